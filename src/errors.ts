@@ -1,0 +1,52 @@
+/** Which text a message is about. The CLI shows the file's name in its place. */
+export type InputName = 'before' | 'after' | 'plan' | 'from' | 'sql' | 'hint' | 'config';
+
+export type ErrorCode =
+  | 'usage'
+  | 'unreadable-file'
+  | 'empty-input'
+  | 'binary-input'
+  | 'not-a-plan'
+  | 'several-plans'
+  | 'several-statements'
+  | 'indentation-lost'
+  | 'limit-exceeded'
+  | 'ambiguous-dialect'
+  | 'engine-mismatch'
+  | 'query-mismatch'
+  | 'no-hints'
+  | 'bad-config'
+  | 'bad-baseline'
+  | 'connection'
+  | 'sql-error'
+  | 'unsafe-statement';
+
+export interface ErrorPlace {
+  readonly input?: InputName;
+  readonly line?: number;
+}
+
+/** The only error that the library throws: it could not check, and there is no result. */
+export class HintcheckError extends Error {
+  override readonly name = 'HintcheckError';
+  readonly code: ErrorCode;
+  readonly input?: InputName;
+  readonly line?: number;
+
+  constructor(code: ErrorCode, message: string, place: ErrorPlace = {}) {
+    super(message);
+    this.code = code;
+    this.input = place.input;
+    this.line = place.line;
+  }
+}
+
+/** Runs `read` and names `input` in any of our errors that comes out of it. */
+export function reading<T>(input: InputName, read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    if (!(error instanceof HintcheckError) || error.input) throw error;
+    throw new HintcheckError(error.code, error.message, { input, line: error.line });
+  }
+}

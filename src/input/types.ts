@@ -1,0 +1,44 @@
+/** A plan as the server printed it, freed of the client's framing. */
+export interface PlanText {
+  readonly lines: readonly string[];
+  /** For each of `lines`, its line in the user's file, from 1. */
+  readonly numbers: readonly number[];
+  /** Set where the framing shows that lines are missing, as a row count does. */
+  readonly cutShort?: { readonly line: number; readonly reason: string };
+}
+
+/** One EXPLAIN as a user saved it: a plan or the error that came instead, and what the client printed around it. */
+export interface Capture {
+  readonly plan?: PlanText;
+  readonly error?: { readonly message: string; readonly line: number };
+  /** The statements echoed ahead of the plan, SET and LOAD included, without prompts. */
+  readonly echo?: { readonly sql: string; readonly line: number };
+  readonly log: EngineLog;
+}
+
+/** What the engine itself said about the hints. */
+export interface EngineLog {
+  readonly entries: readonly LogEntry[];
+  /** Complaints about hints: syntax errors, conflicts, rejected settings. */
+  readonly messages: readonly LogMessage[];
+  /** GPORCA said that it gave up and left the query to the Postgres planner. */
+  readonly fallback?: LogMessage;
+}
+
+export type LogStatus = 'used' | 'unused' | 'duplicate' | 'error';
+
+export interface LogEntry {
+  /** The hint as the engine reprinted it; GPORCA's own notation is turned back into hint syntax. */
+  readonly text: string;
+  readonly status: LogStatus;
+  readonly source: 'pg_hint_plan' | 'gporca' | 'doris' | 'plan-advice';
+  /** Doris's `Msg:`, or the comment on an item of plan advice. */
+  readonly message?: string;
+  readonly line: number;
+}
+
+export interface LogMessage {
+  readonly text: string;
+  readonly detail?: string;
+  readonly line: number;
+}

@@ -1,0 +1,14 @@
+import { HintcheckError } from './errors.js';
+
+const LIMITS = {
+  size: { most: 64 * 1024 * 1024, excess: 'is larger than the limit of 64 MiB' },
+  operators: { most: 200_000, excess: 'has more than the limit of 200,000 operators' },
+  nesting: { most: 2000, excess: 'is nested deeper than the limit of 2,000 levels' },
+} as const;
+
+export const MAX_INPUT_SIZE: number = LIMITS.size.most;
+
+export function enforceLimit(limit: keyof typeof LIMITS, value: number, line?: number): void {
+  const { most, excess } = LIMITS[limit];
+  if (value > most) throw new HintcheckError('limit-exceeded', `the input ${excess}`, { line });
+}

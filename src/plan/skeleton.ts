@@ -1,0 +1,150 @@
+import { leafNamer, type NameLeaf } from './names.js';
+import type { JoinNode, Plan, PlanNode, ScanNode } from './types.js';
+import { inputsOf, isAttached, nodesOf } from './walk.js';
+
+/** A plan reduced to what hints and decisions speak of: relations, and the joins and forks that bring them together. */
+export interface Skeleton {
+  readonly plan: Plan;
+  /** The main query, then each shared CTE and subplan. */
+  readonly trees: readonly Tree[];
+  /** In order, so that `leaves.slice(part.from, part.to)` are the leaves under a part. */
+  readonly leaves: readonly Leaf[];
+  /** Inner joins before the joins that read them. */
+  readonly joins: readonly Join[];
+}
+
+export interface Tree {
+  /** The plan's root, or a `cte` or `subplan` node. */
+  readonly top: PlanNode;
+  readonly root: Part;
+}
+
+export type Part = Leaf | Join | Fork;
+
+interface PartBase {
+  /** The one-input operators between this part and its parent, topmost first. */
+  readonly above: readonly PlanNode[];
+  readonly parent: Join | Fork | undefined;
+  readonly from: number;
+  readonly to: number;
+}
+
+export interface Leaf extends PartBase {
+  readonly kind: 'leaf';
+  readonly node: PlanNode;
+  /** What a hint would call it, as far as the plan shows: the alias without EXPLAIN's suffix, or else the table. */
+  readonly name: string;
+  /** One scan, one for each partition, or none for a leaf that is no table. */
+  readonly scans: readonly ScanNode[];
+}
+
+export interface Join extends PartBase {
+  readonly kind: 'join';
+  readonly node: JoinNode;
+  readonly inputs: readonly [outer: Part, inner: Part];
+}
+
+/** A set operation, or any other operator with several inputs. */
+export interface Fork extends PartBase {
+  readonly kind: 'fork';
+  readonly node: PlanNode;
+  readonly inputs: readonly Part[];
+}
+
+type Unlinked<T> = T extends unknown ? Omit<T, 'parent'> & { parent: Join | Fork | undefined } : never;
+
+/** `declared` holds the names that the SQL gives its relations; with it, a user's `t_1` is told from EXPLAIN's. */
+export function skeletonOf(plan: Plan, declared?: ReadonlySet<string>): Skeleton {
+  const nodes = nodesOf(plan.root);
+  const nameOf = leafNamer(nodes, declared);
+  const leaves: Leaf[] = [];
+  const joins: Join[] = [];
+
+  function leaf(node: PlanNode, above: PlanNode[], name: string, scans: ScanNode[]): Leaf {
+    const from = leaves.length;
+    const made: Leaf = { kind: 'leaf', node, above, parent: undefined, from, to: from + 1, name, scans };
+    leaves.push(made);
+    return made;
+  }
+
+  function reduce(top: PlanNode): Part {
+    const above: PlanNode[] = [];
+    const node = descend(top, above);
+    if (node.kind === 'scan') return leaf(node, above, nameOf(node, above.some(isSetOperation)), [node]);
+    const inputNodes = inputsOf(node);
+    if (inputNodes.length === 0) return leaf(node, above, nameOf(node, false), []);
+    const partitions = partitionsUnder(node, nameOf);
+    if (partitions) return leaf(node, above, partitions.name, partitions.scans);
+
+    const from = leaves.length;
+    const inputs: Unlinked<Part>[] = [];
+    for (const input of inputNodes) inputs.push(reduce(input));
+    const [outer, inner] = inputs;
+    const span = { above, parent: undefined, from, to: leaves.length };
+    const part: Join | Fork =
+      node.kind === 'join' && outer && inner
+        ? { kind: 'join', node, inputs: [outer, inner], ...span }
+        : { kind: 'fork', node, inputs, ...span };
+    for (const input of inputs) input.parent = part;
+    if (part.kind === 'join') joins.push(part);
+    return part;
+  }
+
+  const tops = nodes.filter((node) => node === plan.root || isAttached(node));
+  return { plan, trees: tops.map((top) => ({ top, root: reduce(top) })), leaves, joins };
+}
+
+function isSetOperation(node: PlanNode): boolean {
+  return node.kind === 'set-operation';
+}
+
+/** Steps down through one-input operators, collecting them in `passed`. */
+function descend(top: PlanNode, passed: PlanNode[]): PlanNode {
+  for (let node = top; ; ) {
+    const inputs = node.kind === 'scan' ? [] : inputsOf(node);
+    if (inputs.length !== 1) return node;
+    passed.push(node);
+    node = inputs[0] as PlanNode;
+  }
+}
+
+/** The scans under an Append, where they are different tables that all go by one name. */
+function partitionsUnder(append: PlanNode, nameOf: NameLeaf): { name: string; scans: ScanNode[] } | undefined {
+  const scans: ScanNode[] = [];
+  const tables = new Set<string | undefined>();
+  let name: string | undefined;
+  const pending = [append];
+  for (let next = pending.pop(); next; next = pending.pop()) {
+    const node = descend(next, []);
+    if (isSetOperation(node)) {
+      for (const input of inputsOf(node).toReversed()) pending.push(input);
+      continue;
+    }
+    if (node.kind !== 'scan' || tables.has(node.table)) return undefined;
+    const own = nameOf(node, true);
+    name ??= own;
+    if (own !== name) return undefined;
+    tables.add(node.table);
+    scans.push(node);
+  }
+  return name === undefined ? undefined : { name, scans };
+}
+
+export function leavesUnder(skeleton: Skeleton, part: Part): readonly Leaf[] {
+  return skeleton.leaves.slice(part.from, part.to);
+}
+
+export function contains(outer: Part, inner: Part): boolean {
+  return outer.from <= inner.from && inner.to <= outer.to;
+}
+
+export function overlaps(one: Part, other: Part): boolean {
+  return one.from < other.to && other.from < one.to;
+}
+
+/** The lowest part that holds all of `parts`; none where they stand in different trees. */
+export function meetingPoint(parts: readonly Part[]): Part | undefined {
+  let meeting: Part | undefined = parts[0];
+  for (const part of parts) while (meeting && !contains(meeting, part)) meeting = meeting.parent;
+  return meeting;
+}

@@ -1,0 +1,169 @@
+export const DIALECT_NAMES = ['hologres', 'cloudberry', 'postgres', 'doris', 'starrocks'] as const;
+export type DialectName = (typeof DIALECT_NAMES)[number];
+
+/** The layouts that plans are printed in. Each has one reader. */
+export type PlanForm =
+  | 'postgres-text'
+  | 'postgres-structured'
+  | 'fragments'
+  | 'doris-shape'
+  | 'doris-physical'
+  | 'doris-tree'
+  | 'doris-graph'
+  | 'starrocks-logical'
+  | 'starrocks-analyze';
+
+export interface Plan {
+  readonly dialect: DialectName;
+  readonly form: PlanForm;
+  readonly root: PlanNode;
+  /** Which of Cloudberry's two optimizers made the plan, where the footer says. */
+  readonly optimizer?: { readonly name: Optimizer; readonly line: number };
+  /** The major versions that can have printed this text, where its wording gives them away. */
+  readonly versions?: { readonly from?: number; readonly upTo?: number };
+  /** Set where the text is cut short. The tree then holds what was there. */
+  readonly incomplete?: { readonly line: number; readonly reason: string };
+  /** Lines of the plan that belong to no operator: footers, timings, advice. */
+  readonly notes: readonly { readonly line: number; readonly text: string }[];
+}
+
+export type Optimizer = 'gporca' | 'planner';
+
+export type PlanNode =
+  ScanNode | JoinNode | ExchangeNode | AggregateNode | SetOperationNode | CteNode | CteScanNode | NamedNode | PlainNode;
+
+interface NodeBase {
+  /** The operator's name as printed, without its table, ids or numbers: `Hash Left Join`. */
+  readonly operator: string;
+  /** Where the operator stands in the user's file, from 1. */
+  readonly line: number;
+  /** The operator's own line and the detail lines below it, unparsed: `factsOf` reads them on demand. */
+  readonly head: string;
+  readonly details: readonly string[];
+  /** Inputs in order (a join's outer or probe side first), mixed with any `cte` and `subplan` nodes. */
+  readonly children: readonly PlanNode[];
+}
+
+export type ScanMethod = 'seq' | 'index' | 'index-only' | 'bitmap' | 'tid' | 'meta' | 'binlog' | 'other';
+
+/** Reads a table. A bitmap heap scan with its index children is one scan. */
+export interface ScanNode extends NodeBase {
+  readonly kind: 'scan';
+  /** Unqualified and unquoted. Absent only where the plan does not print it. */
+  readonly table?: string;
+  /** As printed, with any `_1` that EXPLAIN added; absent where none is printed. */
+  readonly alias?: string;
+  readonly method: ScanMethod;
+  readonly indexes: readonly string[];
+  readonly parallel?: boolean;
+  /** The rollup or synchronous materialized view read in place of the base table. */
+  readonly rollup?: string;
+  /** The table is a materialized view that the optimizer substituted for part of the query. */
+  readonly rewritten?: boolean;
+}
+
+export type JoinMethod = 'hash' | 'merge' | 'nested-loop';
+export type JoinType = 'inner' | 'cross' | 'left' | 'right' | 'full' | 'semi' | 'anti' | 'right-semi' | 'right-anti';
+
+/** How a join's inputs reach it. `shuffle-reused`: a side was already shuffled on the key. */
+export type Distribution = 'broadcast' | 'shuffle' | 'shuffle-reused' | 'bucket-shuffle' | 'colocate' | 'gather';
+
+export interface JoinNode extends NodeBase {
+  readonly kind: 'join';
+  readonly method: JoinMethod;
+  readonly type: JoinType;
+  /**
+   * For engines that decide movement by join: every distribution that the text leaves possible, so one where the
+   * plan names it and all where it hides exchanges. Absent for engines that only print exchanges.
+   */
+  readonly distributions?: readonly Distribution[];
+}
+
+/** `local` stays inside a shard or process; `workers` collects PostgreSQL's parallel workers. */
+export type Movement = 'broadcast' | 'shuffle' | 'gather' | 'local' | 'workers' | 'unknown';
+
+export interface ExchangeNode extends NodeBase {
+  readonly kind: 'exchange';
+  readonly movement: Movement;
+}
+
+export interface AggregateNode extends NodeBase {
+  readonly kind: 'aggregate';
+  /** `whole` does all the work in one stage; `partial` feeds a later stage; `final` merges earlier ones. */
+  readonly stage: 'whole' | 'partial' | 'final';
+}
+
+/** Append, UNION, INTERSECT, EXCEPT, and the synthetic root over several plans of one statement. */
+export interface SetOperationNode extends NodeBase {
+  readonly kind: 'set-operation';
+}
+
+/** Computes a shared CTE, once. It hangs under its parent without being one of its inputs. */
+export interface CteNode extends NodeBase {
+  readonly kind: 'cte';
+  /** The CTE's name, or its number where the plan prints no names. */
+  readonly cte: string;
+}
+
+/** Reads what the `cte` node with the same `cte` computed. */
+export interface CteScanNode extends NodeBase {
+  readonly kind: 'cte-scan';
+  readonly cte: string;
+  readonly alias?: string;
+}
+
+/** `source` makes rows without a table (function, values); `subquery` scans its child; `modify` writes a table. */
+export interface NamedNode extends NodeBase {
+  readonly kind: 'source' | 'subquery' | 'modify';
+  readonly table?: string;
+  readonly alias?: string;
+}
+
+/**
+ * `subplan` (InitPlan, SubPlan) hangs under its parent without being one of its inputs. `pass` is a known operator
+ * that decides nothing (Hash, Project, a bitmap's index child); `unknown` is one that no operator table lists.
+ */
+export interface PlainNode extends NodeBase {
+  readonly kind: 'subplan' | 'sort' | 'limit' | 'window' | 'filter' | 'memoize' | 'pass' | 'unknown';
+}
+
+/** What an operator's text says beyond the decisions. Every field is absent where the plan does not print it. */
+export interface Facts {
+  /** As printed: for each loop, worker or segment where the engine counts so. */
+  readonly estimatedRows?: number;
+  readonly cost?: number;
+  /** The cost carries a penalty, the operator's own or inherited, and is no estimate. */
+  readonly penalised?: boolean;
+  /** The operator itself is marked as disabled. */
+  readonly disabled?: boolean;
+  /** The engine says that it has no statistics here, or prints its default in their place. */
+  readonly unknownStatistics?: boolean;
+  /** Counted as `estimatedRows` is, so the two can be compared. */
+  readonly actualRows?: number;
+  readonly loops?: number;
+  /** Time for each loop, inputs included. */
+  readonly timeMs?: number;
+  readonly rowsRemovedByFilter?: number;
+  /** Rows of the busiest and the average worker, shard or segment. */
+  readonly rowSpread?: { readonly max: number; readonly average: number };
+  readonly spilled?: boolean;
+  readonly workersPlanned?: number;
+  /** How many segments or shards send and receive on an exchange. */
+  readonly senders?: number;
+  readonly receivers?: number;
+  readonly partitions?: { readonly read: number; readonly total?: number };
+  /** A join builds a runtime filter. False where this form prints them and there is none. */
+  readonly runtimeFilter?: boolean;
+  /** The plan's own reason why a join is not colocated. */
+  readonly notColocatedBecause?: string;
+}
+
+/** An operator's conditions as plain SQL, without column numbers, slots or type lists. */
+export interface Conditions {
+  /** A join's hash or merge keys, one equality each. */
+  readonly keys: readonly string[];
+  /** Each key's left operand comes from the join's first input. */
+  readonly keysFollowInputs: boolean;
+  /** Every other condition: scan predicates, index conditions, filters, a join's residual. */
+  readonly filters: readonly string[];
+}

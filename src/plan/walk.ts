@@ -1,0 +1,21 @@
+import type { PlanNode } from './types.js';
+
+/** Every node, parents first and in the order of `children`. */
+export function nodesOf(root: PlanNode): PlanNode[] {
+  const nodes: PlanNode[] = [];
+  const pending = [root];
+  for (let node = pending.pop(); node; node = pending.pop()) {
+    nodes.push(node);
+    for (let index = node.children.length - 1; index >= 0; index--) pending.push(node.children[index] as PlanNode);
+  }
+  return nodes;
+}
+
+/** A CTE or subplan hangs under an operator without feeding it rows as an input. */
+export function isAttached(node: PlanNode): boolean {
+  return node.kind === 'cte' || node.kind === 'subplan';
+}
+
+export function inputsOf(node: PlanNode): readonly PlanNode[] {
+  return node.children.some(isAttached) ? node.children.filter((child) => !isAttached(child)) : node.children;
+}
