@@ -1,0 +1,14 @@
+import type { DialectName } from '../plan/types.js';
+import type { HintReport, LintVerdict, Result } from '../results.js';
+
+export interface LintInput {
+  /** Any number of statements. */
+  readonly sql: string;
+  readonly dialect?: DialectName;
+  readonly engineVersion?: string | number;
+}
+
+export interface LintResult extends Result {
+  /** One entry for each hint as written, in order, each with its `position`. */
+  readonly hints: readonly HintReport<LintVerdict>[];
+}

@@ -1,0 +1,30 @@
+import type { Change, PlanTrees } from '../diff/types.js';
+import type { DialectName } from '../plan/types.js';
+import type { HintReport, Result } from '../results.js';
+
+export interface VerifyInput {
+  /** EXPLAIN output without the hints. */
+  readonly before?: string;
+  /** EXPLAIN output with the hints, or the error that came instead, or both plans in one text. */
+  readonly after: string;
+  readonly sql?: string;
+  /** Hints to judge beside any in `sql`, without their comment: `HashJoin(o c)`. */
+  readonly hints?: readonly string[];
+  /** PostgreSQL's plan advice, as set in `pg_plan_advice.advice`. */
+  readonly advice?: string;
+  readonly dialect?: DialectName;
+  readonly engineVersion?: string | number;
+  /** Adds `trees` to the result. */
+  readonly trees?: boolean;
+}
+
+export interface VerifyResult extends Result {
+  /** One entry for each hint as written, in order. Empty where no hints are known. */
+  readonly hints: readonly HintReport[];
+  /** There were two plans, so an empty `changes` means that they make the same decisions. */
+  readonly compared: boolean;
+  readonly changes: readonly Change[];
+  /** Hints that would account for the changes, where no hints are known. */
+  readonly inferred: readonly string[];
+  readonly trees?: PlanTrees;
+}
