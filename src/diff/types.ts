@@ -1,0 +1,88 @@
+import type { DecisionKind } from '../plan/decisions.js';
+import type { DialectName, PlanNode } from '../plan/types.js';
+import type { Result } from '../results.js';
+
+export interface DiffInput {
+  /** Absent where `after` holds both plans. */
+  readonly before?: string;
+  readonly after: string;
+  readonly sql?: string;
+  readonly dialect?: DialectName;
+  /** Adds `trees` to the result. */
+  readonly trees?: boolean;
+}
+
+export interface DiffResult extends Result {
+  /** The decisions that differ, most important first. Only these make two plans differ. */
+  readonly changes: readonly Change[];
+  /** The numbers that moved notably. */
+  readonly shifts: readonly Shift[];
+  readonly trees?: PlanTrees;
+}
+
+export interface PairLines {
+  readonly before: readonly number[];
+  readonly after: readonly number[];
+}
+
+/** A decision that differs, or several that changed alike. It quotes no literal. */
+export interface Change {
+  readonly kind: DecisionKind;
+  /** The decision's key; the first one's where several changed alike. */
+  readonly key: string;
+  readonly relations: readonly string[];
+  /** The decision's values. One is absent where only the other plan makes the decision. */
+  readonly before?: string;
+  readonly after?: string;
+  /** For a reader: `o: index scan using orders_pkey → seq scan`. */
+  readonly message: string;
+  /** The scans or joins concerned. A movement lists its exchanges, then its join. */
+  readonly lines: PairLines;
+  /** The hint that asked for it. A change without one is a side effect. */
+  readonly hint?: string;
+}
+
+/** A number that moved notably. `cost` and `total-time` are about the whole plan and have no relations. */
+export interface Shift {
+  readonly kind: 'partitions' | 'cost' | 'estimate' | 'total-time' | 'time' | 'rows';
+  readonly relations: readonly string[];
+  readonly before: number;
+  readonly after: number;
+  readonly message: string;
+  readonly lines: PairLines;
+}
+
+/** One line of a compact tree. Rows come parents first, so a row's children are the deeper rows that follow it. */
+export interface TreeRow {
+  /** From 0. */
+  readonly depth: number;
+  readonly kind: PlanNode['kind'];
+  /** The same words for every engine, and no literal: `Hash join (left)`, `Seq scan on orders o`. */
+  readonly label: string;
+  /** The row's own operator first, then those folded into it. */
+  readonly lines: readonly number[];
+  /** As the plan counts them, so for each loop or segment; summed over partitions. */
+  readonly estimatedRows?: number;
+  readonly actualRows?: number;
+  /** Only where there is more than one. */
+  readonly loops?: number;
+  /** Over all loops, inputs included. */
+  readonly timeMs?: number;
+  /** `timeMs` less that of the rows below. */
+  readonly ownTimeMs?: number;
+}
+
+export interface ComparedRow extends TreeRow {
+  /** `removed` stands only in `before` and `added` only in `after`. */
+  readonly status: 'same' | 'changed' | 'added' | 'removed';
+  /** Indexes into the result's `changes`. */
+  readonly changes: readonly number[];
+}
+
+export interface PlanTrees {
+  /** Absent where there is only one plan; every row of `after` is then `same`. */
+  readonly before?: readonly ComparedRow[];
+  readonly after: readonly ComparedRow[];
+  /** The lines of a side-by-side view, as indexes into `before` and `after`. Each row stands once, in its order. */
+  readonly aligned: readonly { readonly before?: number; readonly after?: number }[];
+}
