@@ -1,0 +1,66 @@
+// Builds dist/: the library, the CLI, the type declarations and the licences of what is bundled.
+import { execFileSync } from 'node:child_process';
+import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { build } from 'esbuild';
+import { licencesOf } from './licences.js';
+
+// Bundled CommonJS libraries load Node's own modules with `require`, which an ES module lacks.
+const REQUIRE_BANNER =
+  "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);";
+
+function bundle(outdir) {
+  return build({
+    entryPoints: { ...(existsSync('src/index.ts') && { index: 'src/index.ts' }), cli: 'src/cli/main.ts' },
+    outdir,
+    chunkNames: 'chunks/[name]-[hash]',
+    bundle: true,
+    splitting: true,
+    format: 'esm',
+    platform: 'node',
+    target: 'node20',
+    // oclif asks for TypeScript only to run commands from source.
+    external: ['typescript'],
+    banner: { js: REQUIRE_BANNER },
+    minifyWhitespace: true,
+    minifySyntax: true,
+    legalComments: 'none',
+    metafile: true,
+    logLevel: 'error',
+  });
+}
+
+function emitTypes(outDir) {
+  if (!existsSync('src/index.ts')) return;
+  const tsc = ['node_modules/typescript/bin/tsc', '--project', 'scripts/tsconfig.types.json', '--outDir', outDir];
+  try {
+    execFileSync(process.execPath, tsc, { stdio: 'inherit' });
+  } catch {
+    console.warn('The declarations may be incomplete: run `npm run typecheck`.');
+  }
+}
+
+/** Whoever uses dist/ meanwhile sees a whole build, the old or the new. */
+function swapIn(built, retired) {
+  try {
+    if (existsSync('dist')) renameSync('dist', retired);
+    renameSync(built, 'dist');
+  } catch (error) {
+    const lostToAnotherBuild = error.code === 'ENOENT' || error.code === 'ENOTEMPTY';
+    if (!lostToAnotherBuild) throw error;
+  }
+}
+
+process.chdir(fileURLToPath(new URL('..', import.meta.url)));
+mkdirSync('node_modules/.cache', { recursive: true });
+const work = mkdtempSync('node_modules/.cache/build-');
+try {
+  const built = join(work, 'dist');
+  const { metafile } = await bundle(built);
+  emitTypes(join(built, 'types'));
+  writeFileSync(join(built, 'THIRD-PARTY-LICENSES.txt'), licencesOf(metafile));
+  swapIn(built, join(work, 'retired'));
+} finally {
+  rmSync(work, { recursive: true, force: true });
+}
