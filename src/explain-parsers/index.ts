@@ -1,0 +1,51 @@
+import { HintcheckError } from '../errors.js';
+import type { PlanText } from '../input/types.js';
+import type { Conditions, DialectName, Facts, Plan, PlanForm, PlanNode } from '../plan/types.js';
+import { postgresStructuredReader, postgresTextReader } from './postgres/index.js';
+import type { PlanReader } from './reader.js';
+
+/** Tried in this order. */
+const READERS: Partial<Record<PlanForm, PlanReader>> = {
+  'postgres-structured': postgresStructuredReader,
+  'postgres-text': postgresTextReader,
+};
+
+export interface ReadPlan {
+  readonly plan: Plan;
+  /** The engines that can have printed the text, likeliest first. The caller's dialect need not be among them. */
+  readonly printedBy: readonly DialectName[];
+}
+
+export function readPlan(text: PlanText, dialect?: DialectName): ReadPlan {
+  const form = (Object.keys(READERS) as PlanForm[]).find((candidate) => readerOf(candidate).recognises(text));
+  if (!form) {
+    throw new HintcheckError('not-a-plan', 'the text is not EXPLAIN output in a form that hintcheck reads', {
+      line: text.numbers[0],
+    });
+  }
+  const { printedBy, versions, incomplete, ...reading } = readerOf(form).read(text);
+  const [likeliest] = printedBy;
+  const chosen = dialect ?? likeliest;
+  const cut = incomplete ?? text.cutShort;
+  const plan: Plan = {
+    dialect: chosen,
+    form,
+    ...reading,
+    // Version numbers are the likeliest engine's own, and mean nothing for another.
+    ...(versions && chosen === likeliest && { versions }),
+    ...(cut && { incomplete: cut }),
+  };
+  return { plan, printedBy };
+}
+
+export function factsOf(plan: Plan, node: PlanNode): Facts {
+  return readerOf(plan.form).facts(node, plan.dialect);
+}
+
+export function conditionsOf(plan: Plan, node: PlanNode): Conditions {
+  return readerOf(plan.form).conditions(node, plan.dialect);
+}
+
+function readerOf(form: PlanForm): PlanReader {
+  return READERS[form] as PlanReader;
+}

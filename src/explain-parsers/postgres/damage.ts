@@ -1,0 +1,73 @@
+import { HintcheckError } from '../../errors.js';
+import { figuresOf, readHead } from './head.js';
+import { beginsOperatorName, type Operator, operatorNamed, UNKNOWN } from './operators.js';
+import type { Branch } from './outline.js';
+import { blotQuoted, openQuote } from './quotes.js';
+
+export const BROKEN_OFF = 'the last line breaks off';
+
+export function indentationLost(line: number): HintcheckError {
+  const message = "the plan's indentation was lost, so its tree cannot be known; copy it again with its leading blanks";
+  return new HintcheckError('indentation-lost', message, { line });
+}
+
+export function missingInputs(operator: Operator, inputs: number, details: readonly string[]): boolean {
+  // Pruning at start-up can leave an Append with nothing under it.
+  return inputs < operator.inputs && !details.some((detail) => /^Subplans Removed: [1-9]/.test(detail));
+}
+
+/** Why a text seems to stop early, judged by `path`: the branches from its root to its last line. */
+export function cutIn(path: readonly Branch[]): string | undefined {
+  const last = path.at(-1) as Branch;
+  const detail = last.details.at(-1);
+  const broken = detail === undefined ? isBrokenHead(last, path) : isBrokenDetail(detail);
+  return broken ? BROKEN_OFF : missingSubplan(path);
+}
+
+function isBrokenDetail(detail: string): boolean {
+  return isUnbalanced(detail) || detail.endsWith(':');
+}
+
+function isBrokenHead(last: Branch, path: readonly Branch[]): boolean {
+  if (isUnbalanced(last.head)) return true;
+  if (last.isLabel) return false;
+  const { name, object, index, end } = readHead(last.head);
+  const figures = last.head.slice(end);
+  const above = path.filter((branch) => branch !== last && !branch.isLabel).map(({ head }) => figuresOf(head));
+  const lacks = (group: RegExp): boolean =>
+    above.length > 0 && above.every((other) => group.test(other)) && !group.test(figures);
+  if (lacks(/\(cost=/) || lacks(/\((?:actual|never)/)) return true;
+  if (figures.includes('(')) return false;
+  const operator = operatorNamed(name);
+  if (operator === UNKNOWN) return beginsOperatorName(last.head);
+  const namesTable = operator.kind === 'scan' && operator.method !== 'other';
+  const namesObject =
+    namesTable || operator.kind === 'bitmap-index' || operator.kind === 'cte-scan' || index !== undefined;
+  return namesObject && object === undefined && !last.head.endsWith('Partitioned Table');
+}
+
+function isUnbalanced(text: string): boolean {
+  if (openQuote(text)) return true;
+  let depth = 0;
+  for (const character of blotQuoted(text)) {
+    if (character === '(' || character === '[') depth++;
+    else if (character === ')' || character === ']') depth--;
+  }
+  return depth > 0;
+}
+
+const FILTER = /^(?:Join )?Filter:/;
+const SUBPLAN_NAME = /\bSubPlan \w+/g;
+
+/** A SubPlan is printed after its operator's inputs, so a cut can take it and leave every join whole. */
+function missingSubplan(path: readonly Branch[]): string | undefined {
+  const filters = path.flatMap(({ details }) => details.filter((detail) => FILTER.test(detail)));
+  const wanted = new Set(filters.flatMap((filter) => blotQuoted(filter).match(SUBPLAN_NAME) ?? []));
+  const pending = path.slice(0, 1);
+  for (let branch = pending.pop(); branch && wanted.size > 0; branch = pending.pop()) {
+    if (branch.isLabel) wanted.delete(branch.head.match(SUBPLAN_NAME)?.[0] ?? '');
+    for (const child of branch.children) pending.push(child);
+  }
+  const [missing] = wanted;
+  return missing && `${missing} is used but not shown`;
+}

@@ -1,0 +1,116 @@
+import type { DialectName, Facts, PlanNode } from '../../plan/types.js';
+import { inputsOf } from '../../plan/walk.js';
+import { costFacts } from './costs.js';
+import { figuresOf } from './head.js';
+import { HABITS } from './operators.js';
+
+type Numbers = Partial<Record<string, number>>;
+
+const ESTIMATE = /\(cost=[^ ()]{1,120} rows=(?<rows>\d+)/;
+const ACTUAL = /\(actual (?:time=[\d.]{1,30}\.\.(?<time>[\d.]+) )?rows=(?<rows>[\d.]+) loops=(?<loops>\d+)/;
+const WORKER_ROWS = /^Worker \d+: +actual (?:time=[\d.]+ )?rows=(?<rows>[\d.]+) loops=(?<loops>\d+)/;
+const MOTION_COUNTS = /^ (?<senders>\d+):(?<receivers>\d+)/;
+
+const HOLOGRES_COUNTS = /^\[(?<senders>\d+):(?<receivers>\d+) id=/;
+const HOLOGRES_TIME = /^\[.{0,80} time=(?<time>[\d.]+)\//;
+const HOLOGRES_ROWS = /^\[.{0,160} rows=(?<rows>\d+)\((?<max>\d+)\/(?<average>\d+)\//;
+
+const SEGMENT_ROWS = /^Rows out: +(?:Avg )?(?<rows>[\d.]+) rows/;
+const SEGMENT_TIME = /^Rows out:.{0,200} (?<time>[\d.]+) ms to end/;
+const SEGMENT_SPREADS = [
+  /^Rows out: +Avg (?<average>[\d.]+) rows.{0,60} Max (?<max>\d+) rows/,
+  /^Rows out: +(?<average>[\d.]+) rows avg.{0,60} (?<max>\d+) rows max/,
+];
+
+const PARTITIONS =
+  /^(?:Partitions (?:selected|scanned)|Number of partitions to scan): +(?:Avg )?(?<read>[\d.]+)(?: \(?out of (?<total>\d+))?/;
+const SPILLS = [
+  /Sort Methods?(?: Used)?: [\w ,-]{0,60}external/,
+  /Batches: (?:[2-9]|1\d)/,
+  /Disk Usage: [1-9]/,
+  /Storage: Disk/,
+  /Workfile: \([1-9]\d* spilling/,
+  /^Workfile Spilling: [1-9]/,
+  /^Work_mem wanted:/,
+];
+
+export function readFacts(node: PlanNode, dialect: DialectName): Facts {
+  const figures = figuresOf(node.head);
+  const { details } = node;
+  const { defaultRows, printsRuntimeFilters } = HABITS[dialect] ?? {};
+  const estimatedRows = numbersIn([figures], ESTIMATE)?.rows;
+  const isDefault = node.kind === 'scan' && defaultRows !== undefined && estimatedRows === defaultRows;
+  const mayFilter = printsRuntimeFilters && node.kind === 'join' && node.method === 'hash';
+  const facts: Facts = {
+    estimatedRows,
+    ...costFacts(node),
+    unknownStatistics: isDefault || undefined,
+    ...measurements(figures, details),
+    rowsRemovedByFilter: rowsRemoved(details),
+    rowSpread: rowSpread(details),
+    spilled: details.some(showsSpill) || undefined,
+    workersPlanned: numbersIn(details, /^Workers Planned: (?<workers>\d+)/)?.workers,
+    ...(numbersIn([figures], MOTION_COUNTS) ?? numbersIn(details, HOLOGRES_COUNTS)),
+    partitions: partitionsOf(node),
+    runtimeFilter: mayFilter ? details.some((detail) => detail.startsWith('Runtime Filter Cond:')) : undefined,
+  };
+  return Object.fromEntries(Object.entries(facts).filter(([, value]) => value !== undefined));
+}
+
+/** The named groups of the first line that matches, as numbers. */
+function numbersIn(lines: readonly string[], pattern: RegExp): Numbers | undefined {
+  for (const line of lines) {
+    const groups = pattern.exec(line)?.groups;
+    if (!groups) continue;
+    const numbers = Object.entries(groups).map(([name, digits]) => [name, Number(digits)] as const);
+    return Object.fromEntries(numbers.filter(([, value]) => Number.isFinite(value)));
+  }
+  return undefined;
+}
+
+function measurements(figures: string, details: readonly string[]): Facts {
+  // No row count: zero rows would read as a bad estimate.
+  if (figures.includes('(never executed)')) return { loops: 0 };
+  const actual = numbersIn([figures], ACTUAL);
+  if (actual) return { actualRows: actual.rows, loops: actual.loops, timeMs: actual.time };
+  return {
+    actualRows: (numbersIn(details, HOLOGRES_ROWS) ?? numbersIn(details, SEGMENT_ROWS))?.rows,
+    timeMs: (numbersIn(details, HOLOGRES_TIME) ?? numbersIn(details, SEGMENT_TIME))?.time,
+  };
+}
+
+function rowsRemoved(details: readonly string[]): number | undefined {
+  const byFilter = numbersIn(details, /^Rows Removed by Filter: (?<rows>\d+)/)?.rows ?? 0;
+  const byJoinFilter = numbersIn(details, /^Rows Removed by Join Filter: (?<rows>\d+)/)?.rows ?? 0;
+  return byFilter + byJoinFilter || undefined;
+}
+
+function rowSpread(details: readonly string[]): Facts['rowSpread'] {
+  for (const pattern of [HOLOGRES_ROWS, ...SEGMENT_SPREADS]) {
+    const { max, average } = numbersIn(details, pattern) ?? {};
+    if (max !== undefined && average !== undefined) return { max, average };
+  }
+  const workers = details.map((detail) => numbersIn([detail], WORKER_ROWS)).filter((worker) => worker !== undefined);
+  if (workers.length < 2) return undefined;
+  const counts = workers.map(({ rows = 0, loops = 1 }) => rows * loops);
+  return {
+    max: counts.reduce((most, count) => Math.max(most, count)),
+    average: counts.reduce((sum, count) => sum + count) / counts.length,
+  };
+}
+
+function showsSpill(detail: string): boolean {
+  const holdsUsersText = /['"]/.test(detail);
+  return !holdsUsersText && SPILLS.some((pattern) => pattern.test(detail));
+}
+
+function partitionsOf(node: PlanNode): Facts['partitions'] {
+  // Greenplum up to 6 prints the count on the Partition Selector, which hangs under its scan.
+  const holders = node.kind === 'scan' ? [node, ...inputsOf(node)] : [node];
+  const lines = holders.flatMap(({ details }) => details);
+  const { read, total } = numbersIn(lines, PARTITIONS) ?? {};
+  if (read !== undefined) return total === undefined ? { read } : { read, total };
+  return numbersIn(node.details, /^Subplans Removed: (?<removed>\d+)/)?.removed
+    ? { read: inputsOf(node).length }
+    : undefined;
+}

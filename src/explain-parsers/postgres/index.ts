@@ -1,0 +1,21 @@
+import type { PlanReader } from '../reader.js';
+import { readConditions } from './conditions.js';
+import { readFacts } from './facts.js';
+import { readOutline } from './reading.js';
+import { isStructured, outlineOfStructured } from './structured-outline.js';
+import { outlineOfText, rootIndex } from './text-outline.js';
+
+/** The indented tree that PostgreSQL, Hologres, Cloudberry and Greenplum print. */
+export const postgresTextReader: PlanReader = {
+  recognises: (text) => rootIndex(text) >= 0,
+  read: (text) => readOutline(outlineOfText(text)),
+  facts: readFacts,
+  conditions: readConditions,
+};
+
+/** FORMAT JSON and YAML. Each node is turned into the lines of the text form, and read as those are. */
+export const postgresStructuredReader: PlanReader = {
+  ...postgresTextReader,
+  recognises: isStructured,
+  read: (text) => readOutline(outlineOfStructured(text)),
+};
