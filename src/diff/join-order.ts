@@ -1,0 +1,55 @@
+/** A `join-order` value, read back. */
+interface Order {
+  readonly text: string;
+  /** Equal for two orders that differ only in the sides of their joins. */
+  readonly shape: string;
+  readonly inputs: readonly Order[];
+}
+
+const TOKEN = /[()]|\{(?:"[^"]*"|[^"}])*\}|(?:"[^"]*"|[^\s"()])+/g;
+const LONGEST_ORDER_IN_A_MESSAGE = 200;
+
+/** Several orders stand side by side where the partitions of a partition-wise join differ. */
+function readOrders(value: string): Order[] {
+  const open: Order[][] = [];
+  let current: Order[] = [];
+  for (const token of value.match(TOKEN) ?? []) {
+    if (token === '(') {
+      open.push(current);
+      current = [];
+    } else if (token === ')') {
+      const inputs = current;
+      current = open.pop() ?? [];
+      const shapes = inputs.map(({ shape }) => shape).sort();
+      current.push({ text: `(${inputs.map(({ text }) => text).join(' ')})`, shape: `(${shapes.join(' ')})`, inputs });
+    } else if (token !== '+') current.push({ text: token, shape: token, inputs: [] });
+  }
+  return current;
+}
+
+export function sameJoins(before: string, after: string): boolean {
+  const shapesOf = (value: string): string => [...new Set(readOrders(value).map(({ shape }) => shape))].sort().join();
+  return shapesOf(before) === shapesOf(after);
+}
+
+/** `before → after`, without the joins on top that both orders end with. */
+export function describeReordering(before: string, after: string): string {
+  let [[one], [other]] = [readOrders(before), readOrders(after)];
+  while (one && other) {
+    const [oneRest, otherRest] = [unsharedInputs(one, other), unsharedInputs(other, one)];
+    if (![oneRest, otherRest].every((rest) => rest.length === 1 && rest[0]?.inputs.length)) break;
+    [[one], [other]] = [oneRest, otherRest];
+  }
+  return `${shortOrder(one?.text ?? before)} → ${shortOrder(other?.text ?? after)}`;
+}
+
+function unsharedInputs(order: Order, other: Order): Order[] {
+  return order.inputs.filter((input) => !other.inputs.some(({ shape }) => shape === input.shape));
+}
+
+export function shortOrder(text: string): string {
+  const half = LONGEST_ORDER_IN_A_MESSAGE / 2;
+  if (text.length <= LONGEST_ORDER_IN_A_MESSAGE) return text;
+  const start = text.replace(/^\({4,}/, '(…(');
+  return `${start.slice(0, start.lastIndexOf(' ', half))} … ${text.slice(text.indexOf(' ', text.length - half) + 1)}`;
+}

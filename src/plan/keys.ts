@@ -1,0 +1,66 @@
+import { numberedLeaves } from './occurrences.js';
+import type { Leaf, Part } from './skeleton.js';
+import type { PlanView } from './view.js';
+
+/** A part's key lists the relations under it, sorted: `c o`. The second relation called `o` is `o#2`. */
+export type KeyOf = (part: Part) => string;
+
+/** A wider set operation goes by its first relations, so that the joins above it keep short keys. */
+const MOST_RELATIONS_OF_A_FORK = 8;
+const AND_MORE = '…';
+const MOST_RELATIONS_IN_A_MESSAGE = 6;
+
+const NEEDS_QUOTES = /[\s"(){}#+…]|^$/;
+const LABEL = /"(?:[^"]|"")*"(?:#\d+)?|\S+/g;
+const OCCURRENCE = /#\d+/g;
+
+export function keysOf(view: PlanView): KeyOf {
+  const labels = new Map<Leaf, string>();
+  for (const { leaf, name, occurrence } of numberedLeaves(view)) {
+    labels.set(leaf, occurrence === 1 ? quoted(name) : `${quoted(name)}#${occurrence}`);
+  }
+  const keys = new Map<Part, string>(labels);
+
+  function collect(part: Part): string[] {
+    if (part.kind === 'leaf') return [labels.get(part) ?? ''];
+    const all = [...new Set(part.inputs.flatMap(collect))].sort();
+    const isWide = part.kind === 'fork' && all.length > MOST_RELATIONS_OF_A_FORK;
+    const own = isWide ? [...all.slice(0, MOST_RELATIONS_OF_A_FORK), AND_MORE] : all;
+    keys.set(part, own.join(' '));
+    return own;
+  }
+
+  for (const tree of view.skeleton.trees) collect(tree.root);
+  return (part) => keys.get(part) ?? '';
+}
+
+function quoted(name: string): string {
+  return NEEDS_QUOTES.test(name) ? `"${name.replaceAll('"', '""')}"` : name;
+}
+
+function unquoted(label: string): string {
+  return label.startsWith('"') ? label.slice(1, -1).replaceAll('""', '"') : label;
+}
+
+export function labelsIn(key: string): string[] {
+  return (key.match(LABEL) ?? []).filter((label) => label !== AND_MORE);
+}
+
+export function withoutOccurrences(text: string): string {
+  return text.replace(OCCURRENCE, '');
+}
+
+/** The names in a key, each once. */
+export function relationsIn(key: string): string[] {
+  return [...new Set(labelsIn(withoutOccurrences(key)).map(unquoted))];
+}
+
+/** A key as a message names it: `o`, `(c o)`, `(a b c d e f and 12 more)`. */
+export function subjectOf(key: string): string {
+  const labels = labelsIn(key);
+  if (labels.length === 1) return key;
+  const hidden = labels.length - MOST_RELATIONS_IN_A_MESSAGE;
+  if (hidden <= 1) return `(${key})`;
+  const rest = key.endsWith(AND_MORE) ? 'more' : `${hidden} more`;
+  return `(${labels.slice(0, MOST_RELATIONS_IN_A_MESSAGE).join(' ')} and ${rest})`;
+}

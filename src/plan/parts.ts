@@ -1,0 +1,17 @@
+import type { Part, Skeleton } from './skeleton.js';
+
+/** Every part of every tree, parents first. */
+export function partsOf(skeleton: Skeleton): Part[] {
+  const parts: Part[] = [];
+  const pending = skeleton.trees.map(({ root }) => root).reverse();
+  for (let part = pending.pop(); part; part = pending.pop()) {
+    parts.push(part);
+    if (part.kind !== 'leaf') for (const input of part.inputs.toReversed()) pending.push(input);
+  }
+  return parts;
+}
+
+/** The line of a part's operator, or those of a leaf's scans. */
+export function linesOf(part: Part): number[] {
+  return part.kind === 'leaf' && part.scans.length > 0 ? part.scans.map(({ line }) => line) : [part.node.line];
+}
