@@ -1,6 +1,6 @@
-/** `Map.groupBy`, which Node 20 lacks. Groups and their members keep their order. */
-export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, [T, ...T[]]> {
-  const groups = new Map<K, [T, ...T[]]>();
+/** `Map.groupBy`, which Node 20 lacks. */
+export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
+  const groups = new Map<K, T[]>();
   for (const item of items) {
     const key = keyOf(item);
     const group = groups.get(key);
@@ -10,9 +10,36 @@ export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K,
   return groups;
 }
 
-/** Absent where no value is known. */
-export function sum(values: Iterable<number | undefined>): number | undefined {
-  let total: number | undefined;
-  for (const value of values) if (value !== undefined) total = (total ?? 0) + value;
-  return total;
+/** How many items at the start of a sorted list pass `test`. */
+export function partitionPoint<T>(items: readonly T[], test: (item: T) => boolean): number {
+  let [low, high] = [0, items.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (test(items[middle] as T)) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+export function unique<T>(items: Iterable<T>): T[] {
+  return [...new Set(items)];
+}
+
+/** The item of a list that has just one. */
+export function sole<T>(items: readonly T[]): T | undefined {
+  return items.length === 1 ? items[0] : undefined;
+}
+
+/** Computes a value for each key once. */
+export function memoize<K, V>(compute: (key: K) => V): (key: K) => V {
+  const known = new Map<K, V>();
+  return (key) => {
+    if (!known.has(key)) known.set(key, compute(key));
+    return known.get(key) as V;
+  };
+}
+
+export function lazy<V>(compute: () => V): () => V {
+  const get = memoize<undefined, V>(compute);
+  return () => get(undefined);
 }
