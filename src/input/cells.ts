@@ -1,0 +1,32 @@
+import { csvParseRows } from 'd3-dsv';
+import { indentOf } from './source.js';
+
+export const BARS = '|│║';
+
+export function startsWithBar(text: string): boolean {
+  return text !== '' && BARS.includes(text.charAt(0));
+}
+
+export function endsWithBar(text: string): boolean {
+  return startsWithBar(text.slice(-1));
+}
+
+export function withoutRightEdge(line: string): string {
+  const trimmed = line.trimEnd();
+  return endsWithBar(trimmed) ? trimmed.slice(0, -1).trimEnd() : trimmed;
+}
+
+/** The value of a CSV field. Some grids put quotes around a value without doubling those inside it. */
+export function fieldValue(field: string): string {
+  const inside = field.slice(1, -1);
+  const wellFormed = !inside.replaceAll('""', '').includes('"');
+  return wellFormed ? (csvParseRows(field)[0]?.[0] ?? '') : inside;
+}
+
+/** Takes the quotes off a line that is one quoted field, and keeps the margin before them. */
+export function unquoted(line: string): string {
+  if (!line.endsWith('"')) return line;
+  const margin = indentOf(line);
+  if (line[margin] !== '"' || margin === line.length - 1) return line;
+  return line.slice(0, margin) + fieldValue(line.slice(margin));
+}

@@ -1,0 +1,43 @@
+import { numberAt, type Source } from './source.js';
+import { isQuery } from './statement.js';
+import type { Capture } from './types.js';
+
+interface Statement {
+  readonly sql: string;
+  readonly line: number;
+  readonly lastLine: number;
+}
+
+/** An acknowledgement such as `EXPLAIN`, or a plain comment that labels a plan. */
+const NO_STATEMENT = /^(?:\w*|\/\*[^+*][^*]*\*\/);?$/;
+
+export function sqlOf(statement: Source): string {
+  return statement.lines.join('\n').trim();
+}
+
+/** Joins the statements ahead of a plan so that each stays on its line. Of several queries, the plan is the last one's. */
+export function echoOf(echoed: readonly Source[]): Capture['echo'] {
+  const statements = echoed.map(placed).filter(({ sql }) => !NO_STATEMENT.test(sql.trim()));
+  const query = statements.findLast(({ sql }) => isQuery(sql));
+  const kept = statements.filter((statement) => statement === query || !isQuery(statement.sql));
+  const parts = kept.map(({ sql, lastLine }, at) => {
+    const next = kept[at + 1];
+    if (!next) return sql;
+    return sql + (sql.endsWith(';') ? '' : ';') + '\n'.repeat(Math.max(0, next.line - lastLine));
+  });
+  return kept[0] && { sql: parts.join(''), line: kept[0].line };
+}
+
+/** A line that was wrapped is followed by as many empty ones as it took. */
+function placed(statement: Source): Statement {
+  const lines = statement.lines.slice(0, statement.lines.findLastIndex((line) => line.trim() !== '') + 1);
+  const gapBefore = (at: number): number => (at === 0 ? 0 : numberAt(statement, at) - numberAt(statement, at - 1));
+  return {
+    sql: lines
+      .map((line, at) => '\n'.repeat(gapBefore(at)) + line)
+      .join('')
+      .trimEnd(),
+    line: numberAt(statement, 0),
+    lastLine: numberAt(statement, lines.length - 1),
+  };
+}

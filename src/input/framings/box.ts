@@ -1,0 +1,36 @@
+import { endsWithBar, startsWithBar, withoutRightEdge } from '../cells.js';
+import { isHeader, isRuler } from '../landmarks.js';
+import { type Found, indentOf, lineAt, nextFilled, numberAt, type Source, SourceBuilder, textAt } from '../source.js';
+import { type ResultSet, withFooter } from './framing.js';
+import { holdsPlan, peeker } from './opening.js';
+
+const ELISION = /^(?:\.{3,}|…+)$/;
+
+/** Plan lines hold bars themselves, so only the outermost ones are edges. */
+function cellOf(line: string, leftEdge: boolean): string {
+  return withoutRightEdge(leftEdge ? line.slice(indentOf(line) + 1) : line);
+}
+
+/** Rows between bars: mysql's table, psql's border 2, a Markdown table, and DBeaver's text, which has no left edge. */
+export function readBox(source: Source, start: number): Found<ResultSet> | undefined {
+  const top = textAt(source, start);
+  const leftEdge = startsWithBar(top);
+  if (!leftEdge && !endsWithBar(top)) return undefined;
+  const headed = isHeader(cellOf(top, leftEdge).trim());
+  const peek = peeker(source, start, (at) => cellOf(lineAt(source, at), leftEdge));
+  if (!headed && !(leftEdge && holdsPlan(peek))) return undefined;
+
+  let at = headed ? nextFilled(source, start + 1) : start;
+  if (isRuler(textAt(source, at))) at = nextFilled(source, at + 1);
+  const padding = leftEdge && cellOf(lineAt(source, at), leftEdge).startsWith(' ') ? 1 : 0;
+  const rows = new SourceBuilder();
+  for (; at < source.lines.length; at = nextFilled(source, at + 1)) {
+    const text = textAt(source, at);
+    if (ELISION.test(text)) continue;
+    const cell = cellOf(lineAt(source, at), leftEdge);
+    if (!(leftEdge ? startsWithBar(text) : endsWithBar(text)) || isHeader(cell.trim())) break;
+    rows.add(cell.slice(padding), numberAt(source, at));
+  }
+  if (rows.lines.length === 0) return undefined;
+  return withFooter(source, isRuler(textAt(source, at)) ? at + 1 : at, { rows });
+}

@@ -1,0 +1,51 @@
+import { isBoundary } from '../boundary.js';
+import { unquoted } from '../cells.js';
+import { COST_ALONE, cellAfter, type Form, planAt } from '../forms.js';
+import { indentOf, leavesBracketOpen, lineAt, type Source, textAt } from '../source.js';
+import { opensStatement } from '../statement.js';
+import { FRAMED_STARTS } from './framed-starts.js';
+
+export interface Extent {
+  /** Past the last line that is surely the plan's. */
+  readonly end: number;
+  /** The line that surely is not, or the end of the text. Between the two there is only prose or nothing. */
+  readonly stop: number;
+}
+
+/** `Label: value`, `key=value`, or an item of StarRocks's lists of statistics and runtime filters. */
+const PROPERTY = /^(?:[A-Za-z][\w ()/-]{0,40}(?:: *|=)\S|[a-z][a-z ]{0,30}:$|\* \S+-->|- filter_id)/;
+
+/**
+ * Finds where an unframed plan ends. A strange line in its midst stays in it, for the parser to report: to end there
+ * would lose the rest in silence.
+ */
+export function extentOf(source: Source, root: number, form: Form): Extent {
+  // One blank more than the root's is no indentation: it is psql's margin.
+  const margin = indentOf(unquoted(lineAt(source, root))) + 1;
+  let end = root + 1;
+  let inProse = false;
+  for (let at = end; at < source.lines.length; at++) {
+    const line = unquoted(lineAt(source, at));
+    const indent = indentOf(line);
+    if (indent === line.length) continue;
+    // Nearly every line is settled here. A `Q` may start the next result's centred header.
+    if (at === end && indent > margin && line[indent] !== 'Q') {
+      end++;
+      continue;
+    }
+    const text = line.trim();
+    if (isBoundary(text) || FRAMED_STARTS.test(text)) return { end, stop: at };
+    if (form.continues(text, cellAfter(source, at))) inProse = false;
+    else if (planAt(source, at) || opensStatement(text)) return { end, stop: at };
+    else inProse ||= indent <= margin && !goesOn(source, end - 1, at, text);
+    if (!inProse) end = at + 1;
+  }
+  return { end, stop: source.lines.length };
+}
+
+/** Whether an unindented line goes on from the plan's last one, with no more of a gap than its other lines have. */
+function goesOn(source: Source, last: number, at: number, text: string): boolean {
+  const spacing = textAt(source, last - 1) === '' ? 2 : 1;
+  if (at - last > spacing) return false;
+  return PROPERTY.test(text) || COST_ALONE.test(text) || leavesBracketOpen(lineAt(source, last));
+}

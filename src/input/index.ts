@@ -1,0 +1,19 @@
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import { assemble } from './assemble.js';
+import { undoPaste } from './paste/index.js';
+import { scan } from './scan.js';
+import { splitLines } from './split.js';
+import type { Capture } from './types.js';
+
+/**
+ * Finds each EXPLAIN in text as a client printed it, in the order of the text.
+ * Text with neither a plan nor an engine's error gives `[]`. Empty, binary and over-size text throws.
+ */
+export function readCaptures(text: string): Capture[] {
+  return assemble(scan(undoPaste(splitLines(text))));
+}
+
+/** Reads UTF-8, or UTF-16 where a byte order mark says so. */
+export function decodeText(bytes: Uint8Array): string {
+  return legacyHookDecode(bytes);
+}

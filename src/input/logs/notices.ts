@@ -1,0 +1,39 @@
+import type { Message } from '../message.js';
+import type { EngineLog, LogMessage } from '../types.js';
+import { reportEntries } from './report.js';
+import { stateDumpEntries } from './state-dump.js';
+
+const STATE_DUMP = /^(?:pg_hint_plan[^:]{0,40}: )?HintStateDump/;
+const FALLBACK = /^(?:GPORCA|Pivotal Optimizer \(GPORCA\)) failed to produce a plan/;
+const FALLBACK_TRACE = /^.{0,60},THD\d+,(?:ERROR|NOTICE),"(?<reason>Falling back to [^"]*)/;
+const COMPLAINT = /hint syntax error|^pg_hint_plan: .*(?:error|conflict)|\bparameter "|^invalid value for/i;
+
+export function toLogMessage({ text, detail, line }: Message): LogMessage {
+  return detail === undefined ? { text, line } : { text, detail, line };
+}
+
+/** What a message short of an error says about the hints. Most say nothing. */
+export function logOfNotice(message: Message): EngineLog | undefined {
+  const { text, line } = message;
+  const entries = STATE_DUMP.test(text) ? stateDumpEntries(text, line) : reportEntries(message.body);
+  if (entries.length > 0) return { entries, messages: [] };
+  if (FALLBACK.test(text)) return { entries, messages: [], fallback: toLogMessage(message) };
+  const reason = FALLBACK_TRACE.exec(text)?.groups?.reason;
+  if (reason) return { entries, messages: [], fallback: { text: reason, line } };
+  return COMPLAINT.test(text) ? { entries, messages: [toLogMessage(message)] } : undefined;
+}
+
+/** Joins logs in their order. pg_hint_plan may say a thing twice; of two fallback notices the later is the fuller. */
+export function mergeLogs(logs: readonly EngineLog[]): EngineLog {
+  const messages = new Map<string, LogMessage>();
+  for (const message of logs.flatMap((log) => log.messages)) {
+    const key = `${message.text}\n${message.detail}`;
+    if (!messages.has(key)) messages.set(key, message);
+  }
+  const fallback = logs.findLast((log) => log.fallback)?.fallback;
+  return {
+    entries: logs.flatMap((log) => log.entries),
+    messages: [...messages.values()],
+    ...(fallback && { fallback }),
+  };
+}

@@ -1,0 +1,37 @@
+import { enforceCount } from '../counts.js';
+import { nextFilled, numberAt, type Source, textAt } from '../source.js';
+import type { LogEntry } from '../types.js';
+import type { EmbeddedLog } from './embedded.js';
+
+const HEADING = 'Supplied Plan Advice:';
+const ADVICE = /^[A-Z_]+\(/;
+const ROWS_FROM_END = 2000;
+
+/** The block in which pg_plan_advice judges the advice that it was given. */
+export function findPlanAdvice(rows: Source): EmbeddedLog | undefined {
+  let from = Math.max(0, rows.lines.length - ROWS_FROM_END);
+  while (from < rows.lines.length && textAt(rows, from) !== HEADING) from++;
+  if (from === rows.lines.length) return undefined;
+  const entries: LogEntry[] = [];
+  let to = from + 1;
+  for (let at = nextFilled(rows, to); ADVICE.test(textAt(rows, at)); at = nextFilled(rows, to)) {
+    entries.push(entryOf(textAt(rows, at), numberAt(rows, at)));
+    to = at + 1;
+  }
+  return { from, to, entries };
+}
+
+/** JSON and YAML hold the block as one string. */
+export function adviceInValue(value: string, line: number): LogEntry[] {
+  const items = value.split('\n').filter((item) => ADVICE.test(item));
+  enforceCount('items', items.length);
+  return items.map((item) => entryOf(item, line));
+}
+
+function entryOf(item: string, line: number): LogEntry {
+  const comment = item.endsWith('*/') ? item.lastIndexOf('/*') : -1;
+  if (comment < 0) return { text: item, status: 'unused', source: 'plan-advice', line };
+  const message = item.slice(comment + 2, -2).trim();
+  const status = message === 'matched' ? 'used' : 'unused';
+  return { text: item.slice(0, comment).trim(), status, source: 'plan-advice', message, line };
+}

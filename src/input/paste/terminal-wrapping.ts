@@ -1,0 +1,65 @@
+import { endsWithBar, startsWithBar } from '../cells.js';
+import { isRuler } from '../landmarks.js';
+import { lineAt, numberAt, type Source, SourceBuilder, textAt } from '../source.js';
+import { type Screen, screenFromRuler, screenOf, startsAfresh } from './screen.js';
+import type { PasteStage } from './stage.js';
+import { widthOf } from './width.js';
+
+/** Copying drops the blanks at a break, and within a line a plan has at most two in a row. */
+const DROPPED_BLANKS = 2;
+/** The break came before the line's first word. */
+const ONLY_INDENT = /^[ |-]*(?:> ?)?$/;
+
+/** Lines that a terminal broke at its right edge, and that were copied so. */
+export const terminalWrapping: PasteStage = {
+  shows: (sample) => screenOf(sample) !== undefined,
+  undo: rejoin,
+};
+
+function rejoin(source: Source): Source {
+  const result = new SourceBuilder();
+  let screen = screenOf(source);
+  for (let first = 0; first < source.lines.length; ) {
+    screen = screenFromRuler(source, first) ?? screen;
+    if (!screen) return source;
+    const end = rowEnd(source, first, screen);
+    result.add(joined(source.lines.slice(first, end), screen), numberAt(source, first));
+    first = end;
+  }
+  return result;
+}
+
+function joined(pieces: readonly string[], { width, margin }: Screen): string {
+  const padded = (piece: string): string => piece + ' '.repeat(Math.max(0, width - widthOf(piece)));
+  return pieces.map((piece, at) => (at < pieces.length - 1 ? padded(piece) : piece).slice(at && margin)).join('');
+}
+
+function rowEnd(source: Source, first: number, screen: Screen): number {
+  const ruler = screenFromRuler(source, first)?.rulerLines;
+  if (ruler) return first + ruler;
+  if (screen.boxed && startsWithBar(textAt(source, first))) return boxRowEnd(source, first, screen.rulerLines ?? 1);
+  let end = first + 1;
+  let onlyIndent = true;
+  for (; end < source.lines.length; end++) {
+    onlyIndent &&= ONLY_INDENT.test(lineAt(source, end - 1));
+    if (!runsOn(lineAt(source, end - 1), lineAt(source, end).slice(screen.margin), onlyIndent, screen)) break;
+  }
+  return end;
+}
+
+/** A row takes as many lines as the ruler, unless the paste lost those that held only padding. */
+function boxRowEnd(source: Source, first: number, rulerLines: number): number {
+  let last = first;
+  while (last < first + rulerLines - 1 && !isRuler(textAt(source, last + 1))) {
+    const text = textAt(source, ++last);
+    if (text.length === 1 && endsWithBar(text)) break;
+  }
+  return last + 1;
+}
+
+function runsOn(line: string, next: string, onlyIndent: boolean, screen: Screen): boolean {
+  const spare = screen.width - widthOf(line);
+  if (spare < 0 || spare > DROPPED_BLANKS || next === '') return false;
+  if (spare > 0) return !next.startsWith(' ') && !startsAfresh(next);
+  return (onlyIndent && !isRuler(line.trim())) || next.trim() === '' || !startsAfresh(next);
+}

@@ -1,0 +1,48 @@
+import { cutShort } from './cut-short.js';
+import type { ResultSet } from './framings/framing.js';
+import { findDorisLog } from './logs/doris.js';
+import { adviceInValue, findPlanAdvice } from './logs/plan-advice.js';
+import { repairRows } from './rows.js';
+import { filterLines, numberAt, type Source, sliceOf, textAt } from './source.js';
+import type { Capture } from './types.js';
+
+/** A property of a JSON or YAML plan is near one of its ends, or belongs to an operator. */
+const PROPERTY_ROWS = 40;
+
+/** Parts a result set into the plan and what the server printed among its rows. */
+export function captureOf(result: ResultSet): Capture {
+  const rows = repairRows(result.rows);
+  const embedded = findDorisLog(rows) ?? findPlanAdvice(rows);
+  const plan = embedded ? filterLines(rows, (at) => at < embedded.from || at >= embedded.to) : rows;
+  const { lines, numbers } = withoutBlankEnd(plan);
+  const cut = cutShort(rows, result.stated, embedded !== undefined);
+  const query = stringProperty(sliceOf(rows, 0, PROPERTY_ROWS), 'Query Text');
+  const advice = stringProperty(sliceOf(rows, -PROPERTY_ROWS), 'Supplied Plan Advice');
+  return {
+    plan: { lines, numbers, ...(cut && { cutShort: cut }) },
+    ...(query && { echo: { sql: query.value, line: query.line } }),
+    log: { entries: advice ? adviceInValue(advice.value, advice.line) : (embedded?.entries ?? []), messages: [] },
+  };
+}
+
+function withoutBlankEnd(rows: Source): Source {
+  const end = rows.lines.findLastIndex((line) => line.trim() !== '') + 1;
+  return end === rows.lines.length ? rows : sliceOf(rows, 0, end);
+}
+
+/** PostgreSQL writes a string on one line and with JSON's escapes, in YAML too. */
+function stringProperty(rows: Source, name: string): { value: string; line: number } | undefined {
+  const keys = [`"${name}": "`, `${name}: "`, `- ${name}: "`];
+  for (let at = 0; at < rows.lines.length; at++) {
+    const text = textAt(rows, at);
+    const key = keys.find((each) => text.startsWith(each));
+    if (!key) continue;
+    try {
+      return { value: JSON.parse(text.slice(key.length - 1, text.lastIndexOf('"') + 1)), line: numberAt(rows, at) };
+    } catch {
+      // The parser reports a broken document.
+      return undefined;
+    }
+  }
+  return undefined;
+}

@@ -1,0 +1,62 @@
+// Repairs to the rows of one result set, whichever framing they came in.
+import { enforceCount, MAX_LINES } from './counts.js';
+import { COST_ALONE, POSTGRES_TREE } from './forms.js';
+import {
+  filterLines,
+  indentOf,
+  leavesBracketOpen,
+  lineAt,
+  mapLines,
+  numberAt,
+  type Source,
+  SourceBuilder,
+  textAt,
+} from './source.js';
+import { withoutBreakMark } from './structured.js';
+
+const SAMPLE_ROWS = 400;
+
+const REPAIRS: readonly ((rows: Source) => Source)[] = [singleSpaced, withoutBreakMarks, oneLineARow, unfolded];
+
+export function repairRows(rows: Source): Source {
+  return REPAIRS.reduce((repaired, repair) => repair(repaired), rows);
+}
+
+/** Some editors and chat tools put a blank line after every line. */
+function singleSpaced(rows: Source): Source {
+  const doubled = rows.lines.length > 2 && rows.lines.every((line, at) => at % 2 === 0 || line.trim() === '');
+  return doubled ? filterLines(rows, (at) => at % 2 === 0) : rows;
+}
+
+function withoutBreakMarks(rows: Source): Source {
+  const first = lineAt(rows, 0);
+  return withoutBreakMark(first) === first ? rows : mapLines(rows, withoutBreakMark);
+}
+
+/** Where a whole plan is one value, mysql's batch mode writes its line breaks as `\n`, and DBeaver as `¶`. */
+function oneLineARow(rows: Source): Source {
+  const first = lineAt(rows, 0);
+  const isJson = /^ *[[{]/.test(first) && !/^ *\[(?:\\n|\d)/.test(first);
+  if (rows.lines.slice(1, SAMPLE_ROWS).some((line) => line.trim() !== '')) return rows;
+  const lines = first.split(isJson ? '¶' : /¶|(?<!\\)\\n/, MAX_LINES + 1);
+  enforceCount('lines', lines.length);
+  return lines.length > 1 ? { lines, numbers: lines.map(() => numberAt(rows, 0)) } : rows;
+}
+
+/** Mail programs fold a long line between words, and start the rest at the left margin. */
+function unfolded(rows: Source): Source {
+  const isTree = POSTGRES_TREE.opens(textAt(rows, 0), textAt(rows, 1)) || COST_ALONE.test(textAt(rows, 1));
+  if (!isTree || !rows.lines.slice(0, SAMPLE_ROWS).some((_, at) => isRestOfLine(rows, at))) return rows;
+  const result = new SourceBuilder();
+  rows.lines.forEach((line, at) => {
+    if (isRestOfLine(rows, at)) result.lines.push(`${result.lines.pop()} ${line.trim()}`);
+    else result.add(line, numberAt(rows, at));
+  });
+  return result;
+}
+
+function isRestOfLine(rows: Source, at: number): boolean {
+  const text = textAt(rows, at);
+  if (at === 0 || text === '' || indentOf(lineAt(rows, at)) > indentOf(lineAt(rows, 0))) return false;
+  return COST_ALONE.test(text) || (!POSTGRES_TREE.continues(text, '') && leavesBracketOpen(lineAt(rows, at - 1)));
+}

@@ -1,0 +1,49 @@
+import { enforceCount } from './counts.js';
+import { FRAMINGS } from './framings/index.js';
+import { isFence } from './landmarks.js';
+import { logOfNotice } from './logs/notices.js';
+import { type Message, readMessage } from './message.js';
+import { captureOf } from './result.js';
+import { type Found, nextFilled, type Source, textAt } from './source.js';
+import { readStatement } from './statement.js';
+import type { Capture, EngineLog } from './types.js';
+
+export type Piece =
+  | { readonly kind: 'plan'; readonly capture: Capture }
+  | { readonly kind: 'error'; readonly message: Message }
+  | { readonly kind: 'statement'; readonly statement: Source }
+  | { readonly kind: 'log'; readonly log: EngineLog }
+  | { readonly kind: 'fence' };
+
+/** Finds the plans, statements and messages in a text. Prose and the client's own chatter are passed over. */
+export function scan(source: Source): Piece[] {
+  const pieces: Piece[] = [];
+  let items = 0;
+  for (let at = nextFilled(source, 0); at < source.lines.length; ) {
+    const found = pieceAt(source, at);
+    if (found?.value) pieces.push(found.value);
+    if (found) items += found.value?.kind === 'log' ? found.value.log.entries.length + 1 : 1;
+    enforceCount('items', items);
+    at = nextFilled(source, found?.end ?? at + 1);
+  }
+  return pieces;
+}
+
+function pieceAt(source: Source, at: number): Found<Piece | undefined> | undefined {
+  if (isFence(textAt(source, at))) return { value: { kind: 'fence' }, end: at + 1 };
+  const message = readMessage(source, at);
+  if (message) return { value: pieceOfMessage(message.value), end: message.end };
+  for (const framing of FRAMINGS) {
+    const result = framing(source, at);
+    if (result) return { value: { kind: 'plan', capture: captureOf(result.value) }, end: result.end };
+  }
+  const statement = readStatement(source, at);
+  return statement && { value: { kind: 'statement', statement: statement.value }, end: statement.end };
+}
+
+function pieceOfMessage(message: Message): Piece | undefined {
+  if (message.severity === 'error') return { kind: 'error', message };
+  if (message.severity === 'statement') return { kind: 'statement', statement: message.body };
+  const log = logOfNotice(message);
+  return log && { kind: 'log', log };
+}

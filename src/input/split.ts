@@ -1,0 +1,34 @@
+import { stripVTControlCharacters } from 'node:util';
+import { HintcheckError } from '../errors.js';
+import { enforceLimit } from '../limits.js';
+import { enforceCount, MAX_LINES } from './counts.js';
+import type { Source } from './source.js';
+
+/** What browsers and editors put into copied text, and what it stands for. */
+const STAND_INS = [
+  ['\u00a0', ' '],
+  ['\u2002', ' '],
+  ['\u2007', ' '],
+  ['\u202f', ' '],
+  ['\u200b', ''],
+  ['\ufeff', ''],
+] as const;
+
+/** A CRLF file that was converted once more ends its lines in CR CR LF. */
+const LINE_END = /\r{0,2}\n|\r/;
+
+export function splitLines(text: string): Source {
+  enforceLimit('size', text.length);
+  if (text.includes('\0')) {
+    throw new HintcheckError('binary-input', 'the input is not text: it holds NUL bytes (save it as UTF-8)');
+  }
+  const plain = withoutStandIns(text.includes('\x1b') ? stripVTControlCharacters(text) : text);
+  if (plain.trim() === '') throw new HintcheckError('empty-input', 'the input is empty');
+  const lines = plain.split(plain.includes('\r') ? LINE_END : '\n', MAX_LINES + 1);
+  enforceCount('lines', lines.length);
+  return { lines, numbers: lines.map((_, at) => at + 1) };
+}
+
+function withoutStandIns(text: string): string {
+  return STAND_INS.reduce((plain, [standIn, meant]) => plain.replaceAll(standIn, meant), text);
+}
