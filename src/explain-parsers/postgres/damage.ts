@@ -1,7 +1,7 @@
 import { HintcheckError } from '../../errors.js';
 import { figuresOf, readHead } from './head.js';
 import { beginsOperatorName, type Operator, operatorNamed, UNKNOWN } from './operators.js';
-import type { Branch } from './outline.js';
+import type { Branch, Outline } from './outline.js';
 import { blotQuoted, openQuote } from './quotes.js';
 
 export const BROKEN_OFF = 'the last line breaks off';
@@ -16,12 +16,15 @@ export function missingInputs(operator: Operator, inputs: number, details: reado
   return inputs < operator.inputs && !details.some((detail) => /^Subplans Removed: [1-9]/.test(detail));
 }
 
-/** Why a text seems to stop early, judged by `path`: the branches from its root to its last line. */
-export function cutIn(path: readonly Branch[]): string | undefined {
+/** Judges whether a plan whose tree ends on `line` stops early. */
+export function cutAtEnd(roots: Outline['roots'], line: number): Outline['incomplete'] {
+  const path: Branch[] = [];
+  for (let branch = roots.at(-1); branch; branch = branch.children.at(-1)) path.push(branch);
   const last = path.at(-1) as Branch;
   const detail = last.details.at(-1);
-  const broken = detail === undefined ? isBrokenHead(last, path) : isBrokenDetail(detail);
-  return broken ? BROKEN_OFF : missingSubplan(path);
+  const broken = isBrokenHead(last, path) || (detail !== undefined && isBrokenDetail(detail));
+  const reason = broken ? BROKEN_OFF : missingSubplan(path);
+  return reason === undefined ? undefined : { line, reason };
 }
 
 function isBrokenDetail(detail: string): boolean {

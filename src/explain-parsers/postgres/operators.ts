@@ -156,6 +156,7 @@ const OPERATORS: ReadonlyMap<string, Operator> = new Map(
 const PREFIXES: ReadonlyMap<string, AggregateNode['stage'] | undefined> = new Map([
   ['Parallel', undefined],
   ['Async', undefined],
+  ['Vec', undefined],
   ['Partial', 'partial'],
   ['Streaming', 'partial'],
   ['Finalize', 'final'],

@@ -1,6 +1,7 @@
 import { HintcheckError } from '../../errors.js';
 import type { PlanText } from '../../input/types.js';
 import { enforceLimit } from '../../limits.js';
+import { cutAtEnd } from './damage.js';
 import { type Fields, isFields, NODE_TYPE } from './document.js';
 import { readJson } from './json.js';
 import { type Branch, isLabel, type Outline } from './outline.js';
@@ -61,7 +62,12 @@ export function outlineOfStructured(text: PlanText): Outline {
   const notes = statements
     .flatMap(footersOf)
     .map(([key, field]) => ({ line: lineOf(key), text: `${key}: ${print(field)}` }));
-  return { roots: [root, ...others], notes: [...notes, ...trailing], incomplete };
+  const roots = [root, ...others] as const;
+  return {
+    roots,
+    notes: [...notes, ...trailing],
+    incomplete: incomplete ?? cutAtEnd(roots, text.numbers.at(-1) as number),
+  };
 }
 
 function nodesIn(list: unknown): Fields[] {

@@ -1,6 +1,6 @@
 import type { PlanText } from '../../input/types.js';
 import { enforceLimit } from '../../limits.js';
-import { cutIn, indentationLost, missingInputs } from './damage.js';
+import { cutAtEnd, indentationLost, missingInputs } from './damage.js';
 import { readHead } from './head.js';
 import { operatorNamed, UNKNOWN } from './operators.js';
 import { type Branch, isLabel, type Outline } from './outline.js';
@@ -155,11 +155,13 @@ class TreeBuilder {
   finish(): Outline {
     const roots = this.roots as [PlacedBranch, ...PlacedBranch[]];
     this.refuseIfFlattened(roots[0]);
-    const endsInTree = this.notes.at(-1)?.line !== this.lastLine;
-    const reason = endsInTree ? cutIn(this.path) : undefined;
-    let incomplete = reason === undefined ? undefined : { line: this.lastLine, reason };
-    if (this.startsWithArrow) incomplete = { line: roots[0].line, reason: 'the top of the plan is missing' };
-    return { roots, notes: this.notes, incomplete };
+    return { roots, notes: this.notes, incomplete: this.missingPart(roots) };
+  }
+
+  private missingPart(roots: Outline['roots']): Outline['incomplete'] {
+    if (this.startsWithArrow) return { line: roots[0].line, reason: 'the top of the plan is missing' };
+    // A footer shows that the tree above it was printed to its end.
+    return this.inFooter ? undefined : cutAtEnd(roots, this.lastLine);
   }
 
   /** With every operator in one column, the text shows a list and no tree. */

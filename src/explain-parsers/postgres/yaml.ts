@@ -10,7 +10,10 @@ interface Block {
 }
 
 const ITEM = /- +|-$/y;
-const VALUE_DUE = /(?:-|Plans?:|Type:)$/;
+/** Lines that the server always follows with more about the same operator. */
+const MORE_DUE = /^\s*(?:-$|(?:- )?(?:Node Type|Parent Relationship|(?:Relation|CTE|Function) Name|Schema):)/;
+/** The server's only flow style: a list of strings, for grouping sets. */
+const NESTED_FLOW = /^(?:\{|\[\s*[^"\]\s])/;
 const KEY = /(?<key>[^":]{1,200}):(?: +|$)/y;
 
 /**
@@ -70,14 +73,15 @@ export function readYaml({ lines, numbers }: PlanText): PlanDocument {
   }
 
   for (const [row, text] of lines.entries()) readLine(text.trimEnd(), numbers[row] as number);
-  const last = numbers.at(-1) as number;
-  const line = brokenLine ?? (VALUE_DUE.test(lines.at(-1)?.trimEnd() ?? '') ? last : undefined);
+  const lastRow = lines.findLastIndex((text) => text.trim() !== '');
+  const last = numbers[lastRow] as number;
+  const line = brokenLine ?? (MORE_DUE.test((lines[lastRow] as string).trimEnd()) ? last : undefined);
   const reason = line === last ? BROKEN_OFF : 'a line of the YAML cannot be read';
   return { value, keyLines, notes, incomplete: line === undefined ? undefined : { line, reason } };
 }
 
 function parseScalar(text: string): unknown {
-  if (/^[[{]./.test(text)) return undefined;
+  if (NESTED_FLOW.test(text)) return undefined;
   try {
     return JSON.parse(text);
   } catch {
