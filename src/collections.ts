@@ -1,6 +1,6 @@
 /** `Map.groupBy`, which Node 20 lacks. */
-export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
-  const groups = new Map<K, T[]>();
+export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, [T, ...T[]]> {
+  const groups = new Map<K, [T, ...T[]]>();
   for (const item of items) {
     const key = keyOf(item);
     const group = groups.get(key);
@@ -42,4 +42,11 @@ export function memoize<K, V>(compute: (key: K) => V): (key: K) => V {
 export function lazy<V>(compute: () => V): () => V {
   const get = memoize<undefined, V>(compute);
   return () => get(undefined);
+}
+
+/** Absent where no value is known. */
+export function sum(values: Iterable<number | undefined>): number | undefined {
+  let total: number | undefined;
+  for (const value of values) if (value !== undefined) total = (total ?? 0) + value;
+  return total;
 }

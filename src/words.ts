@@ -13,3 +13,12 @@ export function duration(ms: number): string {
   if (ms >= 1000) return `${(ms / 1000).toFixed(1)} s`;
   return `${ms.toFixed(ms < 10 ? 1 : 0)} ms`;
 }
+
+export function capitalised(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/** `2.5 times`, `1,200 times`. */
+export function times(factor: number): string {
+  return `${factor < 10 ? Number(factor.toFixed(1)) : count(factor)} times`;
+}

@@ -1,6 +1,7 @@
-import { groupBy } from '../collections.js';
-import { type DecisionKind, NO_RUNTIME_FILTER, type StoredDecision } from '../plan/decisions.js';
+import { groupBy, unique } from '../collections.js';
+import { type DecisionKind, decisionsOf, NO_RUNTIME_FILTER, type StoredDecision } from '../plan/decisions.js';
 import { relationsIn, subjectOf, withoutOccurrences } from '../plan/keys.js';
+import type { PlanView } from '../plan/view.js';
 import { JOIN_WORDS, MIXED, USING } from '../plan/wording.js';
 import { count } from '../words.js';
 import { type Difference, differencesBetween, isDistribution } from './differences.js';
@@ -49,6 +50,13 @@ function fromTo({ subject, before, after }: Telling): string {
   return `${subject}: ${before} → ${after}`;
 }
 
+/** Where a plan is cut short, only the scans that both plans show can be compared. */
+export function changesBetweenPlans(before: PlanView, after: PlanView): Change[] {
+  const changes = changesBetween(decisionsOf(before), decisionsOf(after));
+  if (!before.plan.incomplete && !after.plan.incomplete) return changes;
+  return changes.filter((change) => change.kind === 'scan' && change.before && change.after);
+}
+
 /** The decisions that differ, most important first. It needs no `lines`, so either side may come from a baseline. */
 export function changesBetween(before: readonly StoredDecision[], after: readonly StoredDecision[]): Change[] {
   const differences = differencesBetween(before, after);
@@ -91,7 +99,7 @@ function changeOf(alike: readonly [Difference, ...Difference[]], hashJoins: Read
   return {
     kind,
     key,
-    relations: kind === 'optimizer' ? [] : [...new Set(alike.flatMap((difference) => relationsIn(difference.key)))],
+    relations: kind === 'optimizer' ? [] : unique(alike.flatMap((difference) => relationsIn(difference.key))),
     ...(before && { before: before.value }),
     ...(after && { after: after.value }),
     message: alike.length === 1 ? message : `${message}, and ${count(alike.length - 1)} more like it`,

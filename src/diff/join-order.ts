@@ -1,3 +1,5 @@
+import { unique } from '../collections.js';
+
 /** A `join-order` value, read back. */
 interface Order {
   readonly text: string;
@@ -28,7 +30,10 @@ function readOrders(value: string): Order[] {
 }
 
 export function sameJoins(before: string, after: string): boolean {
-  const shapesOf = (value: string): string => [...new Set(readOrders(value).map(({ shape }) => shape))].sort().join();
+  const shapesOf = (value: string): string =>
+    unique(readOrders(value).map(({ shape }) => shape))
+      .sort()
+      .join();
   return shapesOf(before) === shapesOf(after);
 }
 

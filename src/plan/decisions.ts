@@ -106,15 +106,22 @@ function movement(part: Part): Choice | undefined {
     const isHidden = possible.length === Object.keys(DISTRIBUTION_WORDS).length;
     return isHidden ? undefined : { value: possible.sort().join(EITHER), lines: [part.node.line] };
   }
-  const join = part.parent?.kind === 'join' ? part.parent.node : undefined;
-  if (!join || join.distributions) return undefined;
+  const reader = part.parent?.node;
+  if (reader?.kind === 'join' && reader.distributions) return undefined;
   const moves = part.above.flatMap((node) => {
-    const word = node.kind === 'exchange' && MOVEMENT_WORDS[node.movement];
+    // Every result is gathered in the end.
+    const word = node.kind === 'exchange' && (reader || node.movement !== 'gather') && MOVEMENT_WORDS[node.movement];
     return word ? [{ word, line: node.line }] : [];
   });
   if (moves.length === 0) return undefined;
-  const value = moves.map(({ word }) => word).reverse();
-  return { value: value.join(', then '), lines: [...moves.map(({ line }) => line), join.line] };
+  const lines = [...moves, ...(reader ? [reader] : [])].map(({ line }) => line);
+  return {
+    value: moves
+      .map(({ word }) => word)
+      .reverse()
+      .join(', then '),
+    lines,
+  };
 }
 
 function runtimeFilter({ node }: Join, view: PlanView): Choice | undefined {

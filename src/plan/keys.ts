@@ -1,3 +1,4 @@
+import { unique } from '../collections.js';
 import { numberedLeaves } from './occurrences.js';
 import type { Leaf, Part } from './skeleton.js';
 import type { PlanView } from './view.js';
@@ -23,7 +24,7 @@ export function keysOf(view: PlanView): KeyOf {
 
   function collect(part: Part): string[] {
     if (part.kind === 'leaf') return [labels.get(part) ?? ''];
-    const all = [...new Set(part.inputs.flatMap(collect))].sort();
+    const all = unique(part.inputs.flatMap(collect)).sort();
     const isWide = part.kind === 'fork' && all.length > MOST_RELATIONS_OF_A_FORK;
     const own = isWide ? [...all.slice(0, MOST_RELATIONS_OF_A_FORK), AND_MORE] : all;
     keys.set(part, own.join(' '));
@@ -52,7 +53,7 @@ export function withoutOccurrences(text: string): string {
 
 /** The names in a key, each once. */
 export function relationsIn(key: string): string[] {
-  return [...new Set(labelsIn(withoutOccurrences(key)).map(unquoted))];
+  return unique(labelsIn(withoutOccurrences(key)).map(unquoted));
 }
 
 /** A key as a message names it: `o`, `(c o)`, `(a b c d e f and 12 more)`. */

@@ -1,3 +1,4 @@
+import { unique } from '../collections.js';
 import type { Leaf } from './skeleton.js';
 import type { Distribution, JoinMethod, Movement, ScanMethod, ScanNode } from './types.js';
 
@@ -44,7 +45,7 @@ const SCAN_WORDS: Readonly<Record<ScanMethod, string>> = {
 const PARTITION_NAME = /_[a-z]*\d|_default$/i;
 
 export function mixture(values: Iterable<string>): string {
-  return [...new Set(values)].sort().join(MIXED);
+  return unique(values).sort().join(MIXED);
 }
 
 /** How a leaf is read: `index scan using orders_pkey`. A partition's name in its index is replaced: `*_pkey`. */
@@ -63,7 +64,7 @@ function accessWords(scan: ScanNode, isPartition: boolean): string {
   const indexes = isPartition ? scan.indexes.flatMap((index) => sharedIndexName(index, scan)) : scan.indexes;
   const paths = scan.rollup === undefined || scan.rollup === scan.table ? indexes : [...indexes, scan.rollup];
   const method = SCAN_WORDS[scan.method];
-  return paths.length === 0 ? method : `${method}${USING}${[...new Set(paths)].sort().join(', ')}`;
+  return paths.length === 0 ? method : `${method}${USING}${unique(paths).sort().join(', ')}`;
 }
 
 function sharedIndexName(index: string, { table = '' }: ScanNode): string[] {

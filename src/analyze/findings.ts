@@ -1,0 +1,42 @@
+import { unique } from '../collections.js';
+import type { Dialect } from '../dialects/types.js';
+import { suggestHint } from '../hints/suggest.js';
+import type { EngineLog } from '../input/types.js';
+import type { PlanView } from '../plan/view.js';
+import { count } from '../words.js';
+import type { Observation } from './rule.js';
+import { FINDING_CODES, RULES } from './rules/index.js';
+import { surveyOf } from './survey.js';
+import type { Finding, Severity } from './types.js';
+
+const RANKS: Readonly<Record<Severity, number>> = { high: 0, medium: 1, low: 2 };
+/** The last one stands for the rest, as when thousands of branches share a fault. */
+const MOST_FINDINGS_OF_A_RULE = 10;
+
+/** What is wrong with a plan, the gravest first. */
+export function findingsOf(dialect: Dialect, view: PlanView, log: EngineLog): Finding[] {
+  const survey = surveyOf(dialect, view, log);
+  return FINDING_CODES.flatMap((code) =>
+    capped(RULES[code].check(survey)).map((observation) => ({ code, ...observation })),
+  )
+    .sort(byGravity)
+    .map(({ code, severity, lines, message, advice, wish }) => {
+      const hint = wish && suggestHint(dialect, view, wish);
+      return { code, severity, line: lines[0], lines: unique(lines), message, advice, ...(hint && { hint }) };
+    });
+}
+
+function byGravity(one: Observation, other: Observation): number {
+  return (
+    RANKS[one.severity] - RANKS[other.severity] || (other.rows ?? 0) - (one.rows ?? 0) || one.lines[0] - other.lines[0]
+  );
+}
+
+function capped(observations: readonly Observation[]): Observation[] {
+  const ranked = observations.toSorted(byGravity);
+  const [last, ...rest] = ranked.slice(MOST_FINDINGS_OF_A_RULE - 1);
+  if (!last || rest.length === 0) return ranked;
+  const lines: Observation['lines'] = [...last.lines, ...rest.map(({ lines }) => lines[0])];
+  const message = `${last.message} The plan has ${count(rest.length)} more like it.`;
+  return [...ranked.slice(0, MOST_FINDINGS_OF_A_RULE - 1), { ...last, lines, message }];
+}

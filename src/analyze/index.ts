@@ -1,0 +1,16 @@
+import { compactTree } from '../diff/compact-tree.js';
+import { loadPlan } from '../load/index.js';
+import { findingsOf } from './findings.js';
+import type { AnalyzeInput, AnalyzeResult } from './types.js';
+
+/** One plan as a compact tree, and what is likely to make it slow. */
+export function analyze(input: AnalyzeInput): AnalyzeResult {
+  const { dialect, view, log, warnings, incomplete } = loadPlan(input);
+  return {
+    dialect: dialect.name,
+    tree: compactTree(view).map(({ row }) => row),
+    findings: findingsOf(dialect, view, log),
+    warnings,
+    ...(incomplete && { incomplete }),
+  };
+}

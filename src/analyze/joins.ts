@@ -1,0 +1,39 @@
+import type { Join, Part } from '../plan/skeleton.js';
+import type { JoinType, PlanNode } from '../plan/types.js';
+import type { Survey } from './survey.js';
+
+export interface SizedJoin {
+  readonly join: Join;
+  readonly outer: Part;
+  readonly inner: Part;
+  readonly outerRows: number;
+  readonly innerRows: number;
+}
+
+/** The joins whose inputs both have a known size. */
+export function sizedJoins({ view, inputRowsOf }: Survey): SizedJoin[] {
+  return view.skeleton.joins.flatMap((join) => {
+    const [outer, inner] = join.inputs;
+    const [outerRows, innerRows] = join.inputs.map(inputRowsOf);
+    return outerRows === undefined || innerRows === undefined ? [] : [{ join, outer, inner, outerRows, innerRows }];
+  });
+}
+
+const KEEPS_UNMATCHED_INNER: ReadonlySet<JoinType> = new Set(['right', 'full', 'right-semi', 'right-anti']);
+
+/** Every node would return the inner rows that it finds no match for. */
+export function canBroadcastInner({ node }: Join): boolean {
+  return !KEEPS_UNMATCHED_INNER.has(node.type);
+}
+
+/** The exchange that moves a join's input so, or the join itself where only it tells of the movement. */
+export function moverOf(join: Join, input: Part, movement: 'broadcast' | 'shuffle'): PlanNode | undefined {
+  const { distributions } = join.node;
+  const topmost = input.above.find(
+    (node) => node.kind === 'aggregate' || (node.kind === 'exchange' && node.movement !== 'local'),
+  );
+  const exchange = topmost?.kind === 'exchange' && topmost.movement === movement ? topmost : undefined;
+  if (exchange || !distributions) return exchange;
+  const isMoved = movement === 'shuffle' || input === join.inputs[1];
+  return isMoved && distributions.every((distribution) => distribution === movement) ? join.node : undefined;
+}

@@ -1,0 +1,28 @@
+import type { Wish } from '../hints/suggest.js';
+import type { Survey } from './survey.js';
+import type { Finding, Severity } from './types.js';
+
+export interface Rule {
+  /** One line for lists of the rules. */
+  readonly summary: string;
+  /** docs/findings.md lists them. */
+  readonly thresholds: Readonly<Record<string, number>>;
+  /** Finds nothing where the plan lacks the numbers that it needs. */
+  check(survey: Survey): Observation[];
+}
+
+export interface Observation extends Pick<Finding, 'severity' | 'message' | 'advice'> {
+  /** The operator at fault first. */
+  readonly lines: readonly [number, ...number[]];
+  /** The rows at stake, which rank findings of one severity. */
+  readonly rows?: number;
+  /** What a hint could ask for. */
+  readonly wish?: Wish;
+}
+
+/** A fault counts as grave from this many times the threshold at which it is reported. */
+const GRAVE_FACTOR = 10;
+
+export function severityOf(amount: number, threshold: number): Severity {
+  return amount >= threshold * GRAVE_FACTOR ? 'high' : 'medium';
+}

@@ -1,0 +1,36 @@
+import type { Rule } from '../rule.js';
+import type { FindingCode } from '../types.js';
+import { disabledOperator } from './disabled-operator.js';
+import { gporcaFallback } from './gporca-fallback.js';
+import { largeBroadcast } from './large-broadcast.js';
+import { largeBuildSide } from './large-build-side.js';
+import { largeNestedLoop } from './large-nested-loop.js';
+import { largeShuffle } from './large-shuffle.js';
+import { misestimate } from './misestimate.js';
+import { missingRuntimeFilter } from './missing-runtime-filter.js';
+import { missingStatistics } from './missing-statistics.js';
+import { notColocated } from './not-colocated.js';
+import { pqeOperator } from './pqe-operator.js';
+import { skew } from './skew.js';
+import { spill } from './spill.js';
+import { wastefulFilter } from './wasteful-filter.js';
+
+/** Every finding's rule by its code. Docs, configs and reports take the codes and summaries from here. */
+export const RULES: Readonly<Record<FindingCode, Rule>> = {
+  'large-build-side': largeBuildSide,
+  'large-broadcast': largeBroadcast,
+  'large-shuffle': largeShuffle,
+  'large-nested-loop': largeNestedLoop,
+  'missing-runtime-filter': missingRuntimeFilter,
+  'missing-statistics': missingStatistics,
+  misestimate,
+  spill,
+  skew,
+  'wasteful-filter': wastefulFilter,
+  'disabled-operator': disabledOperator,
+  'gporca-fallback': gporcaFallback,
+  'pqe-operator': pqeOperator,
+  'not-colocated': notColocated,
+};
+
+export const FINDING_CODES = Object.keys(RULES) as readonly FindingCode[];

@@ -1,0 +1,26 @@
+import { count } from '../../words.js';
+import { canBroadcastInner, moverOf, sizedJoins } from '../joins.js';
+import { type Rule, severityOf } from '../rule.js';
+
+const thresholds = { shuffledRows: 1_000_000, smallRows: 100_000, timesTheSmall: 1000 };
+
+export const largeShuffle: Rule = {
+  summary: 'A large input is shuffled to meet a small one that could be broadcast.',
+  thresholds,
+  check: (survey) =>
+    sizedJoins(survey).flatMap(({ join, outer, inner, outerRows, innerRows }) => {
+      const mover = moverOf(join, outer, 'shuffle');
+      if (!mover || !canBroadcastInner(join) || moverOf(join, inner, 'broadcast')) return [];
+      if (outerRows < thresholds.shuffledRows || innerRows > thresholds.smallRows) return [];
+      if (outerRows < innerRows * thresholds.timesTheSmall) return [];
+      const [large, small] = [survey.nameOf(outer), survey.nameOf(inner)];
+      return {
+        severity: severityOf(outerRows, thresholds.shuffledRows),
+        lines: [mover.line, join.node.line, outer.node.line],
+        rows: outerRows,
+        message: `${count(outerRows)} rows of ${large} are shuffled to meet ${count(innerRows)} of ${small}.`,
+        advice: `Broadcast ${small}, so that ${large} stays where it is.`,
+        wish: { kind: 'movement', join, movement: 'broadcast' },
+      };
+    }),
+};

@@ -1,0 +1,20 @@
+import type { Rule } from '../rule.js';
+
+const PQE_OPERATOR = 'ExecuteExternalSQL';
+
+export const pqeOperator: Rule = {
+  summary: 'Hologres leaves part of the query to PQE, its slower PostgreSQL engine.',
+  thresholds: {},
+  check: ({ parts, operatorsOf, rowsOf }) =>
+    parts.flatMap((part) =>
+      operatorsOf(part)
+        .filter(({ operator }) => operator === PQE_OPERATOR)
+        .map(({ line }) => ({
+          severity: 'medium',
+          lines: [line],
+          rows: rowsOf(part),
+          message: `${PQE_OPERATOR} hands rows to PQE, because the native engine lacks a function or operator used here.`,
+          advice: 'Rewrite the expression with functions that the native engine supports.',
+        })),
+    ),
+};

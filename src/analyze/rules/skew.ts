@@ -1,0 +1,42 @@
+import type { Part } from '../../plan/skeleton.js';
+import type { Facts } from '../../plan/types.js';
+import { count, times } from '../../words.js';
+import { type Observation, type Rule, severityOf } from '../rule.js';
+
+const thresholds = { busiestRows: 100_000, timesTheAverage: 2 };
+
+export const skew: Rule = {
+  summary: 'One worker, shard or segment handles far more rows than the average.',
+  thresholds,
+  check: ({ parts, view, operatorsOf, nameOf }) => {
+    const observations: Observation[] = [];
+    // Skew carries upward, so only the lowest operator that shows it is reported.
+    const skewed = new Set<Part>();
+    for (const part of parts.toReversed()) {
+      if (part.kind !== 'leaf' && part.inputs.some((input) => skewed.has(input))) {
+        skewed.add(part);
+        continue;
+      }
+      const node = operatorsOf(part).findLast((operator) => isSkewed(view.facts(operator).rowSpread));
+      const spread = node && view.facts(node).rowSpread;
+      if (!node || !spread) continue;
+      skewed.add(part);
+      const { max, average } = spread;
+      observations.push({
+        severity: severityOf(max, thresholds.busiestRows),
+        lines: [node.line],
+        rows: max,
+        message: `${node.operator} of ${nameOf(part)} has ${count(max)} rows on its busiest worker, ${times(max / Math.max(1, average))} the average of ${count(average)}.`,
+        advice:
+          node.kind === 'scan'
+            ? 'Distribute the table on a key whose values are spread evenly.'
+            : 'Look for a frequent value or many NULLs in the key, and filter those rows out or handle them apart.',
+      });
+    }
+    return observations;
+  },
+};
+
+function isSkewed(spread: Facts['rowSpread']): boolean {
+  return !!spread && spread.max >= Math.max(thresholds.busiestRows, spread.average * thresholds.timesTheAverage);
+}

@@ -1,0 +1,60 @@
+import type { Part } from '../plan/skeleton.js';
+import type { PlanNode } from '../plan/types.js';
+import type { Survey } from './survey.js';
+
+/**
+ * Rows for one run of a part, over all segments and workers: measured where the plan has ANALYZE, else estimated.
+ * Absent where the plan prints none, or where they rest on a table without statistics.
+ */
+export interface Sizes {
+  /** What the part's own operator yields. */
+  rowsOf(part: Part): number | undefined;
+  /** What is left of that for the join above, before any broadcast multiplies it. */
+  inputRowsOf(part: Part): number | undefined;
+}
+
+/** Operators whose output cannot be told from their input. */
+const RESIZING: ReadonlySet<PlanNode['kind']> = new Set(['aggregate', 'limit', 'filter', 'unknown']);
+
+export function sizesOf({
+  dialect,
+  view,
+  parts,
+  contextOf,
+}: Pick<Survey, 'dialect' | 'view' | 'parts' | 'contextOf'>): Sizes {
+  const guessed = new Set<Part>();
+  const divided = new Set<Part>();
+  for (const part of parts.toReversed()) {
+    const { scans, inputs } =
+      part.kind === 'leaf' ? { scans: part.scans, inputs: [] } : { scans: [], inputs: part.inputs };
+    if (scans.some((scan) => view.facts(scan).unknownStatistics) || inputs.some((input) => guessed.has(input)))
+      guessed.add(part);
+    // Workers share the rows of a parallel scan and of the joins that it drives. Each runs all else in full.
+    const drivers = part.kind === 'join' ? inputs.slice(0, 1) : inputs;
+    if (scans.some((scan) => scan.parallel) || drivers.some((input) => divided.has(input))) divided.add(part);
+  }
+
+  function rowsAt(node: PlanNode, part: Part): number | undefined {
+    const { actualRows, estimatedRows, loops } = view.facts(node);
+    const isUnfiltered =
+      dialect.estimatesScansUnfiltered && node.kind === 'scan' && view.conditions(node).filters.length > 0;
+    const rows = actualRows ?? (guessed.has(part) || isUnfiltered || loops === 0 ? undefined : estimatedRows);
+    if (rows === undefined) return undefined;
+    const { segments, processes } = contextOf(node);
+    return rows * (dialect.countsRowsPerSegment ? segments : 1) * (divided.has(part) ? processes : 1);
+  }
+
+  function inputRowsOf(part: Part): number | undefined {
+    const broadcast = part.above.findLastIndex(isBroadcast);
+    for (const node of part.above.slice(broadcast + 1)) {
+      if (RESIZING.has(node.kind)) return rowsAt(node, part);
+    }
+    return rowsAt(part.node, part);
+  }
+
+  return { rowsOf: (part) => rowsAt(part.node, part), inputRowsOf };
+}
+
+function isBroadcast(node: PlanNode): boolean {
+  return node.kind === 'exchange' && node.movement === 'broadcast';
+}

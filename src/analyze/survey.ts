@@ -1,0 +1,45 @@
+import { memoize } from '../collections.js';
+import type { Dialect } from '../dialects/types.js';
+import type { EngineLog } from '../input/types.js';
+import { type Context, contextsOf } from '../plan/contexts.js';
+import { keysOf, subjectOf } from '../plan/keys.js';
+import { partsOf } from '../plan/parts.js';
+import type { Part } from '../plan/skeleton.js';
+import type { PlanNode } from '../plan/types.js';
+import type { PlanView } from '../plan/view.js';
+import { inputsOf } from '../plan/walk.js';
+import { type Sizes, sizesOf } from './sizes.js';
+
+/** What the rules look at. */
+export interface Survey extends Sizes {
+  readonly dialect: Dialect;
+  readonly view: PlanView;
+  readonly log: EngineLog;
+  readonly parts: readonly Part[];
+  /** Every operator of a part: those above it, its own, and for a leaf those below. */
+  operatorsOf(part: Part): readonly PlanNode[];
+  contextOf(node: PlanNode): Context;
+  /** The part as a message names it: `o`, `(c o)`. */
+  nameOf(part: Part): string;
+}
+
+export function surveyOf(dialect: Dialect, loaded: PlanView, log: EngineLog): Survey {
+  const view: PlanView = { ...loaded, facts: memoize(loaded.facts) };
+  const [keyOf, contextOf, parts] = [keysOf(view), contextsOf(view), partsOf(view.skeleton)];
+  return {
+    dialect,
+    view,
+    log,
+    parts,
+    operatorsOf: (part) => [...part.above, ...(part.kind === 'leaf' ? withinLeaf(part.node) : [part.node])],
+    contextOf,
+    nameOf: (part) => subjectOf(keyOf(part)),
+    ...sizesOf({ dialect, view, parts, contextOf }),
+  };
+}
+
+function withinLeaf(top: PlanNode): PlanNode[] {
+  const nodes = [top];
+  for (const node of nodes) for (const input of inputsOf(node)) nodes.push(input);
+  return nodes;
+}

@@ -1,0 +1,76 @@
+import type { Leaf } from '../plan/skeleton.js';
+import type { AggregateNode, JoinNode, Movement, PlanNode } from '../plan/types.js';
+import type { PlanView } from '../plan/view.js';
+import { DISTRIBUTION_WORDS, JOIN_WORDS, MIXED, mixture, scanWords, USING } from '../plan/wording.js';
+import { capitalised, count, counted } from '../words.js';
+
+const EXCHANGE_LABELS: Readonly<Record<Movement, string>> = {
+  broadcast: 'Broadcast',
+  shuffle: 'Redistribute',
+  gather: 'Gather',
+  workers: 'Gather workers',
+  local: 'Local exchange',
+  unknown: 'Exchange',
+};
+
+const AGGREGATE_LABELS: Readonly<Record<AggregateNode['stage'], string>> = {
+  whole: 'Aggregate',
+  partial: 'Partial aggregate',
+  final: 'Final aggregate',
+};
+
+export function nodeLabel(node: PlanNode): string {
+  switch (node.kind) {
+    case 'join':
+      return joinLabel(node);
+    case 'exchange':
+      return EXCHANGE_LABELS[node.movement];
+    case 'aggregate':
+      return AGGREGATE_LABELS[node.stage];
+    case 'cte':
+      return `CTE ${node.cte}`;
+    case 'modify':
+      return node.table === undefined ? node.operator : `${node.operator} on ${node.table}`;
+    case 'sort':
+    case 'limit':
+    case 'window':
+    case 'memoize':
+    case 'filter':
+    case 'subplan':
+      return capitalised(node.kind);
+    default:
+      return node.operator;
+  }
+}
+
+function joinLabel({ method, type, distributions }: JoinNode): string {
+  const known = distributions?.length === 1 ? distributions : [];
+  const notes = known.map((distribution) => DISTRIBUTION_WORDS[distribution].replace(' join', ''));
+  if (type !== 'inner') notes.unshift(type.replace('-', ' '));
+  return annotated(capitalised(JOIN_WORDS[method]), notes);
+}
+
+export function leafLabel(view: PlanView, leaf: Leaf): string {
+  const name = view.nameOf(leaf);
+  const [first] = leaf.scans;
+  if (!first) {
+    const operator = leaf.node.kind === 'cte-scan' ? 'CTE scan' : leaf.node.operator;
+    return name === operator ? operator : `${operator} on ${name}`;
+  }
+  const accesses = scanWords(leaf).split(MIXED);
+  const methods = mixture(accesses.map((access) => access.split(USING)[0] ?? access));
+  const indexes = accesses.length === 1 ? accesses.join().slice(methods.length) : '';
+  const table = leaf.scans.length === 1 && first.table && first.table !== name ? `${first.table} ` : '';
+  const notes = [...(leaf.scans.some((scan) => scan.parallel) ? ['parallel'] : []), ...partitionNote(view, leaf)];
+  return annotated(`${capitalised(methods)} on ${table}${name}${indexes}`, notes);
+}
+
+function partitionNote(view: PlanView, leaf: Leaf): string[] {
+  if (leaf.scans.length > 1) return [counted(leaf.scans.length, 'partition')];
+  const { read = 0, total = 0 } = view.facts(leaf.node).partitions ?? {};
+  return total > 1 ? [`${count(read)} of ${counted(total, 'partition')}`] : [];
+}
+
+function annotated(label: string, notes: readonly string[]): string {
+  return notes.length === 0 ? label : `${label} (${notes.join(', ')})`;
+}

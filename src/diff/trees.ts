@@ -1,0 +1,94 @@
+import { groupBy, partitionPoint, unique } from '../collections.js';
+import { keysOf } from '../plan/keys.js';
+import { linesOf } from '../plan/parts.js';
+import type { PlanView } from '../plan/view.js';
+import { type CompactRow, compactTree } from './compact-tree.js';
+import type { Change, ComparedRow, PairLines, PlanTrees } from './types.js';
+
+/** Rows by what identifies them in any plan of the query, in their order. */
+type Identified = ReadonlyMap<string, CompactRow>;
+type Match = Required<PlanTrees['aligned'][number]>;
+
+/** The compact trees of two plans, with their rows matched by the relations under them. */
+export function planTrees(before: PlanView | undefined, after: PlanView, changes: readonly Change[]): PlanTrees {
+  const later = identified(after);
+  if (!before) {
+    const rows = compared(later, later, changes, 'after');
+    return { after: rows, aligned: rows.map((_row, index) => ({ after: index })) };
+  }
+  const earlier = identified(before);
+  return {
+    before: compared(earlier, later, changes, 'before'),
+    after: compared(later, earlier, changes, 'after'),
+    aligned: aligned(earlier, later),
+  };
+}
+
+function identified(view: PlanView): Identified {
+  const keyOf = keysOf(view);
+  const seen = new Map<string, number>();
+  return new Map(
+    compactTree(view).map((compact) => {
+      const { row, node, part } = compact;
+      const role = part?.node === node ? part.kind : row.label;
+      const identity = `${role}\n${part ? keyOf(part) : ''}`;
+      const occurrence = (seen.get(identity) ?? 0) + 1;
+      seen.set(identity, occurrence);
+      return [`${identity}\n${occurrence}`, compact];
+    }),
+  );
+}
+
+function compared(
+  own: Identified,
+  other: Identified,
+  changes: readonly Change[],
+  side: keyof PairLines,
+): ComparedRow[] {
+  const marks = changes.flatMap(({ lines }, change) => lines[side].map((line) => ({ line, change })));
+  const marksAt = groupBy(marks, ({ line }) => line);
+  const missing = side === 'before' ? 'removed' : 'added';
+  return Array.from(own, ([identity, { row, node, part }]) => {
+    const lines = part?.node === node ? linesOf(part) : [node.line];
+    const touching = unique(lines.flatMap((line) => marksAt.get(line) ?? []).map(({ change }) => change));
+    const status = touching.length > 0 ? 'changed' : 'same';
+    return { ...row, status: other.has(identity) ? status : missing, changes: touching };
+  });
+}
+
+function aligned(before: Identified, after: Identified): PlanTrees['aligned'] {
+  const places = new Map(Array.from(after.keys(), (identity, index) => [identity, index]));
+  const matches = [...before.keys()].flatMap((identity, index) => {
+    const place = places.get(identity);
+    return place === undefined ? [] : [{ before: index, after: place }];
+  });
+  const lines: Partial<Match>[] = [];
+  const next = { before: 0, after: 0 };
+  function fillUpTo(end: Match): void {
+    while (next.before < end.before) lines.push({ before: next.before++ });
+    while (next.after < end.after) lines.push({ after: next.after++ });
+  }
+  for (const match of longestRun(matches)) {
+    fillUpTo(match);
+    lines.push({ before: next.before++, after: next.after++ });
+  }
+  fillUpTo({ before: before.size, after: after.size });
+  return lines;
+}
+
+interface Run {
+  readonly match: Match;
+  readonly previous: Run | undefined;
+}
+
+/** The most matches that keep their order in both trees. A general diff is quadratic where every branch changed. */
+function longestRun(matches: readonly Match[]): Match[] {
+  const shortestEnds: Run[] = [];
+  for (const match of matches) {
+    const length = partitionPoint(shortestEnds, (end) => end.match.after < match.after);
+    shortestEnds[length] = { match, previous: shortestEnds[length - 1] };
+  }
+  const run: Match[] = [];
+  for (let step = shortestEnds.at(-1); step; step = step.previous) run.push(step.match);
+  return run.reverse();
+}
