@@ -1,13 +1,23 @@
 import { HintcheckError } from '../errors.js';
 import type { PlanText } from '../input/types.js';
 import type { Conditions, DialectName, Facts, Plan, PlanForm, PlanNode } from '../plan/types.js';
+import { dorisGraphReader, dorisPhysicalReader, dorisShapeReader, dorisTreeReader } from './doris/index.js';
+import { fragmentsReader } from './fragments/index.js';
 import { postgresStructuredReader, postgresTextReader } from './postgres/index.js';
 import type { PlanReader } from './reader.js';
+import { starrocksAnalyzeReader, starrocksLogicalReader } from './starrocks/index.js';
 
 /** Tried in this order. */
-const READERS: Partial<Record<PlanForm, PlanReader>> = {
+const READERS: Record<PlanForm, PlanReader> = {
   'postgres-structured': postgresStructuredReader,
   'postgres-text': postgresTextReader,
+  fragments: fragmentsReader,
+  'doris-shape': dorisShapeReader,
+  'doris-physical': dorisPhysicalReader,
+  'doris-tree': dorisTreeReader,
+  'doris-graph': dorisGraphReader,
+  'starrocks-logical': starrocksLogicalReader,
+  'starrocks-analyze': starrocksAnalyzeReader,
 };
 
 export interface ReadPlan {
@@ -47,5 +57,5 @@ export function conditionsOf(plan: Plan, node: PlanNode): Conditions {
 }
 
 function readerOf(form: PlanForm): PlanReader {
-  return READERS[form] as PlanReader;
+  return READERS[form];
 }

@@ -143,6 +143,8 @@ export interface Facts {
   readonly loops?: number;
   /** Time for each loop, inputs included. */
   readonly timeMs?: number;
+  /** Time in the operator alone, for engines that print this in place of `timeMs`. */
+  readonly ownTimeMs?: number;
   readonly rowsRemovedByFilter?: number;
   /** Rows of the busiest and the average worker, shard or segment. */
   readonly rowSpread?: { readonly max: number; readonly average: number };

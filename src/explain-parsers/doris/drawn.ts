@@ -1,0 +1,69 @@
+import type { PlanText } from '../../input/types.js';
+import { briefFacts, fragmentConditions } from '../fragments/details.js';
+import { readHeader } from '../fragments/header.js';
+import { fragmentRule } from '../fragments/operators.js';
+import { type Fragment, stitch } from '../fragments/stitch.js';
+import { type Layout, noOperators, opensWith, type Printed, type PrintedPlan, readIndented } from '../printed-tree.js';
+import type { PlanReader, Reading } from '../reader.js';
+import { assemble } from '../roles.js';
+import { readBoxes } from './boxes.js';
+
+const TITLE = /^(?:\[[\d, ]*\]:)?\[(?:[\d, [\]]+: )?(?<name>[^(\]]*)/;
+
+/** The name in `[7: VHASH JOIN]`, which a TREE plan prints after `[7]:`. */
+function nameOf(head: string): string {
+  return TITLE.exec(head)?.groups?.name?.trimEnd() ?? '';
+}
+
+const TREE_LAYOUT: Layout = { lead: /\s*-*(?=\[[\d, ]*\]:\[)/y, nameOf };
+const TREE_LINE_BREAK = '||';
+
+function readTree(text: PlanText): PrintedPlan {
+  const plan = readIndented(text, TREE_LAYOUT);
+  const pending = [plan.root];
+  for (const node of pending) {
+    for (const detail of node.head.split(TREE_LINE_BREAK).slice(1)) if (detail) node.details.push(detail.trim());
+    for (const child of node.children) pending.push(child);
+  }
+  return plan;
+}
+
+function isSink(node: Printed): boolean {
+  return node.operator.endsWith('Sink');
+}
+
+/** These forms draw a shared fragment again under each reader. Cut at its sinks, the tree is stitched as any other. */
+function restitch(text: PlanText, drawn: PrintedPlan): Reading {
+  const notes = [...drawn.notes];
+  const fragments: Fragment[] = isSink(drawn.root) ? [] : [{ root: drawn.root, sends: [] }];
+  const sinks = new Set<string>();
+  const pending = [drawn.root];
+  for (const node of pending) {
+    if (isSink(node)) {
+      const header = node.details.map((text) => ({ line: node.line, text }));
+      const identity = node.details.join('\n');
+      if (sinks.has(identity)) continue;
+      sinks.add(identity);
+      fragments.push(readHeader(header, node.children[0], notes));
+    }
+    for (const child of node.children) pending.push(child);
+    if (node.children.some(isSink)) node.children.length = 0;
+  }
+  const plan = stitch(fragments, notes);
+  if (!plan) throw noOperators(text);
+  return assemble({ ...plan, gap: drawn.gap ?? plan.gap }, fragmentRule, ['doris']);
+}
+
+export const dorisTreeReader: PlanReader = {
+  recognises: (text) => opensWith(text, /^\s*\[[\d, ]*\]:\[/),
+  read: (text) => restitch(text, readTree(text)),
+  facts: briefFacts,
+  conditions: fragmentConditions,
+};
+
+export const dorisGraphReader: PlanReader = {
+  recognises: (text) => opensWith(text, /│\[Fragment: \d/),
+  read: (text) => restitch(text, readBoxes(text, nameOf)),
+  facts: briefFacts,
+  conditions: fragmentConditions,
+};

@@ -1,0 +1,21 @@
+import type { PlanText } from '../../input/types.js';
+import type { Reading } from '../reader.js';
+
+type Engines = Reading['printedBy'];
+
+/** Marks at the start of a line's text, where no literal from the query can stand. */
+const DORIS = /^[ |-]*(?:\d+:V[A-Z]|VRESULT SINK|HAS_COLO_PLAN_NODE|PipelineDistributedPlan|join op: [A-Z ]*JOIN\()/;
+const STARROCKS =
+  /^[ |-]*(?:PLAN FRAGMENT \d+\(F|\d+:(?:Project|NESTLOOP|Decode|HdfsScanNode)|(?:OUTPUT EXPRS:|equal join conjunct: )\d+: )/;
+/** StarRocks began as a fork of Doris, and its first planner printed what Doris's did. */
+const FIRST_PLANNER = /^[ |]*(?:tuple ids:|(?:OUTPUT EXPRS|equal join conjunct|PARTITION):[^`']*`)/;
+const TABLET_RATIO = /^[ |]*tabletRatio=/;
+
+export function enginesOf({ lines }: PlanText): Engines {
+  for (const line of lines) {
+    if (DORIS.test(line)) return ['doris'];
+    if (STARROCKS.test(line)) return ['starrocks'];
+  }
+  if (lines.some((line) => FIRST_PLANNER.test(line))) return ['doris', 'starrocks'];
+  return lines.some((line) => TABLET_RATIO.test(line)) ? ['starrocks'] : ['starrocks', 'doris'];
+}

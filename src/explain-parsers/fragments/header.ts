@@ -1,0 +1,24 @@
+import type { Note, Printed } from '../printed-tree.js';
+import type { Fragment, Send } from './stitch.js';
+
+const SHARED_SINK = /^(?:Multi|Split)CastDataSink/;
+const STREAM_SINK = /^(?:STREAM DATA SINK|OutPut Partition:)/;
+const DESTINATION = /^(?:EXCHANGE ID|OutPut Exchange [Ii]d): *(?<id>\d+)/;
+
+/** Reads the sinks from the lines above a fragment's operators, and adds the other lines to `notes`. */
+export function readHeader(header: readonly Note[], root: Printed | undefined, notes: Note[]): Fragment {
+  const sends: Send[] = [];
+  let shared: Printed | undefined;
+  let sink: Printed | undefined;
+  for (const note of header) {
+    const { line, text } = note;
+    if (SHARED_SINK.test(text)) shared = { operator: text, line, head: text, details: [], children: [] };
+    if (STREAM_SINK.test(text)) sink = { operator: text, line, head: text, details: [], children: [] };
+    if (!sink || !root) notes.push(note);
+    if (!sink) continue;
+    sink.details.push(text);
+    const id = DESTINATION.exec(text)?.groups?.id;
+    if (id) sends.push({ exchange: Number(id), sink });
+  }
+  return { root, sends, shared };
+}

@@ -1,0 +1,125 @@
+import type { PlanText } from '../../input/types.js';
+import { enforceLimit } from '../../limits.js';
+import {
+  endOf,
+  type Gap,
+  type Note,
+  noOperators,
+  openBranchAt,
+  type Printed,
+  type PrintedPlan,
+  secondPlan,
+} from '../printed-tree.js';
+import { readHeader } from './header.js';
+import { type Fragment, stitch } from './stitch.js';
+
+const BLANK = ' '.charCodeAt(0);
+const BAR = '|'.charCodeAt(0);
+const BRANCH = '----';
+/** A detail can start with a column number too, but has a blank after the colon. */
+const OPERATOR_ID = /\d+:(?=[A-Za-z])/y;
+const OPERATOR_NAME = /[^(]*/y;
+const HEADING = /PLAN FRAGMENT \d|PipelineDistributedPlan\(/y;
+const FIRST_HEADING = /^PLAN FRAGMENT 0\b/;
+/** What Doris prints after a fragment's last operator. Indentation cannot tell, since a paste may have lost it. */
+const FOOTER = /={5}|Tuples:|MaterializedView$|Statistics$|\},$/y;
+const SCHEDULE = /^(?:DOP:|INSTANCES)/;
+
+/** Reads `PLAN FRAGMENT` blocks into one tree. */
+export function readFragments(text: PlanText): PrintedPlan {
+  const reader = new FragmentLines();
+  for (let index = 0; index < text.lines.length; index++)
+    reader.read(text.lines[index] as string, text.numbers[index] ?? 0);
+  reader.finishFragment();
+  const plan = stitch(reader.fragments, reader.notes);
+  if (plan) return { ...plan, gap: reader.gap ?? plan.gap };
+  const isSchedule = reader.notes.some((note) => SCHEDULE.test(note.text));
+  throw noOperators(text, isSchedule ? 'run EXPLAIN without SCHEDULER' : undefined);
+}
+
+class FragmentLines {
+  readonly fragments: Fragment[] = [];
+  readonly notes: Note[] = [];
+  gap: Gap | undefined;
+  private section: 'header' | 'operators' | 'footer' = 'header';
+  private header: Note[] = [];
+  private root: Printed | undefined;
+  /** For each number of bars, the operator last drawn behind so many. */
+  private readonly open: Printed[] = [];
+  private details: string[] = [];
+  /** The last line, if it had a bar: a whole fragment ends on a leaf that has none. */
+  private barredLine: number | undefined;
+  private operators = 0;
+  private hasFirstHeading = false;
+
+  read(row: string, line: number): void {
+    let start = 0;
+    let bars = 0;
+    for (; start < row.length; start++) {
+      const code = row.charCodeAt(start);
+      if (code === BAR) bars++;
+      else if (code !== BLANK) break;
+    }
+    if (start === row.length) {
+      if (bars > 0 && this.section === 'operators') this.barredLine = line;
+      return;
+    }
+    const isBranch = bars > 0 && row.startsWith(BRANCH, start);
+    const text = row.slice(isBranch ? start + BRANCH.length : start).trimEnd();
+    const nameAt = endOf(OPERATOR_ID, text);
+    if (nameAt >= 0 && this.section !== 'footer') this.addOperator(operatorIn(text, nameAt, line), bars, isBranch);
+    else if (bars > 0 && this.section === 'operators') this.details.push(text);
+    else this.addUnbarred(text, line);
+    if (this.section === 'operators') this.barredLine = bars > 0 ? line : undefined;
+  }
+
+  finishFragment(): void {
+    if (this.barredLine !== undefined) this.gap ??= openBranchAt(this.barredLine);
+    if (this.header.length > 0 || this.root) this.fragments.push(readHeader(this.header, this.root, this.notes));
+    this.header = [];
+    this.root = undefined;
+    this.open.length = 0;
+    this.barredLine = undefined;
+  }
+
+  private addUnbarred(text: string, line: number): void {
+    if (endOf(HEADING, text) >= 0) {
+      this.finishFragment();
+      this.section = 'header';
+      const isFirst = FIRST_HEADING.test(text);
+      if (isFirst && this.hasFirstHeading) throw secondPlan(line);
+      this.hasFirstHeading ||= isFirst;
+    } else if (this.section === 'operators' && endOf(FOOTER, text) >= 0) {
+      this.finishFragment();
+      this.section = 'footer';
+    }
+    if (this.section === 'operators') this.details.push(text);
+    else (this.section === 'header' ? this.header : this.notes).push({ line, text });
+  }
+
+  /** An operator's first input is drawn last, straight below it; the others come before, each on a branch. */
+  private addOperator(node: Printed, bars: number, isBranch: boolean): void {
+    enforceLimit('operators', ++this.operators, node.line);
+    enforceLimit('nesting', bars, node.line);
+    const parent = this.open[isBranch ? bars - 1 : bars];
+    if (parent && isBranch) parent.children.push(node);
+    else if (parent) parent.children.unshift(node);
+    else this.addTop(node, bars);
+    if (this.open.length > bars + 1) this.open.length = bars + 1;
+    this.open[bars] = node;
+    this.details = node.details;
+    this.section = 'operators';
+  }
+
+  private addTop(node: Printed, bars: number): void {
+    if (bars > 0 || this.root)
+      this.gap ??= { line: node.line, reason: `the operator above ${node.operator} is not there` };
+    if (this.root) this.finishFragment();
+    this.root = node;
+  }
+}
+
+function operatorIn(head: string, nameAt: number, line: number): Printed {
+  const operator = head.slice(nameAt, endOf(OPERATOR_NAME, head, nameAt)).trimEnd();
+  return { operator, line, head, details: [], children: [] };
+}

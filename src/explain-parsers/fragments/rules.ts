@@ -1,0 +1,81 @@
+import type { Distribution, JoinMethod, Movement, ScanMethod } from '../../plan/types.js';
+import { splitBracketed, unqualified } from '../mpp-expressions.js';
+import { ANY_DISTRIBUTION, joinTypeIn, keyedJoin, nestedLoop } from '../mpp-joins.js';
+import { detailAfter, detailMatch, type Printed } from '../printed-tree.js';
+import { finishingAggregate, type Role, type Rule, tableScan, UNKNOWN } from '../roles.js';
+
+const MODES: Readonly<Record<string, Distribution>> = {
+  BROADCAST: 'broadcast',
+  PARTITIONED: 'shuffle',
+  'BUCKET_SHUFFLE(S)': 'shuffle-reused',
+  BUCKET_SHUFFLE: 'bucket-shuffle',
+  COLOCATE: 'colocate',
+};
+const MODE = /\b(?:BROADCAST|PARTITIONED|BUCKET_SHUFFLE(?:\(S\))?|COLOCATE)/;
+
+/** EXPLAIN ANALYZE has the type and the mode in the operator's title. */
+function joinOp(join: Printed): string {
+  return detailAfter(join, 'join op:') ?? join.head;
+}
+
+function distributionsOf(join: Printed): readonly Distribution[] {
+  const named = MODES[MODE.exec(joinOp(join))?.[0] ?? ''];
+  // Old releases print no mode for a colocated join.
+  if (detailAfter(join, 'colocate:') !== 'true') return named ? [named] : ANY_DISTRIBUTION;
+  return named && named !== 'colocate' ? [named, 'colocate'] : ['colocate'];
+}
+
+export function joinOnKeys(method: JoinMethod): Rule {
+  return (join) => keyedJoin(method, joinTypeIn(joinOp(join)), distributionsOf(join));
+}
+
+export function loopJoin(join: Printed): Role {
+  return nestedLoop(joinTypeIn(joinOp(join)));
+}
+
+const PARTITIONING = /^(?:OutPut Partition: |PartitionType: )?(?<name>RANDOM|[A-Z_]*PARTITIONED)\b/;
+
+/** An unpartitioned stream goes to every node that reads it: all of them under a broadcast join, else just one. */
+export const exchange: Rule = (printed, _inputs, above) => {
+  const partitioning = detailMatch(printed, PARTITIONING)?.name;
+  let movement: Movement = partitioning && partitioning !== 'RANDOM' ? 'shuffle' : 'unknown';
+  if (partitioning === 'UNPARTITIONED') movement = isBroadcastSide(printed, above.at(-1)) ? 'broadcast' : 'gather';
+  return { kind: 'exchange', movement };
+};
+
+function isBroadcastSide(side: Printed, parent: Printed | undefined): boolean {
+  if (parent?.children[1] !== side || !parent.operator.endsWith('JOIN')) return false;
+  const join = /HASH|MERGE/.test(parent.operator) ? joinOnKeys('hash')(parent, [], []) : loopJoin(parent);
+  return join.kind === 'join' && join.distributions?.[0] === 'broadcast';
+}
+
+export const aggregate: Rule = ({ head }, inputs) => {
+  if (head.includes('serialize')) return { kind: 'aggregate', stage: 'partial' };
+  return head.includes('merge') ? { kind: 'aggregate', stage: 'final' } : finishingAggregate(inputs);
+};
+
+export function sort(printed: Printed): Role {
+  return { kind: detailAfter(printed, 'limit:') === undefined ? 'sort' : 'limit' };
+}
+
+/** EXPLAIN ANALYZE doubles the colon. */
+const TABLE = /^(?:TABLE|[Tt]able):(?: :)? (?<name>[^,]+)/;
+const ROLLUP = /(?:^|, )[Rr]ollup: (?<name>[^,]+)/;
+
+export function scan(method: ScanMethod): Rule {
+  return (printed) => {
+    const [name, bracketed] = splitBracketed(detailMatch(printed, TABLE)?.name ?? '');
+    const rollup = bracketed ?? detailMatch(printed, ROLLUP)?.name;
+    const role = tableScan(unqualified(name), method, rollup === 'null' ? undefined : rollup);
+    return detailAfter(printed, 'MaterializedView:') === 'true' ? { ...role, rewritten: true } : role;
+  };
+}
+
+const SCAN_NAME = /scan/i;
+export const fullScan: Rule = scan('seq');
+
+/** Each connector has a scan operator of its own, and new ones keep coming. */
+export const scanOrUnknown: Rule = (printed, inputs, above) => {
+  const readsTable = inputs.length === 0 && (SCAN_NAME.test(printed.operator) || detailMatch(printed, TABLE));
+  return readsTable ? fullScan(printed, inputs, above) : UNKNOWN;
+};

@@ -1,0 +1,151 @@
+import { HintcheckError } from '../errors.js';
+import type { PlanText } from '../input/types.js';
+import { enforceLimit } from '../limits.js';
+import type { Plan } from '../plan/types.js';
+
+/** An operator as the text draws it, before anything is known of its meaning. */
+export interface Printed {
+  readonly operator: string;
+  readonly line: number;
+  readonly head: string;
+  readonly details: string[];
+  readonly children: Printed[];
+}
+
+export type Note = Plan['notes'][number];
+export type Gap = NonNullable<Plan['incomplete']>;
+
+export interface PrintedPlan {
+  readonly root: Printed;
+  readonly notes: readonly Note[];
+  /** Where the drawing itself shows that something is missing. */
+  readonly gap?: Gap;
+}
+
+/** How a form that indents each operator under its parent draws its lines. */
+export interface Layout {
+  /** Sticky. Matches what stands before an operator, and only on an operator's line. */
+  readonly lead: RegExp;
+  nameOf(head: string): string;
+  /** Sticky. Matches what stands before a detail; absent where operators have none. */
+  readonly detailLead?: RegExp;
+  /** Matches a lead that promises further inputs below. */
+  readonly openBranch?: RegExp;
+}
+
+/** Room for a resource group, costs and advice ahead of the first operator. */
+const OPENING_LINES = 40;
+const STAGE_BANNER = /^\s*={5}/;
+
+/** Whether a line near the top has the mark. What follows a banner is one stage of several, and not the form. */
+export function opensWith(text: PlanText, mark: RegExp): boolean {
+  for (const line of text.lines.slice(0, OPENING_LINES)) {
+    if (mark.test(line)) return true;
+    if (STAGE_BANNER.test(line)) return false;
+  }
+  return false;
+}
+
+/** Where a sticky pattern's match from `from` ends, or -1. It allocates nothing, which counts once a line. */
+export function endOf(sticky: RegExp, text: string, from = 0): number {
+  sticky.lastIndex = from;
+  return sticky.test(text) ? sticky.lastIndex : -1;
+}
+
+export function sliceOf(text: PlanText, from: number, to?: number): PlanText {
+  return { lines: text.lines.slice(from, to), numbers: text.numbers.slice(from, to) };
+}
+
+export function notesOf({ lines, numbers }: PlanText): Note[] {
+  return lines.map((line, index) => ({ line: numbers[index] ?? 0, text: line.trim() })).filter(({ text }) => text);
+}
+
+export function openBranchAt(line: number): Gap {
+  return { line, reason: 'the tree ends in the middle of a branch' };
+}
+
+export function noOperators(text: PlanText, advice = 'it may be cut short'): HintcheckError {
+  return new HintcheckError('not-a-plan', `the text has no physical operators: ${advice}`, { line: text.numbers[0] });
+}
+
+/** Reads a tree in which an operator belongs to the nearest one above that starts further left. */
+export function readIndented(text: PlanText, layout: Layout): PrintedPlan {
+  const { root, ...rest } = readIndentedIfAny(text, layout);
+  if (!root) throw noOperators(text);
+  return { root, ...rest };
+}
+
+export function readIndentedIfAny(text: PlanText, layout: Layout): Omit<PrintedPlan, 'root'> & { root?: Printed } {
+  const notes: Note[] = [];
+  const path = new Path();
+  let lastLead = '';
+  for (let index = 0; index < text.lines.length; index++) {
+    const row = text.lines[index] as string;
+    const line = text.numbers[index] ?? 0;
+    const column = endOf(layout.lead, row);
+    if (column >= 0) {
+      const head = row.slice(column).trimEnd();
+      path.add({ operator: layout.nameOf(head), line, head, details: [], children: [] }, column);
+      if (layout.openBranch) lastLead = row.slice(0, column);
+      continue;
+    }
+    const start = path.last && layout.detailLead ? endOf(layout.detailLead, row) : -1;
+    const content = row.slice(Math.max(start, 0)).trim();
+    if (content && start >= 0) path.last?.details.push(content);
+    else if (content) notes.push({ line, text: content });
+  }
+  const gap = path.last && layout.openBranch?.test(lastLead) ? openBranchAt(path.last.line) : undefined;
+  return { root: path.root, notes, gap };
+}
+
+/** The operators from the root to the one read last. */
+class Path {
+  root: Printed | undefined;
+  last: Printed | undefined;
+  private readonly nodes: Printed[] = [];
+  private readonly columns: number[] = [];
+  private count = 0;
+
+  add(node: Printed, column: number): void {
+    while ((this.columns.at(-1) ?? -1) >= column) {
+      this.columns.pop();
+      this.nodes.pop();
+    }
+    const parent = this.nodes.at(-1);
+    if (parent) parent.children.push(node);
+    else if (this.root) throw secondRoot(this.root, node);
+    else this.root = node;
+    this.last = node;
+    this.columns.push(column);
+    enforceLimit('nesting', this.nodes.push(node), node.line);
+    enforceLimit('operators', ++this.count, node.line);
+  }
+}
+
+function secondRoot(first: Printed, { operator, line }: Printed): HintcheckError {
+  if (operator === first.operator) return secondPlan(line);
+  const message = `the plan has lost its indentation: ${operator} stands under no operator`;
+  return new HintcheckError('indentation-lost', message, { line });
+}
+
+export function secondPlan(line: number): HintcheckError {
+  return new HintcheckError('several-plans', 'a second plan starts where one was expected', { line });
+}
+
+/** What follows the label in the first detail that starts with it. */
+export function detailAfter(node: { readonly details: readonly string[] }, label: string): string | undefined {
+  for (const detail of node.details) if (detail.startsWith(label)) return detail.slice(label.length).trim();
+  return undefined;
+}
+
+/** The named groups of the first detail that matches. */
+export function detailMatch(
+  node: { readonly details: readonly string[] },
+  pattern: RegExp,
+): Partial<Record<string, string>> | undefined {
+  for (const detail of node.details) {
+    const match = pattern.exec(detail);
+    if (match) return match.groups ?? {};
+  }
+  return undefined;
+}

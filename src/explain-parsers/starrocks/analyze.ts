@@ -1,0 +1,124 @@
+import type { PlanText } from '../../input/types.js';
+import { enforceLimit } from '../../limits.js';
+import type { Conditions, Facts, PlanNode } from '../../plan/types.js';
+import { conjunctsAfter } from '../fragments/details.js';
+import { commonOperators } from '../fragments/operators.js';
+import { aggregate, fullScan, joinOnKeys, loopJoin, scan, scanOrUnknown } from '../fragments/rules.js';
+import { type Fragment, stitch } from '../fragments/stitch.js';
+import { numberIn, present } from '../mpp-expressions.js';
+import {
+  detailMatch,
+  type Gap,
+  type Layout,
+  type Note,
+  noOperators,
+  opensWith,
+  type Printed,
+  readIndentedIfAny,
+  sliceOf,
+} from '../printed-tree.js';
+import type { PlanReader, Reading } from '../reader.js';
+import { assemble, PASS, ruleFrom, SOURCE, sourceOr } from '../roles.js';
+import { estimatesOf } from './estimates.js';
+
+const OPENING = /^\s*(?:Summary\s*$|Fragment 0\s*$)/;
+const HEADING = /^\s*Fragment \d+\s*$/;
+/** Past the `<PROBE>` or `<BUILD>` tag, and the symbol that a running query has. */
+const TITLE = /^[^A-Z<]*(?:<\w+> )?[^A-Z]*(?<name>\w*)/;
+const LAYOUT: Layout = {
+  lead: /[ │]*[└├]──/y,
+  nameOf: (head) => TITLE.exec(head)?.groups?.name ?? '',
+  detailLead: /[ │]+/y,
+  openBranch: /[│├]/,
+};
+
+const analyzeRule = ruleFrom(
+  {
+    ...commonOperators,
+    OLAP_SCAN: fullScan,
+    META_SCAN: scan('meta'),
+    BINLOG_SCAN: scan('binlog'),
+    HASH_JOIN: joinOnKeys('hash'),
+    MERGE_JOIN: joinOnKeys('merge'),
+    NEST_LOOP_JOIN: loopJoin,
+    NESTLOOP_JOIN: loopJoin,
+    MERGE_EXCHANGE: { kind: 'exchange', movement: 'gather' },
+    AGGREGATION: aggregate,
+    ANALYTIC_EVAL: { kind: 'window' },
+    TOP_N: { kind: 'limit' },
+    PARTITION_TOP_N: { kind: 'sort' },
+    EMPTY_SET: SOURCE,
+    FILE_SCAN: SOURCE,
+    TABLE_FUNCTION: sourceOr(PASS),
+    PROJECT: PASS,
+    DECODE: PASS,
+    REPEAT: PASS,
+    ASSERT_NUM_ROWS: PASS,
+  },
+  scanOrUnknown,
+);
+
+const DESTINATIONS = /^\W*(?:DATA_STREAM|\w+_CAST_DATA)_SINK \(ids?=\[?(?<ids>[\d, ]*)/;
+
+/** The top of each fragment's tree is its sink. */
+function fragmentUnder(sink: Printed, notes: Note[]): Fragment {
+  const ids = DESTINATIONS.exec(sink.head)?.groups?.ids;
+  if (ids === undefined) for (const text of [sink.head, ...sink.details]) notes.push({ line: sink.line, text });
+  const sends = ids?.split(',').map((id) => ({ exchange: Number(id), sink })) ?? [];
+  return { root: sink.children[0], sends, shared: sink.operator.includes('_CAST_') ? sink : undefined };
+}
+
+function read(text: PlanText): Reading {
+  const notes: Note[] = [];
+  const fragments: Fragment[] = [];
+  let gap: Gap | undefined;
+  let from = 0;
+  for (let to = 1; to <= text.lines.length; to++) {
+    if (to < text.lines.length && !HEADING.test(text.lines[to] as string)) continue;
+    const part = readIndentedIfAny(sliceOf(text, from, to), LAYOUT);
+    for (const note of part.notes) notes.push(note);
+    if (part.root) enforceLimit('operators', fragments.push(fragmentUnder(part.root, notes)), part.root.line);
+    gap ??= part.gap;
+    from = to;
+  }
+  const plan = stitch(fragments, notes);
+  if (!plan) throw noOperators(text);
+  return assemble({ ...plan, gap: gap ?? plan.gap }, analyzeRule, ['starrocks']);
+}
+
+/** From a thousand up, the exact count follows a rounded one: `957.054K (957054)`. */
+const OUTPUT_ROWS = /^OutputRows: (?:\S+ \()?(?<rows>\d+)\)?$/;
+const TOTAL_TIME = /^TotalTime: (?<time>\d\S{0,40})/;
+const TIME_PART = /(?<amount>[\d.]+)(?<unit>h|ms|m|s|us|ns)/g;
+const MILLISECONDS: Readonly<Record<string, number>> = { h: 3_600_000, m: 60_000, s: 1000, ms: 1, us: 1e-3, ns: 1e-6 };
+
+/** Reads `12.5ms` and `1s190ms`. */
+function millisecondsIn(time: string): number {
+  let total = 0;
+  for (const { groups } of time.matchAll(TIME_PART)) {
+    total += (numberIn(groups?.amount) ?? 0) * (MILLISECONDS[groups?.unit ?? ''] ?? 0);
+  }
+  return total;
+}
+
+function facts(node: PlanNode): Facts {
+  const time = detailMatch(node, TOTAL_TIME)?.time;
+  return present({
+    ...estimatesOf(node),
+    actualRows: numberIn(detailMatch(node, OUTPUT_ROWS)?.rows),
+    ownTimeMs: time ? millisecondsIn(time) : undefined,
+  });
+}
+
+function conditions(node: PlanNode): Conditions {
+  // A long list ends in an ellipsis.
+  const listed = (label: RegExp): string[] => conjunctsAfter(node, label).filter((conjunct) => conjunct !== '...');
+  return { keys: listed(/^EqJoinConjuncts: /), keysFollowInputs: true, filters: listed(/^Predicates: /) };
+}
+
+export const starrocksAnalyzeReader: PlanReader = {
+  recognises: (text) => opensWith(text, OPENING),
+  read,
+  facts,
+  conditions,
+};

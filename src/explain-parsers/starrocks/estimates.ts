@@ -1,0 +1,15 @@
+import type { Facts, PlanNode } from '../../plan/types.js';
+import { numberIn, present } from '../mpp-expressions.js';
+import { detailMatch } from '../printed-tree.js';
+
+const ESTIMATES = /^Estimates: [[{]row: (?<rows>[^,]+), cpu: (?<cpu>[^,]+), .*cost: (?<cost>.+)/;
+
+/** StarRocks prints `?` for the work of an operator when it has statistics for none of its columns. */
+export function estimatesOf(node: PlanNode): Facts {
+  const { rows, cpu, cost } = detailMatch(node, ESTIMATES) ?? {};
+  return present({
+    estimatedRows: numberIn(rows),
+    cost: numberIn(cost),
+    unknownStatistics: node.kind === 'scan' && cpu === '?' && rows !== '?' ? true : undefined,
+  });
+}

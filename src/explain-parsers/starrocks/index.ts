@@ -1,0 +1,2 @@
+export { starrocksAnalyzeReader } from './analyze.js';
+export { starrocksLogicalReader } from './logical.js';
