@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import { licencesOf } from './licences.js';
+import { pageAssets } from './page-assets.js';
 
 // Bundled CommonJS libraries load Node's own modules with `require`, which an ES module lacks.
 const REQUIRE_BANNER =
@@ -23,6 +24,7 @@ function bundle(outdir) {
     // oclif asks for TypeScript only to run commands from source.
     external: ['typescript'],
     banner: { js: REQUIRE_BANNER },
+    define: pageAssets(),
     minifyWhitespace: true,
     minifySyntax: true,
     legalComments: 'none',

@@ -1,0 +1,25 @@
+import type { RenderOptions, Report } from './types.js';
+
+interface Format {
+  render(report: Report, options: RenderOptions): string;
+}
+
+/** Each format loads only when it is asked for. */
+const FORMATS = {
+  terminal: () => import('./formats/terminal.js'),
+  json: () => import('./formats/json.js'),
+  markdown: () => import('./formats/markdown.js'),
+  html: () => import('./formats/html.js'),
+  junit: () => import('./formats/junit.js'),
+  sarif: () => import('./formats/sarif.js'),
+  github: () => import('./formats/github.js'),
+} as const satisfies Record<string, () => Promise<Format>>;
+
+export type FormatName = keyof typeof FORMATS;
+
+export const FORMAT_NAMES = Object.keys(FORMATS) as readonly FormatName[];
+
+export async function renderReport(report: Report, name: FormatName, options: RenderOptions): Promise<string> {
+  const format: Format = await FORMATS[name]();
+  return format.render(report, options);
+}

@@ -1,0 +1,41 @@
+import type { Place, Problem } from './types.js';
+
+// Controls but for tab and newline, marks that reorder text, and what XML cannot hold.
+const UNPRINTABLE = /(?![\t\n])[\p{Cc}\p{Cs}\p{Bidi_Control}\u2028\u2029\ufffe\uffff]/gu;
+
+export function printable(text: string): string {
+  return text.replace(/\r\n?/g, '\n').replace(UNPRINTABLE, '\ufffd');
+}
+
+/** A copy of plain data with each string passed through `change`, which learns the keys that lead to it. */
+export function mapStrings<T>(value: T, change: (text: string, keys: readonly string[]) => string): T {
+  const visit = (item: unknown, keys: readonly string[]): unknown => {
+    if (typeof item === 'string') return change(item, keys);
+    if (Array.isArray(item)) return item.map((element) => visit(element, keys));
+    if (typeof item !== 'object' || item === null) return item;
+    return Object.fromEntries(Object.entries(item).map(([key, field]) => [key, visit(field, [...keys, key])]));
+  };
+  return visit(value, []) as T;
+}
+
+/** Indented JSON that escapes what a terminal would act on, so it loses nothing. */
+export function printableJson(value: object): string {
+  const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return `${JSON.stringify(value, null, 2).replace(UNPRINTABLE, escaped)}\n`;
+}
+
+export function oneLine(text: string): string {
+  return text.replace(/\s+/g, (space) => (/[\t\n]/.test(space) ? ' ' : space));
+}
+
+export function linesOf(text: string): string[] {
+  return text.split(/\r\n?|\n/);
+}
+
+export function placeText({ file, line, column }: Place): string {
+  return [file, line, column].filter((part) => part !== undefined).join(':');
+}
+
+export function problemText({ message, fix }: Problem): string {
+  return fix ? `${message}\nfix: ${fix}` : message;
+}

@@ -1,0 +1,127 @@
+import type { ComparedRow, PlanTrees } from '../diff/types.js';
+import type { InputName } from '../errors.js';
+
+/** A text that the user gave, under the name that reports call it by. */
+export interface Source {
+  readonly name: string;
+  readonly text: string;
+}
+
+export type Sources = Readonly<Partial<Record<InputName, Source>>>;
+
+/** Lines and columns count from 1, and the end is exclusive. */
+export interface Place {
+  readonly file: string;
+  readonly line?: number;
+  readonly column?: number;
+  readonly endLine?: number;
+  readonly endColumn?: number;
+}
+
+/** A command's result in the three shapes that formats read. A view makes one; no format knows a command. */
+export interface Report {
+  /** For JSON. */
+  readonly data: object;
+  /** For the formats that people read. */
+  readonly outline: Outline;
+  /** For the CI formats and the exit code. */
+  readonly subjects: readonly Subject[];
+  /** SQL that the command exists to print. It takes the terminal report's place, so that it can be redirected. */
+  readonly product?: string;
+}
+
+export interface RenderOptions {
+  /** hintcheck's own version. */
+  readonly version: string;
+  /** Draws the outline's plan in text formats too. */
+  readonly tree?: boolean;
+  readonly color?: boolean;
+  /** The terminal's columns. Without them no line is wrapped. */
+  readonly width?: number;
+}
+
+/** One thing that passes or fails as a whole: a file or a query. */
+export interface Subject {
+  readonly name: string;
+  readonly problems: readonly Problem[];
+}
+
+/** `unchecked` exits 2 and `error` 1; the others fail nothing. */
+export type ProblemSeverity = 'unchecked' | 'error' | 'warning' | 'note';
+
+/** It quotes no literal from a plan. */
+export interface Problem {
+  readonly code: string;
+  readonly severity: ProblemSeverity;
+  readonly message: string;
+  readonly place: Place;
+  readonly fix?: string;
+}
+
+export type Tone = 'good' | 'bad' | 'warn' | 'unknown' | 'neutral' | 'change';
+
+export interface Outline {
+  readonly command: string;
+  readonly tone: Tone;
+  /** The answer, in one sentence. */
+  readonly headline: string;
+  readonly engine?: string;
+  /** Those with nothing in them are not shown. */
+  readonly sections: readonly Section[];
+  readonly drawing?: Drawing;
+  /** The texts that entries point into. */
+  readonly sources: readonly Source[];
+}
+
+export interface Section {
+  readonly title?: string;
+  readonly entries?: readonly Entry[];
+  /** Hints or SQL, shown as they are. */
+  readonly code?: string;
+}
+
+export interface Entry {
+  readonly tone: Tone;
+  /** A verdict, a severity or a kind of change. */
+  readonly label: string;
+  /** The hint or query that this is about. */
+  readonly subject?: string;
+  readonly message: string;
+  /** The stable code of the cause or finding. */
+  readonly code?: string;
+  readonly place?: Place;
+  readonly excerpt?: Excerpt;
+  readonly notes?: readonly Note[];
+  /** Other lines that this is about. */
+  readonly marks?: readonly Place[];
+}
+
+/** A source line, split around the part to point at. */
+export interface Excerpt {
+  readonly lead: string;
+  readonly focus: string;
+  readonly rest: string;
+}
+
+export interface Note {
+  readonly label?: string;
+  readonly text: string;
+  readonly place?: Place;
+}
+
+/** One plan as a tree, or two that are aligned. */
+export interface Drawing {
+  readonly before?: DrawnPlan;
+  readonly after: DrawnPlan;
+  readonly aligned: PlanTrees['aligned'];
+}
+
+export interface DrawnPlan {
+  readonly file: string;
+  readonly rows: readonly DrawnRow[];
+}
+
+export interface DrawnRow extends Omit<ComparedRow, 'changes'> {
+  /** The kinds of change or the findings at this row. */
+  readonly tags: readonly string[];
+}

@@ -1,0 +1,28 @@
+import type { DiffResult } from '../../diff/types.js';
+import { counted } from '../../words.js';
+import { placeIn } from '../places.js';
+import { diffProblems, type Grading } from '../problems.js';
+import type { Entry, Report } from '../types.js';
+import { comparedDrawing } from './drawings.js';
+import { changeEntry, outlineOf } from './entries.js';
+
+export function diffReport(result: DiffResult, grading: Grading): Report {
+  const { sources } = grading;
+  const { changes, shifts } = result;
+  const differ = changes.length > 0;
+  const numbers = shifts.map((shift): Entry => ({ ...changeEntry(shift, sources), tone: 'neutral' }));
+  return {
+    data: result,
+    outline: outlineOf(result, sources, {
+      command: 'diff',
+      tone: differ ? 'change' : 'good',
+      headline: differ ? `${counted(changes.length, 'decision')} changed` : 'The plans make the same decisions',
+      sections: [
+        { entries: changes.map((change) => changeEntry(change, sources)) },
+        { title: 'Numbers that moved', entries: numbers },
+      ],
+      drawing: comparedDrawing(result, sources),
+    }),
+    subjects: [{ name: placeIn(sources, 'after').file, problems: diffProblems(result, grading) }],
+  };
+}

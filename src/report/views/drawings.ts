@@ -1,0 +1,32 @@
+import type { AnalyzeResult } from '../../analyze/types.js';
+import { groupBy, unique } from '../../collections.js';
+import type { ComparedRow, DiffResult } from '../../diff/types.js';
+import { placeIn } from '../places.js';
+import type { Drawing, DrawnPlan, DrawnRow, Sources } from '../types.js';
+
+export function comparedDrawing(
+  { trees, changes }: Pick<DiffResult, 'trees' | 'changes'>,
+  sources: Sources,
+): Drawing | undefined {
+  if (!trees) return undefined;
+  const tagged = ({ changes: indexes, ...row }: ComparedRow): DrawnRow => ({
+    ...row,
+    tags: unique(indexes.flatMap((index) => changes[index]?.kind.replaceAll('-', ' ') ?? [])),
+  });
+  const plan = (input: 'before' | 'after', rows: readonly ComparedRow[]): DrawnPlan => ({
+    file: placeIn(sources, input).file,
+    rows: rows.map(tagged),
+  });
+  return {
+    before: trees.before && plan('before', trees.before),
+    after: plan('after', trees.after),
+    aligned: trees.aligned,
+  };
+}
+
+export function singleDrawing({ tree, findings }: Pick<AnalyzeResult, 'tree' | 'findings'>, sources: Sources): Drawing {
+  const findingsAt = groupBy(findings, ({ line }) => line);
+  const codesAt = (line: number): string[] => findingsAt.get(line)?.map(({ code }) => code) ?? [];
+  const rows = tree.map((row): DrawnRow => ({ ...row, status: 'same', tags: unique(row.lines.flatMap(codesAt)) }));
+  return { after: { file: placeIn(sources, 'plan').file, rows }, aligned: rows.map((_, after) => ({ after })) };
+}

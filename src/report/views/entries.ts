@@ -1,0 +1,94 @@
+import { unique } from '../../collections.js';
+import type { Change } from '../../diff/types.js';
+import type { DialectName } from '../../plan/types.js';
+import type { Evidence, HintReport, LintVerdict, Result, Verdict } from '../../results.js';
+import { changePlace, evidencePlace, hintPlace, pairPlaces, placeIn, placesIn } from '../places.js';
+import { resultProblems } from '../problems.js';
+import type { Entry, Note, Outline, Problem, Section, Sources, Tone } from '../types.js';
+
+type AnyHint = HintReport<Verdict | LintVerdict>;
+
+export const ENGINE_TITLES: Readonly<Record<DialectName, string>> = {
+  hologres: 'Hologres',
+  cloudberry: 'Cloudberry',
+  postgres: 'PostgreSQL',
+  doris: 'Doris',
+  starrocks: 'StarRocks',
+};
+
+export const VERDICT_TONES: Readonly<Record<Verdict | LintVerdict, Tone>> = {
+  effective: 'good',
+  satisfied: 'good',
+  ok: 'good',
+  redundant: 'neutral',
+  unverifiable: 'unknown',
+  ignored: 'bad',
+  invalid: 'bad',
+};
+
+/** A hint that passed points at its proof in the plan, and any other at its own text. */
+export function hintEntry(hint: AnyHint, sources: Sources): Entry {
+  const written = hintPlace(hint, sources);
+  const shown = evidencePlace(hint.evidence, sources);
+  const evidence = hint.cause ? hint.evidence.map((item) => evidenceNote(item, sources)) : [];
+  return {
+    tone: VERDICT_TONES[hint.verdict],
+    label: hint.verdict,
+    subject: hint.text,
+    message:
+      hint.cause?.likely && !/\b(?:likely|probably)\b/.test(hint.summary) ? `likely: ${hint.summary}` : hint.summary,
+    code: hint.cause?.code,
+    place: hint.cause ? (written ?? shown) : (shown ?? written),
+    notes: [...evidence, ...(hint.fix ? [{ label: 'fix', text: hint.fix.text }] : [])],
+    marks: [
+      ...(written ? [written] : []),
+      ...hint.evidence.flatMap(({ input, lines }) => placesIn(sources, input, lines)),
+    ],
+  };
+}
+
+function evidenceNote(evidence: Evidence, sources: Sources): Note {
+  return { label: evidence.input, text: evidence.message, place: evidencePlace([evidence], sources) };
+}
+
+export function changeEntry(
+  change: Pick<Change, 'message' | 'lines'> & { readonly kind: string },
+  sources: Sources,
+): Entry {
+  return {
+    tone: 'change',
+    label: change.kind.replaceAll('-', ' '),
+    message: change.message,
+    place: changePlace(change, sources),
+    marks: pairPlaces(change.lines, sources),
+  };
+}
+
+export function uncheckedEntry({ code, message, place }: Problem): Entry {
+  return { tone: 'bad', label: 'error', code, message, place };
+}
+
+export function warningEntries({ warnings }: Result, sources: Sources): Entry[] {
+  return warnings.map(({ code, message, checklist = [], input, line }) => ({
+    tone: 'warn',
+    label: 'warning',
+    code,
+    message,
+    place: line === undefined ? undefined : placeIn(sources, input, line),
+    notes: checklist.map((text) => ({ text })),
+  }));
+}
+
+/** Adds what every result about plans has: the engine, the warnings, the texts, and the word that it is partial. */
+export function outlineOf(result: Result, sources: Sources, own: Omit<Outline, 'sources'>): Outline {
+  const unchecked = resultProblems(result, { sources }).filter(({ severity }) => severity === 'unchecked');
+  const caveats: Section = { entries: [...unchecked.map(uncheckedEntry), ...warningEntries(result, sources)] };
+  const { before, from, after, plan, sql } = sources;
+  return {
+    ...own,
+    ...(result.incomplete && { tone: 'bad', headline: `Partial answer, as a plan is cut short. ${own.headline}` }),
+    engine: ENGINE_TITLES[result.dialect],
+    sections: [...own.sections, caveats],
+    sources: unique([before, from, after, plan, sql]).filter((source) => source !== undefined),
+  };
+}

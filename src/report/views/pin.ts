@@ -1,0 +1,38 @@
+import type { DiffResult } from '../../diff/types.js';
+import type { PinResult } from '../../pin/types.js';
+import { counted } from '../../words.js';
+import { placeIn } from '../places.js';
+import { type Grading, resultProblems } from '../problems.js';
+import type { Drawing, Report, Sources } from '../types.js';
+import { comparedDrawing } from './drawings.js';
+import { outlineOf } from './entries.js';
+
+interface Pinned {
+  readonly pinned: PinResult;
+  /** For a report that draws the plan: the plan compared with the one to leave, or with itself. */
+  readonly compared?: DiffResult;
+}
+
+export function pinReport({ pinned: result, compared }: Pinned, grading: Grading): Report {
+  const { sources } = grading;
+  const count = result.hints.length;
+  const hints = result.comment ?? result.hints.join('\n');
+  const goal = sources.from ? `to get from ${sources.from.name} to this plan` : 'to ask for this plan';
+  return {
+    data: result,
+    outline: outlineOf(result, sources, {
+      command: 'pin',
+      tone: count > 0 && result.warnings.length === 0 ? 'good' : 'warn',
+      headline: `${count > 0 ? counted(count, 'hint') : 'No hints'} ${goal}`,
+      sections: [{ code: hints }, { title: 'The statement with them', code: result.sql }],
+      drawing: compared && drawingOf(compared, sources),
+    }),
+    subjects: [{ name: placeIn(sources, 'plan').file, problems: resultProblems(result, grading) }],
+    product: result.sql ?? hints,
+  };
+}
+
+function drawingOf(compared: DiffResult, { from, plan }: Sources): Drawing | undefined {
+  const drawing = comparedDrawing(compared, { before: from, after: plan });
+  return drawing && !from ? { ...drawing, before: undefined } : drawing;
+}

@@ -1,0 +1,91 @@
+import type { Change } from '../../diff/types.js';
+import type { HintReport, Verdict } from '../../results.js';
+import type { VerifyResult } from '../../verify/types.js';
+import { count, counted } from '../../words.js';
+import { pairPlaces, placeIn } from '../places.js';
+import { type Grading, verifyProblems } from '../problems.js';
+import type { Entry, Outline, Report, Section, Sources, Tone } from '../types.js';
+import { comparedDrawing } from './drawings.js';
+import { changeEntry, hintEntry, outlineOf, VERDICT_TONES } from './entries.js';
+
+type Answer = Pick<Outline, 'tone' | 'headline' | 'sections'>;
+
+/** In the headline's order: what is said of one hint, and of several. */
+const PHRASES: readonly (readonly [Verdict, one: string, many: string])[] = [
+  ['effective', 'took effect', 'took effect'],
+  ['satisfied', 'holds in the plan', 'hold in the plan'],
+  ['ignored', 'was ignored', 'were ignored'],
+  ['invalid', 'is invalid', 'are invalid'],
+  ['redundant', 'changed nothing', 'changed nothing'],
+  ['unverifiable', 'could not be verified', 'could not be verified'],
+];
+
+const TONES_WORST_FIRST: readonly Tone[] = ['bad', 'unknown', 'good'];
+
+export function verifyReport(result: VerifyResult, grading: Grading): Report {
+  const { sources } = grading;
+  const answer = result.hints.length > 0 ? hintedAnswer(result, sources) : bareAnswer(result, sources);
+  return {
+    data: result,
+    outline: outlineOf(result, sources, { command: 'verify', ...answer, drawing: comparedDrawing(result, sources) }),
+    subjects: [{ name: placeIn(sources, 'sql').file, problems: verifyProblems(result, grading) }],
+  };
+}
+
+function hintedAnswer({ hints, changes }: VerifyResult, sources: Sources): Answer {
+  const tones = new Set(hints.map(({ verdict }) => VERDICT_TONES[verdict]));
+  const sideEffects = changes.filter(({ hint }) => hint === undefined);
+  return {
+    tone: TONES_WORST_FIRST.find((tone) => tones.has(tone)) ?? 'neutral',
+    headline: verdictHeadline(hints),
+    sections: [
+      { entries: hints.map((hint) => entryWithChanges(hint, changes, sources)) },
+      changeSection('Also changed, though no hint asked for it', sideEffects, sources),
+    ],
+  };
+}
+
+function entryWithChanges(hint: HintReport, changes: readonly Change[], sources: Sources): Entry {
+  const entry = hintEntry(hint, sources);
+  const changed = changes.flatMap((change) => (change.hint === hint.text ? pairPlaces(change.lines, sources) : []));
+  return { ...entry, marks: [...(entry.marks ?? []), ...changed] };
+}
+
+function verdictHeadline(hints: readonly HintReport[]): string {
+  if (hints.every(({ verdict }) => verdict === 'unverifiable')) return 'Nothing could be verified';
+  const tallies = PHRASES.map(([verdict, one, many]) => {
+    const size = hints.filter((hint) => hint.verdict === verdict).length;
+    return { size, phrase: size === 1 ? one : many };
+  }).filter(({ size }) => size > 0);
+  const clauses = tallies.map(({ size, phrase }, index) =>
+    index === 0 ? `${share(size, hints.length)} ${phrase}` : `${count(size)} ${phrase}`,
+  );
+  return clauses.join(', ');
+}
+
+function share(size: number, total: number): string {
+  if (size < total) return `${count(size)} of ${counted(total, 'hint')}`;
+  if (total === 1) return 'The hint';
+  return total === 2 ? 'Both hints' : `All ${counted(total, 'hint')}`;
+}
+
+function bareAnswer({ compared, changes, inferred }: VerifyResult, sources: Sources): Answer {
+  const advice = 'name the hints with --sql or --hint to get a verdict on each';
+  const next: Section = { entries: [{ tone: 'neutral', label: 'tip', message: advice }] };
+  if (!compared)
+    return { tone: 'unknown', headline: 'Nothing could be verified: one plan and no hints', sections: [next] };
+  if (changes.length === 0) return { tone: 'bad', headline: 'The plans make the same decisions', sections: [next] };
+  return {
+    tone: 'change',
+    headline: `${counted(changes.length, 'decision')} changed; no hints were given, so none was verified`,
+    sections: [
+      changeSection(undefined, changes, sources),
+      { title: 'Hints that would account for this', code: inferred.join('\n') },
+      next,
+    ],
+  };
+}
+
+function changeSection(title: string | undefined, changes: readonly Change[], sources: Sources): Section {
+  return { title, entries: changes.map((change) => changeEntry(change, sources)) };
+}
