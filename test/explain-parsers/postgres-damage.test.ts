@@ -14,6 +14,7 @@ describe('a plan that is cut short', () => {
     ['Append\n  Subplans Removed: 0', 1, 'Append lacks an input'],
     ['Seq Scan on book\n  SubPlan 1', 2, 'SubPlan has no plan under it'],
     ['Seq Scan on book\n  Filter: (NOT (hashed SubPlan 1))', 2, 'SubPlan 1 is used but not shown'],
+    ['Seq Scan on book\n  Output: id, (SubPlan 2)', 2, 'SubPlan 2 is used but not shown'],
     ['  ->  Limit\n        ->  Result', 1, 'the top of the plan is missing'],
     ['Limit\n  ->', 2, 'the last line breaks off'],
     ['Limit\n  ->  Seq Sc', 2, 'the last line breaks off'],
@@ -38,6 +39,13 @@ describe('a plan that is cut short', () => {
     expect(nodesOf(read(text.slice(0, -20)).root)).toHaveLength(5);
   });
 
+  test.each([
+    "Seq Scan on book\n  Filter: (title = '(SubPlan 1'::text)",
+    'Sort\n  Output: (SubPlan 1)\n  ->  Append\n        Subplans Removed: 2',
+  ])('%j is whole', (text) => {
+    expect(read(text).incomplete).toBeUndefined();
+  });
+
   test('carries what the framing showed', () => {
     const cutShort = { line: 3, reason: 'fewer lines than the row count' };
     expect(readPlan({ ...planText('Result'), cutShort }).plan.incomplete).toEqual(cutShort);
@@ -58,6 +66,11 @@ describe.each([
   ])('%s', (_how, flattened) => {
     expect(refusal(flattened)).toBe('indentation-lost');
   });
+});
+
+test("flush left, a modified table's children do not pass for roots", () => {
+  const text = 'Delete on visit\nDelete on visit_late visit_1\n->  Append\n->  Seq Scan on visit_late visit_1';
+  expect(refusal(text)).toBe('indentation-lost');
 });
 
 test('a join with three inputs has lost some indentation', () => {

@@ -1,10 +1,11 @@
 import type { Conditions, PlanNode } from '../../plan/types.js';
-import { blotQuoted } from './quotes.js';
+import { outsideQuotes } from './quotes.js';
 
 const KEYS = /^(?:Hash|Merge) Cond: +/;
 const FILTER = /^(?:(?:Index|Recheck|TID) Cond|(?:(?:Join|One-Time|Segment|Cluster|Bitmap) )?Filter): +/;
 // Greenplum 4 leaves out the brackets that would keep the AND of a CASE, or one beside an OR, off the top level.
-const STRUCTURE = /[()]|\b(?:AND|OR|CASE|END)\b/g;
+const structureOf = outsideQuotes(/\(+|\)+|\b(?:AND|OR|CASE|END)\b/);
+const BLOCK_WORDS: Readonly<Record<string, number>> = { CASE: 1, END: -1 };
 
 export function readConditions({ details }: PlanNode): Conditions {
   // All three engines print the outer side's operand first.
@@ -22,9 +23,9 @@ function conjunctsOf(bracketed: string): string[] {
   const conjuncts: string[] = [];
   let start = 0;
   let depth = 0;
-  for (const { 0: token, index } of blotQuoted(condition).matchAll(STRUCTURE)) {
-    if (token === '(' || token === 'CASE') depth++;
-    else if (token === ')' || token === 'END') depth--;
+  for (const { 0: token, index } of structureOf(condition)) {
+    const step = depthChange(token);
+    if (step !== 0) depth += step;
     else if (depth === 0 && token === 'OR') return [condition];
     else if (depth === 0) {
       conjuncts.push(condition.slice(start, index));
@@ -37,11 +38,16 @@ function conjunctsOf(bracketed: string): string[] {
 /** Takes off a pair of brackets that spans the whole text. */
 function unbracket(text: string): string {
   if (!text.startsWith('(')) return text;
-  const syntax = blotQuoted(text);
   let depth = 0;
-  for (let at = 0; at < syntax.length; at++) {
-    if (syntax[at] === '(') depth++;
-    else if (syntax[at] === ')' && --depth === 0) return at === text.length - 1 ? text.slice(1, -1) : text;
+  for (const { 0: token, index } of structureOf(text)) {
+    depth += depthChange(token);
+    if (depth <= 0) return index + token.length === text.length ? text.slice(1, -1) : text;
   }
   return text;
+}
+
+function depthChange(token: string): number {
+  if (token.startsWith('(')) return token.length;
+  if (token.startsWith(')')) return -token.length;
+  return BLOCK_WORDS[token] ?? 0;
 }

@@ -2,9 +2,13 @@ import { HintcheckError } from '../../errors.js';
 import { figuresOf, readHead } from './head.js';
 import { beginsOperatorName, type Operator, operatorNamed, UNKNOWN } from './operators.js';
 import type { Branch, Outline } from './outline.js';
-import { blotQuoted, openQuote } from './quotes.js';
+import { openQuote, outsideQuotes } from './quotes.js';
 
 export const BROKEN_OFF = 'the last line breaks off';
+
+const EXPRESSION = /^(?:\w+ )?(?:Filter|Cond|Output):/;
+const bracketsOf = outsideQuotes(/[([]+|[)\]]+/);
+const subplansOf = outsideQuotes(/\bSubPlan \w+/);
 
 export function indentationLost(line: number): HintcheckError {
   const message = "the plan's indentation was lost, so its tree cannot be known; copy it again with its leading blanks";
@@ -13,7 +17,11 @@ export function indentationLost(line: number): HintcheckError {
 
 export function missingInputs(operator: Operator, inputs: number, details: readonly string[]): boolean {
   // Pruning at start-up can leave an Append with nothing under it.
-  return inputs < operator.inputs && !details.some((detail) => /^Subplans Removed: [1-9]/.test(detail));
+  return inputs < operator.inputs && !wasPruned(details);
+}
+
+function wasPruned(details: readonly string[]): boolean {
+  return details.some((detail) => /^Subplans Removed: [1-9]/.test(detail));
 }
 
 /** Judges whether a plan whose tree ends on `line` stops early. */
@@ -52,23 +60,21 @@ function isBrokenHead(last: Branch, path: readonly Branch[]): boolean {
 function isUnbalanced(text: string): boolean {
   if (openQuote(text)) return true;
   let depth = 0;
-  for (const character of blotQuoted(text)) {
-    if (character === '(' || character === '[') depth++;
-    else if (character === ')' || character === ']') depth--;
-  }
+  for (const [run] of bracketsOf(text)) depth += run.startsWith('(') || run.startsWith('[') ? run.length : -run.length;
   return depth > 0;
 }
 
-const FILTER = /^(?:Join )?Filter:/;
-const SUBPLAN_NAME = /\bSubPlan \w+/g;
-
 /** A SubPlan is printed after its operator's inputs, so a cut can take it and leave every join whole. */
 function missingSubplan(path: readonly Branch[]): string | undefined {
-  const filters = path.flatMap(({ details }) => details.filter((detail) => FILTER.test(detail)));
-  const wanted = new Set(filters.flatMap((filter) => blotQuoted(filter).match(SUBPLAN_NAME) ?? []));
+  const wanted = new Set<string>();
+  for (const detail of path.flatMap(({ details }) => details)) {
+    if (EXPRESSION.test(detail)) for (const [name] of subplansOf(detail)) wanted.add(name);
+  }
   const pending = path.slice(0, 1);
   for (let branch = pending.pop(); branch && wanted.size > 0; branch = pending.pop()) {
-    if (branch.isLabel) wanted.delete(branch.head.match(SUBPLAN_NAME)?.[0] ?? '');
+    // A pruned partition takes its SubPlans with it, though the operators above may still name them.
+    if (wasPruned(branch.details)) return undefined;
+    if (branch.isLabel) for (const [name] of subplansOf(branch.head)) wanted.delete(name);
     for (const child of branch.children) pending.push(child);
   }
   const [missing] = wanted;

@@ -5,8 +5,6 @@ export function closingQuote(text: string, quote: string, from: number): number 
   return at;
 }
 
-const QUOTE = /['"]/g;
-
 /** The quote that is still open at the end of `text`, if one is. */
 export function openQuote(text: string, from = 0): string | undefined {
   let single = text.indexOf("'", from);
@@ -22,22 +20,17 @@ export function openQuote(text: string, from = 0): string | undefined {
   return undefined;
 }
 
-/** `text` with whatever stands between quotes blotted out, so that it cannot pass for syntax. Offsets stay. */
-export function blotQuoted(text: string): string {
-  let blotted = '';
-  let at = 0;
-  QUOTE.lastIndex = 0;
-  for (let opening = QUOTE.exec(text); opening; opening = QUOTE.exec(text)) {
-    const start = opening.index + 1;
-    const closing = closingQuote(text, opening[0], start);
-    const end = closing < 0 ? text.length : closing;
-    blotted += text.slice(at, start) + '_'.repeat(end - start);
-    at = end;
-    QUOTE.lastIndex = end + 1;
-  }
-  return blotted + text.slice(at);
+/** Makes a finder of the matches of `pattern` that stand outside quotes, where users' text cannot pass for syntax. */
+export function outsideQuotes(pattern: RegExp): (text: string) => Iterable<RegExpExecArray> {
+  const quotedOrWanted = new RegExp(`'[^']*'?|"[^"]*"?|${pattern.source}`, 'g');
+  return function* (text) {
+    for (const match of text.matchAll(quotedOrWanted)) {
+      if (text[match.index] !== "'" && text[match.index] !== '"') yield match;
+    }
+  };
 }
 
 export function unquote(name: string): string {
-  return name.startsWith('"') ? name.slice(1, -1).replaceAll('""', '"') : name;
+  // replaceAll runs out of memory on a line of millions of quotes.
+  return name.startsWith('"') ? name.slice(1, -1).split('""').join('"') : name;
 }

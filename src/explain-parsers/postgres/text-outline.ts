@@ -166,7 +166,9 @@ class TreeBuilder {
 
   /** With every operator in one column, the text shows a list and no tree. */
   private refuseIfFlattened(root: PlacedBranch): void {
-    const row = (this.startsWithArrow ? this.roots : root.children) as PlacedBranch[];
+    const row = (
+      this.startsWithArrow && this.roots.length > 1 ? this.roots : this.roots.flatMap(({ children }) => children)
+    ) as PlacedBranch[];
     const [first] = row;
     if (
       !first ||
