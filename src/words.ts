@@ -22,3 +22,12 @@ export function capitalised(text: string): string {
 export function times(factor: number): string {
   return `${factor < 10 ? Number(factor.toFixed(1)) : count(factor)} times`;
 }
+
+const MOST_LISTED = 8;
+
+/** `a`, `a and b`, `a, b and c`; a long list ends with how many it leaves out. */
+export function listed(items: readonly string[], conjunction = 'and'): string {
+  const excess = items.length - MOST_LISTED;
+  const shown = excess > 1 ? [...items.slice(0, MOST_LISTED), `${count(excess)} more`] : items;
+  return shown.length > 1 ? `${shown.slice(0, -1).join(', ')} ${conjunction} ${shown.at(-1)}` : (shown[0] ?? '');
+}
