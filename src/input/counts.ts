@@ -4,6 +4,7 @@ import { HintcheckError } from '../errors.js';
 const COUNTS = {
   lines: { most: 3_000_000, excess: '3,000,000 lines' },
   items: { most: 200_000, excess: '200,000 plans, statements or log entries' },
+  otherLines: { most: 500_000, excess: '500,000 lines that belong to no plan' },
 } as const;
 
 export const MAX_LINES: number = COUNTS.lines.most;

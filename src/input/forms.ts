@@ -9,14 +9,14 @@ export interface Form {
   continues(text: string, next: string): boolean;
 }
 
-const ARROW = /^->(?: {2}\S| ?[A-Z][a-z])/;
+export const ARROW: RegExp = /^->(?: {2}\S| ?[A-Z][a-z])/;
 const ESTIMATE = /\((?:cost=|actual (?:time|rows)=|never executed)/;
 /** Where a line was folded ahead of its estimates. */
 export const COST_ALONE: RegExp = /^\((?:cost=|actual )/;
 const SUBPLAN = /^(?:(?:Init|Sub)Plan\b|CTE \S)/;
 const DETAIL = /^(?:[\w-]{1,20} ){0,3}(?:Cond|Key|Filter|Output|Disabled|Buffers|Planned|Searches|Fetches): /;
-const FOOTER =
-  /^(?:(?:Planning|Execution)(?: [Tt]ime)?:|JIT:|Settings:|Optimizer(?: status)?:|Total runtime:|Trigger .{1,200}: time=|S\w+ statistics:|\*? ?\(slice\d|\w+ Plan Advice:)/;
+export const FOOTER: RegExp =
+  /^(?:(?:Planning|Execution)(?: [Tt]ime)?:|JIT:|Settings:|Optimizer(?: status)?:|Total runtime:|Trigger .{1,200}: time=|S\w+ statistics:|\*? ?\(slice\d+\) {2}|\w+ Plan Advice:)/;
 const HOLOGRES_REPORT = /^(?:\[(?:\d+:\d+ )?id=|ADVICE:|\[node id|Query id:|=+[a-z]+=+$|[\w -]{1,40} cost:\[)/;
 const TREE_PARTS = [ARROW, DETAIL, FOOTER, SUBPLAN, HOLOGRES_REPORT];
 
@@ -48,7 +48,7 @@ const CLOSING_SECTION = [
 ];
 const NUMBERED_OPERATOR = /^\d{1,9}:[A-Z][A-Za-z]/;
 const FRAGMENT_PART = [NUMBERED_OPERATOR, /^(?:PLAN FRAGMENT [1-9]|\||RESULT SINK|STREAM DATA SINK)/];
-const DORIS_OPERATOR = /^(?:(?:Physical|Logical|Unbound)[A-Z]\w+(?:$|\[| ?\(|@)|\[\d+\]:\[\d+: )/;
+const DORIS_OPERATOR = /^(?:(?:Physical|Logical|Unbound)[A-Z]\w+(?:$|\\n|[[@¶]| ?\()|\[\d+\]:\[\d+: )/;
 const DORIS_BRANCH = /^(?:-{2,}[A-Za-z[]|\+--|\|)/;
 const DORIS_BRANCH_OPERATOR = /^--(?:Physical[A-Z]|hash(?:Join|Agg)\[|NestedLoopJoin\[)/;
 const DISTRIBUTED = /^PipelineDistributedPlan\($/;

@@ -6,6 +6,7 @@ export const COLUMN: string = String.raw`(?:QUERY PLAN|_?Explain_? String(?: ?\(
 const HEADER = new RegExp(`^"?${COLUMN}"?$`);
 const RULER = /^[+|:┌├└╔╟╠╚╞╒╓╘╙]? ?:?[-─═]{3}[-─═+|: ┬┼┴╤╪╧╦╬╩╥╫╨┐┤┘╗╢╣╝╡╕╖╛╜]*$/;
 const FENCE = /^(?:```|~~~|\{(?:code|noformat)\b|<\/?(?:pre|code)>)/;
+const ELISION = /^(?:\.{3,20}|…{1,5})$/;
 const RECORD = /^(?:[+┌├╔╟╠╞]?[-─═]\[ RECORD|\* Record|\*{3,40}) (?<number>\d{1,9})(?: \]|\. row|$)/;
 const PSQL_ROW_COUNT = /^[(（](?<count>\d{1,9}) ?\p{L}[\p{L}\p{M} ]{0,20}[)）]$/u;
 const MYSQL_ROW_COUNT = /^(?<count>\d{1,9}) rows? in set\b/;
@@ -22,6 +23,11 @@ export function isHeader(text: string): boolean {
 
 export function isRuler(text: string): boolean {
   return RULER.test(text);
+}
+
+/** Where someone left lines out. */
+export function isElision(text: string): boolean {
+  return ELISION.test(text);
 }
 
 export function isFence(text: string): boolean {

@@ -51,7 +51,7 @@ function readPart(source: Source, at: number): Found<Message> | undefined {
 function bodyFrom(source: Source, at: number, first: string): Found<Source> {
   const end = bodyEnd(source, at, first);
   const { lines, numbers } = sliceOf(source, at, end);
-  return { value: { lines: lines.with(0, first), numbers }, end };
+  return { value: { lines: lines.with(0, first), numbers }, end: pastErrorPosition(source, end) };
 }
 
 function bodyEnd(source: Source, at: number, first: string): number {
@@ -60,7 +60,7 @@ function bodyEnd(source: Source, at: number, first: string): number {
   if (isReportHeading(textAt(source, second))) return pastReport(source, second);
   // Doris starts the text of a syntax error on a line of its own.
   if (first.endsWith('=') && !isBoundary(textAt(source, second))) return second + 1;
-  return pastErrorPosition(source, quoteEnd(source, at, first));
+  return quoteEnd(source, at, first);
 }
 
 /** A quoted hint or query may span lines. A quote that is never closed was not one. */

@@ -19,11 +19,14 @@ export type Piece =
 export function scan(source: Source): Piece[] {
   const pieces: Piece[] = [];
   let items = 0;
+  let otherLines = 0;
   for (let at = nextFilled(source, 0); at < source.lines.length; ) {
     const found = pieceAt(source, at);
     if (found?.value) pieces.push(found.value);
     if (found) items += found.value?.kind === 'log' ? found.value.log.entries.length + 1 : 1;
+    else otherLines++;
     enforceCount('items', items);
+    enforceCount('otherLines', otherLines);
     at = nextFilled(source, found?.end ?? at + 1);
   }
   return pieces;

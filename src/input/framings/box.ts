@@ -1,10 +1,8 @@
 import { endsWithBar, startsWithBar, withoutRightEdge } from '../cells.js';
-import { isHeader, isRuler } from '../landmarks.js';
+import { isElision, isHeader, isRuler } from '../landmarks.js';
 import { type Found, indentOf, lineAt, nextFilled, numberAt, type Source, SourceBuilder, textAt } from '../source.js';
 import { type ResultSet, withFooter } from './framing.js';
 import { holdsPlan, peeker } from './opening.js';
-
-const ELISION = /^(?:\.{3,}|…+)$/;
 
 /** Plan lines hold bars themselves, so only the outermost ones are edges. */
 function cellOf(line: string, leftEdge: boolean): string {
@@ -26,7 +24,7 @@ export function readBox(source: Source, start: number): Found<ResultSet> | undef
   const rows = new SourceBuilder();
   for (; at < source.lines.length; at = nextFilled(source, at + 1)) {
     const text = textAt(source, at);
-    if (ELISION.test(text)) continue;
+    if (isElision(text)) continue;
     const cell = cellOf(lineAt(source, at), leftEdge);
     if (!(leftEdge ? startsWithBar(text) : endsWithBar(text)) || isHeader(cell.trim())) break;
     rows.add(cell.slice(padding), numberAt(source, at));

@@ -22,30 +22,34 @@ const PROPERTY = /^(?:[A-Za-z][\w ()/-]{0,40}(?:: *|=)\S|[a-z][a-z ]{0,30}:$|\* 
 export function extentOf(source: Source, root: number, form: Form): Extent {
   // One blank more than the root's is no indentation: it is psql's margin.
   const margin = indentOf(unquoted(lineAt(source, root))) + 1;
+  const spacing = isDoubleSpaced(source, root) ? 2 : 1;
   let end = root + 1;
   let inProse = false;
   for (let at = end; at < source.lines.length; at++) {
     const line = unquoted(lineAt(source, at));
     const indent = indentOf(line);
     if (indent === line.length) continue;
+    const adjacent = at - end < spacing;
     // Nearly every line is settled here. A `Q` may start the next result's centred header.
-    if (at === end && indent > margin && line[indent] !== 'Q') {
-      end++;
+    if (adjacent && indent > margin && line[indent] !== 'Q') {
+      end = at + 1;
       continue;
     }
     const text = line.trim();
     if (isBoundary(text) || FRAMED_STARTS.test(text)) return { end, stop: at };
     if (form.continues(text, cellAfter(source, at))) inProse = false;
     else if (planAt(source, at) || opensStatement(text)) return { end, stop: at };
-    else inProse ||= indent <= margin && !goesOn(source, end - 1, at, text);
+    else inProse ||= indent <= margin && !(adjacent && goesOn(lineAt(source, end - 1), text));
     if (!inProse) end = at + 1;
   }
   return { end, stop: source.lines.length };
 }
 
-/** Whether an unindented line goes on from the plan's last one, with no more of a gap than its other lines have. */
-function goesOn(source: Source, last: number, at: number, text: string): boolean {
-  const spacing = textAt(source, last - 1) === '' ? 2 : 1;
-  if (at - last > spacing) return false;
-  return PROPERTY.test(text) || COST_ALONE.test(text) || leavesBracketOpen(lineAt(source, last));
+function isDoubleSpaced(source: Source, root: number): boolean {
+  return [1, 2, 3, 4].every((offset) => (textAt(source, root + offset) === '') === (offset % 2 === 1));
+}
+
+/** Whether an unindented line goes on from the one right above it. */
+function goesOn(above: string, text: string): boolean {
+  return PROPERTY.test(text) || COST_ALONE.test(text) || leavesBracketOpen(above);
 }

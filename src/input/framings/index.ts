@@ -1,3 +1,4 @@
+import { readBatch } from './batch.js';
 import { readBox } from './box.js';
 import { readDocument } from './document.js';
 import type { Framing } from './framing.js';
@@ -6,4 +7,11 @@ import { readPlain } from './plain.js';
 import { readRecords } from './records.js';
 
 /** The first that accepts a line reads the result set. */
-export const FRAMINGS: readonly Framing[] = [readDocument, readRecords, readBox, readNumberedGrid, readPlain];
+export const FRAMINGS: readonly Framing[] = [
+  readDocument,
+  readRecords,
+  readBox,
+  readNumberedGrid,
+  readBatch,
+  readPlain,
+];

@@ -13,9 +13,8 @@ export function readPlain(source: Source, at: number): Found<ResultSet> | undefi
   const headed = start > at;
   const plan = planAt(source, start) ?? (headed ? unknownPlan(source, start) : undefined);
   if (!plan) return undefined;
-  const end = headed
-    ? resultEnd(source, plan.root, plan.form, indentOf(lineAt(source, start - 1)))
-    : extentOf(source, plan.root, plan.form).end;
+  const end =
+    (headed ? countedEnd(source, plan.root, plan.form) : undefined) ?? uncountedEnd(source, plan.root, plan.form);
   return withFooter(source, end, { rows: mapLines(sliceOf(source, start, end), unquoted) });
 }
 
@@ -25,20 +24,25 @@ function unknownPlan(source: Source, root: number): { form: Form; root: number }
   return text === '' || isBoundary(text) ? undefined : { form: POSTGRES_TREE, root };
 }
 
-/**
- * Rule actions give one result set several roots, with a blank row between them. A row count shows that they belong
- * together, and so does psql's padding on that row. Otherwise two roots are two plans, unless they modify different tables.
- */
-function resultEnd(source: Source, root: number, form: Form, margin: number): number {
-  const first = extentOf(source, root, form);
-  const targets = new Set([targetOf(source, root)]);
-  let last = first;
+/** Under a header, a row count takes in every line above it, and so all the roots that rule actions give. */
+function countedEnd(source: Source, root: number, form: Form): number | undefined {
+  let last = extentOf(source, root, form);
+  while (form === POSTGRES_TREE && isFollowedByRoot(source, last)) last = extentOf(source, last.stop, form);
+  return rowCount(textAt(source, last.stop)) === undefined ? undefined : last.stop;
+}
+
+/** Two roots are two plans, unless they modify different tables or psql's padding shows the blank line to be a row. */
+function uncountedEnd(source: Source, root: number, form: Form): number {
+  const padded = indentOf(lineAt(source, root)) === 1;
+  const target = targetOf(source, root);
+  let last = extentOf(source, root, form);
   while (form === POSTGRES_TREE && isFollowedByRoot(source, last)) {
-    targets.add(targetOf(source, last.stop));
+    const next = targetOf(source, last.stop);
+    const isAction = padded ? lineAt(source, last.end) === ' ' : target && next && next !== target;
+    if (!isAction) break;
     last = extentOf(source, last.stop, form);
   }
-  if (rowCount(textAt(source, last.stop)) !== undefined) return last.stop;
-  return targets.size > 1 || lineAt(source, first.end).length === margin + 1 ? last.end : first.end;
+  return last.end;
 }
 
 function isFollowedByRoot(source: Source, { end, stop }: Extent): boolean {

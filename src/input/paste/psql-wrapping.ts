@@ -1,11 +1,14 @@
 import { BARS, endsWithBar } from '../cells.js';
-import { isHeader, rowCount } from '../landmarks.js';
+import { isElision, isHeader, rowCount } from '../landmarks.js';
 import { indentOf, lineAt, nextFilled, numberAt, type Source, SourceBuilder, textAt } from '../source.js';
 import type { PasteStage } from './stage.js';
 import { widthOf } from './width.js';
 
 const BREAK = new RegExp(`[.…][${BARS}]?$`);
-const RESUMPTION = new RegExp(`^ *(?:[${BARS}] *){0,2}[.…]`);
+const RESUMPTION = new RegExp(`^ *(?:[${BARS}] *){0,2}[.…](?![${BARS}]?$)`);
+/** A terminal can break a range between its own two dots. */
+const COST_RANGE = /=\d+\.\d+\.\n\.\d/;
+const COST_LENGTH = 50;
 const PLAIN_RULER = /^[-─═]+$/;
 
 interface Borderless {
@@ -18,7 +21,8 @@ function borderlessAt(source: Source, at: number): Borderless | undefined {
   if (!isHeader(textAt(source, at))) return undefined;
   const ruler = nextFilled(source, at + 1);
   const margin = indentOf(lineAt(source, ruler));
-  const flush = indentOf(lineAt(source, nextFilled(source, ruler + 1))) === margin;
+  const first = lineAt(source, nextFilled(source, ruler + 1));
+  const flush = indentOf(first) === margin && !PLAIN_RULER.test(first.trim());
   return flush && PLAIN_RULER.test(textAt(source, ruler)) ? { margin, width: lineAt(source, ruler).length } : undefined;
 }
 
@@ -28,9 +32,8 @@ function resumesAt(source: Source, at: number, borderless?: Borderless): number 
   if (!BREAK.test(line.slice(-2))) return undefined;
   if (borderless && widthOf(line) === borderless.width + 1) return borderless.margin;
   const next = lineAt(source, nextFilled(source, at + 1));
-  const resumption = RESUMPTION.exec(next)?.[0];
-  const elision = next.trim() === '...' || next.trim() === '…';
-  return elision ? undefined : resumption?.length;
+  if (COST_RANGE.test(`${line.slice(-COST_LENGTH)}\n${next.trimStart().slice(0, 2)}`)) return undefined;
+  return isElision(next.trim()) ? undefined : RESUMPTION.exec(next)?.[0].length;
 }
 
 function rejoin(source: Source): Source {

@@ -1,8 +1,9 @@
 // Whether a terminal broke the lines of a text, and at which column.
 import { isBoundary } from '../boundary.js';
 import { endsWithBar } from '../cells.js';
-import { POSTGRES_TREE, startsPlan } from '../forms.js';
-import { indentOf, leavesBracketOpen, lineAt, type Source, textAt } from '../source.js';
+import { ARROW, cellAt, FOOTER, startsPlan } from '../forms.js';
+import { COLUMN } from '../landmarks.js';
+import { indentOf, leavesBracketOpen, lineAt, matchesAny, type Source, textAt } from '../source.js';
 import { widthOf } from './width.js';
 
 export interface Screen {
@@ -19,10 +20,13 @@ export interface Screen {
 const NARROWEST = 40;
 const WIDEST = 1000;
 
-const UNFINISHED_RULER = /^[+┌├└]?[-─]+$/;
-const RULER_REST = /^(?:[-─]+[+┐┤┘]?|[+┐┤┘])$/;
-const PLAN_LINE = /^ *(?:->|\| |--+[a-zA-Z]|"?[A-Za-z][\w -]{0,40}"?[:=]|[A-Z].{0,200}\(cost=)/;
-const LINE_START = /^(?: {2,}[^ (]| *\|(?:[ |-]{2}|$)|-{2,}[a-zA-Z[]| ?(?:Hint log|Used|Un[Uu]sed|SyntaxError):)/;
+const UNFINISHED_RULER = /^[+┌├└╔╠╚]?[-─═]+$/;
+const RULER_REST = /^(?:[-─═]+[+┐┤┘╗╣╝]?|[+┐┤┘╗╣╝])$/;
+const PLAN_LINE = /^[ "]*(?:->|\| |--+[a-zA-Z]|"?[A-Za-z][\w -]{0,40}"?[:=]|[A-Z].{0,200}\(cost=)/;
+const SHAPE_LINE = /^(?:--)+[a-zA-Z]/;
+const LABELLED = new RegExp(`^${COLUMN}`);
+const MYSQL_SECTION = /^(?:PLAN FRAGMENT|Hint log:|Used:|Un[Uu]sed:|SyntaxError:)/;
+const LINE_START = /^(?: {2,}[^ (]| *\|(?:[ |-]{2}|$)|-{2,}[a-zA-Z[]|" {2}|""$)/;
 
 export function screenOf(source: Source): Screen | undefined {
   for (let at = 0; at < source.lines.length; at++) {
@@ -50,7 +54,6 @@ export function screenFromRuler(source: Source, at: number): Screen | undefined 
 
 /** Without a ruler: one of the plan's longest lines breaks off inside brackets, or several break off. */
 function screenFromLines(source: Source): Screen | undefined {
-  const isPlanLine = (line: string): boolean => line.length <= WIDEST && PLAN_LINE.test(line) && !endsWithBar(line);
   const planLines = source.lines.filter(isPlanLine);
   const width = planLines.reduce((widest, line) => Math.max(widest, widthOf(line)), NARROWEST);
   const longest = (at: number): boolean => isPlanLine(lineAt(source, at)) && widthOf(lineAt(source, at)) === width;
@@ -59,9 +62,20 @@ function screenFromLines(source: Source): Screen | undefined {
     (least, line) => Math.min(least, indentOf(line)),
     marginOfRoot(source),
   );
-  const broken = rests.filter((at) => !startsAfresh(lineAt(source, at).slice(margin)));
-  const evident = broken.length > 1 || broken.some((at) => leavesBracketOpen(lineAt(source, at - 1)));
+  const opensPlan = (at: number): boolean => startsPlan(cellAt(source, at), '');
+  const broken = rests.filter((at) => !startsAfresh(lineAt(source, at).slice(margin)) && !opensPlan(at));
+  const unlabelled = new Set(broken.map((at) => textAt(source, at)).filter((rest) => !PLAN_LINE.test(rest)));
+  const evident = unlabelled.size > 1 || broken.some((at) => cannotEndThere(textAt(source, at - 1)));
   return evident ? { width, margin } : undefined;
+}
+
+/** Every line of a record or of a Doris shape has its mark, so what follows without one is no line of its own. */
+function cannotEndThere(text: string): boolean {
+  return leavesBracketOpen(text) || LABELLED.test(text) || SHAPE_LINE.test(text);
+}
+
+function isPlanLine(line: string): boolean {
+  return line.length <= WIDEST && (PLAN_LINE.test(line) || LABELLED.test(line.trimStart())) && !endsWithBar(line);
 }
 
 function marginOfRoot(source: Source): number {
@@ -72,5 +86,5 @@ function marginOfRoot(source: Source): number {
 /** Whether a line, without the margin, looks like one of its own rather than the rest of the one above. */
 export function startsAfresh(line: string): boolean {
   const text = line.trim();
-  return LINE_START.test(line) || isBoundary(text) || POSTGRES_TREE.continues(text, '') || startsPlan(text, '');
+  return LINE_START.test(line) || matchesAny([ARROW, FOOTER, MYSQL_SECTION, LABELLED], text) || isBoundary(text);
 }

@@ -1,4 +1,5 @@
 import { endsWithBar, startsWithBar } from '../cells.js';
+import { ARROW } from '../forms.js';
 import { isRuler } from '../landmarks.js';
 import { lineAt, numberAt, type Source, SourceBuilder, textAt } from '../source.js';
 import { type Screen, screenFromRuler, screenOf, startsAfresh } from './screen.js';
@@ -9,6 +10,8 @@ import { widthOf } from './width.js';
 const DROPPED_BLANKS = 2;
 /** The break came before the line's first word. */
 const ONLY_INDENT = /^[ |-]*(?:> ?)?$/;
+/** Where every break fell on a blank that was dropped, the screen seems a column narrower than it was. */
+const RUN_TOGETHER = /\d(?=(?:rows|width|loops)=)/g;
 
 /** Lines that a terminal broke at its right edge, and that were copied so. */
 export const terminalWrapping: PasteStage = {
@@ -31,7 +34,8 @@ function rejoin(source: Source): Source {
 
 function joined(pieces: readonly string[], { width, margin }: Screen): string {
   const padded = (piece: string): string => piece + ' '.repeat(Math.max(0, width - widthOf(piece)));
-  return pieces.map((piece, at) => (at < pieces.length - 1 ? padded(piece) : piece).slice(at && margin)).join('');
+  const whole = pieces.map((piece, at) => (at < pieces.length - 1 ? padded(piece) : piece).slice(at && margin));
+  return whole.length > 1 ? whole.join('').replace(RUN_TOGETHER, '$& ') : whole.join('');
 }
 
 function rowEnd(source: Source, first: number, screen: Screen): number {
@@ -59,7 +63,9 @@ function boxRowEnd(source: Source, first: number, rulerLines: number): number {
 
 function runsOn(line: string, next: string, onlyIndent: boolean, screen: Screen): boolean {
   const spare = screen.width - widthOf(line);
+  // A line that was all indentation leaves nothing behind when its blanks are dropped.
+  if (line.trim() === '' && ARROW.test(next.trimStart())) return true;
   if (spare < 0 || spare > DROPPED_BLANKS || next === '') return false;
-  if (spare > 0) return !next.startsWith(' ') && !startsAfresh(next);
-  return (onlyIndent && !isRuler(line.trim())) || next.trim() === '' || !startsAfresh(next);
+  if (onlyIndent) return !isRuler(line.trim());
+  return next.trim() === '' ? spare === 0 : !startsAfresh(next);
 }
