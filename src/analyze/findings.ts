@@ -1,12 +1,9 @@
 import { unique } from '../collections.js';
-import type { Dialect } from '../dialects/types.js';
 import { suggestHint } from '../hints/suggest.js';
-import type { EngineLog } from '../input/types.js';
-import type { PlanView } from '../plan/view.js';
 import { count } from '../words.js';
 import type { Observation } from './rule.js';
-import { FINDING_CODES, RULES } from './rules/index.js';
-import { surveyOf } from './survey.js';
+import { FINDING_CODES, FINDING_RULES } from './rules/index.js';
+import { type Subject, surveyOf } from './survey.js';
 import type { Finding, Severity } from './types.js';
 
 const RANKS: Readonly<Record<Severity, number>> = { high: 0, medium: 1, low: 2 };
@@ -14,14 +11,14 @@ const RANKS: Readonly<Record<Severity, number>> = { high: 0, medium: 1, low: 2 }
 const MOST_FINDINGS_OF_A_RULE = 10;
 
 /** What is wrong with a plan, the gravest first. */
-export function findingsOf(dialect: Dialect, view: PlanView, log: EngineLog): Finding[] {
-  const survey = surveyOf(dialect, view, log);
+export function findingsOf(subject: Subject): Finding[] {
+  const survey = surveyOf(subject);
   return FINDING_CODES.flatMap((code) =>
-    capped(RULES[code].check(survey)).map((observation) => ({ code, ...observation })),
+    capped(FINDING_RULES[code].check(survey)).map((observation) => ({ code, ...observation })),
   )
     .sort(byGravity)
     .map(({ code, severity, lines, message, advice, wish }) => {
-      const hint = wish && suggestHint(dialect, view, wish);
+      const hint = wish && suggestHint(subject.dialect, subject.view, wish);
       return { code, severity, line: lines[0], lines: unique(lines), message, advice, ...(hint && { hint }) };
     });
 }

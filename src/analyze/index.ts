@@ -9,7 +9,7 @@ export function analyze(input: AnalyzeInput): AnalyzeResult {
   return {
     dialect: dialect.name,
     tree: compactTree(view).map(({ row }) => row),
-    findings: findingsOf(dialect, view, log),
+    findings: findingsOf({ dialect, view, log, sql: input.sql }),
     warnings,
     ...(incomplete && { incomplete }),
   };

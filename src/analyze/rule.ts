@@ -2,7 +2,7 @@ import type { Wish } from '../hints/suggest.js';
 import type { Survey } from './survey.js';
 import type { Finding, Severity } from './types.js';
 
-export interface Rule {
+export interface FindingRule {
   /** One line for lists of the rules. */
   readonly summary: string;
   /** docs/findings.md lists them. */

@@ -1,5 +1,5 @@
 import { memoize } from '../collections.js';
-import type { Dialect } from '../dialects/types.js';
+import type { Dialect } from '../dialects/index.js';
 import type { EngineLog } from '../input/types.js';
 import { type Context, contextsOf } from '../plan/contexts.js';
 import { keysOf, subjectOf } from '../plan/keys.js';
@@ -10,11 +10,15 @@ import type { PlanView } from '../plan/view.js';
 import { inputsOf } from '../plan/walk.js';
 import { type Sizes, sizesOf } from './sizes.js';
 
-/** What the rules look at. */
-export interface Survey extends Sizes {
+export interface Subject {
   readonly dialect: Dialect;
   readonly view: PlanView;
   readonly log: EngineLog;
+  readonly sql: string | undefined;
+}
+
+/** What the rules look at. */
+export interface Survey extends Subject, Sizes {
   readonly parts: readonly Part[];
   /** Every operator of a part: those above it, its own, and for a leaf those below. */
   operatorsOf(part: Part): readonly PlanNode[];
@@ -23,13 +27,14 @@ export interface Survey extends Sizes {
   nameOf(part: Part): string;
 }
 
-export function surveyOf(dialect: Dialect, loaded: PlanView, log: EngineLog): Survey {
+export function surveyOf({ dialect, view: loaded, log, sql }: Subject): Survey {
   const view: PlanView = { ...loaded, facts: memoize(loaded.facts) };
   const [keyOf, contextOf, parts] = [keysOf(view), contextsOf(view), partsOf(view.skeleton)];
   return {
     dialect,
     view,
     log,
+    sql,
     parts,
     operatorsOf: (part) => [...part.above, ...(part.kind === 'leaf' ? withinLeaf(part.node) : [part.node])],
     contextOf,

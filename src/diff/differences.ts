@@ -1,7 +1,7 @@
 import { groupBy } from '../collections.js';
 import { DECISION_KINDS, type DecisionKind, type StoredDecision } from '../plan/decisions.js';
 import { labelsIn } from '../plan/keys.js';
-import { DISTRIBUTION_WORDS, EITHER, MIXED } from '../plan/wording.js';
+import { DISTRIBUTION_WORDS, EITHER, MIXED, SOMEHOW_MOVED } from '../plan/wording.js';
 import { sameJoins } from './join-order.js';
 
 /** One decision as two plans make it. At least one of them does. */
@@ -71,10 +71,15 @@ export function isDistribution(movement: string): boolean {
 
 function valuesDiffer({ kind, key, before, after }: Difference): boolean {
   const [one, other] = [before?.value ?? '', after?.value ?? ''];
-  if (kind === 'movement') return !one.split(EITHER).some((possible) => other.split(EITHER).includes(possible));
+  if (kind === 'movement') return !mayBeOneMovement(one, other);
   if (kind !== 'build-side' || `${one}${other}`.includes(MIXED)) return true;
   // Unless the sides were swapped, the join has other inputs, which is a matter of the join order.
   return new Set(labelsIn(`${one} ${other}`)).size >= labelsIn(key).length && !sharesRelation(one, other);
+}
+
+function mayBeOneMovement(one: string, other: string): boolean {
+  if (`${one}${other}`.includes(SOMEHOW_MOVED)) return true;
+  return one.split(EITHER).some((possible) => other.split(EITHER).includes(possible));
 }
 
 function sharesRelation(one: string, other: string): boolean {

@@ -3,7 +3,7 @@ import { counted } from '../words.js';
 import { type KeyOf, keysOf } from './keys.js';
 import { linesOf, partsOf } from './parts.js';
 import type { Join, Leaf, Part } from './skeleton.js';
-import type { Optimizer, PlanNode } from './types.js';
+import type { Distribution, Optimizer, PlanNode } from './types.js';
 import type { PlanView } from './view.js';
 import { nodesOf } from './walk.js';
 import { DISTRIBUTION_WORDS, EITHER, JOIN_WORDS, MOVEMENT_WORDS, mixture, scanWords } from './wording.js';
@@ -42,6 +42,9 @@ type Decide = (part: Part, view: PlanView, keyOf: KeyOf) => Choice | undefined;
 
 const WHOLE_QUERY = 'query';
 export const NO_RUNTIME_FILTER = 'none';
+
+/** Where all of these are possible, the plan hides its exchanges. */
+const WHAT_EXCHANGES_TELL_APART: readonly Distribution[] = ['shuffle', 'bucket-shuffle', 'colocate'];
 
 const OPTIMIZER_WORDS: Readonly<Record<Optimizer, string>> = { gporca: 'GPORCA', planner: 'Postgres planner' };
 
@@ -102,15 +105,24 @@ function joinOrder(top: Join, _view: PlanView, keyOf: KeyOf): Choice | undefined
 /** Some engines decide movement for a join, and the others for each input. */
 function movement(part: Part): Choice | undefined {
   if (part.kind === 'join' && part.node.distributions) {
-    const possible = part.node.distributions.map((distribution) => DISTRIBUTION_WORDS[distribution]);
-    const isHidden = possible.length === Object.keys(DISTRIBUTION_WORDS).length;
-    return isHidden ? undefined : { value: possible.sort().join(EITHER), lines: [part.node.line] };
+    const { distributions, line } = part.node;
+    if (WHAT_EXCHANGES_TELL_APART.every((distribution) => distributions.includes(distribution))) return undefined;
+    return {
+      value: distributions
+        .map((possible) => DISTRIBUTION_WORDS[possible])
+        .sort()
+        .join(EITHER),
+      lines: [line],
+    };
   }
   const reader = part.parent?.node;
   if (reader?.kind === 'join' && reader.distributions) return undefined;
   const moves = part.above.flatMap((node) => {
-    // Every result is gathered in the end.
-    const word = node.kind === 'exchange' && (reader || node.movement !== 'gather') && MOVEMENT_WORDS[node.movement];
+    // Every result is collected in the end, which is no choice.
+    const word =
+      node.kind === 'exchange' &&
+      (reader || node.movement === 'shuffle' || node.movement === 'broadcast') &&
+      MOVEMENT_WORDS[node.movement];
     return word ? [{ word, line: node.line }] : [];
   });
   if (moves.length === 0) return undefined;

@@ -13,7 +13,7 @@ const MOST_RELATIONS_IN_A_MESSAGE = 6;
 
 const NEEDS_QUOTES = /[\s"(){}#+…]|^$/;
 const LABEL = /"(?:[^"]|"")*"(?:#\d+)?|\S+/g;
-const OCCURRENCE = /#\d+/g;
+const OCCURRENCE = /#\d+(?=[ )}\n]|$)/g;
 
 export function keysOf(view: PlanView): KeyOf {
   const labels = new Map<Leaf, string>();
@@ -39,8 +39,9 @@ function quoted(name: string): string {
   return NEEDS_QUOTES.test(name) ? `"${name.replaceAll('"', '""')}"` : name;
 }
 
-function unquoted(label: string): string {
-  return label.startsWith('"') ? label.slice(1, -1).replaceAll('""', '"') : label;
+function nameIn(label: string): string {
+  const name = label.replace(OCCURRENCE, '');
+  return name.startsWith('"') ? name.slice(1, -1).replaceAll('""', '"') : name;
 }
 
 export function labelsIn(key: string): string[] {
@@ -53,7 +54,7 @@ export function withoutOccurrences(text: string): string {
 
 /** The names in a key, each once. */
 export function relationsIn(key: string): string[] {
-  return unique(labelsIn(withoutOccurrences(key)).map(unquoted));
+  return unique(labelsIn(key).map(nameIn));
 }
 
 /** A key as a message names it: `o`, `(c o)`, `(a b c d e f and 12 more)`. */

@@ -25,7 +25,7 @@ interface Member {
 
 const BLOCK_ENDS: ReadonlySet<PlanNode['kind']> = new Set(['aggregate', 'limit', 'window']);
 const REPEAT_SUFFIX = /_(?<repeat>\d+)$/;
-const NUMBER = /^\d+$/;
+const CTE_NUMBER = /^(?:cte#)?(?<number>\d+)$/;
 
 /** Numbers the leaves that share a name, in an order that does not depend on the join order or on the sides. */
 export function numberedLeaves(view: PlanView): NumberedLeaf[] {
@@ -37,11 +37,12 @@ export function numberedLeaves(view: PlanView): NumberedLeaf[] {
 /** Some plans give a CTE only a number, which is an operator's id. Those are numbered anew, by what they read. */
 function stableNamer(view: PlanView): (leaf: Leaf) => string {
   const ctes = view.skeleton.trees.flatMap(({ top, root }) => {
-    if (top.kind !== 'cte' || !NUMBER.test(top.cte)) return [];
+    const number = top.kind === 'cte' && CTE_NUMBER.exec(top.cte)?.groups?.number;
+    if (!number) return [];
     const tables = leavesUnder(view.skeleton, root).map((leaf) => leaf.scans[0]?.table ?? '');
-    return [{ id: top.cte, reads: tables.sort().join(' ') }];
+    return [{ id: top.cte, number: Number(number), reads: tables.sort().join(' ') }];
   });
-  ctes.sort((one, other) => compareText(one.reads, other.reads) || Number(one.id) - Number(other.id));
+  ctes.sort((one, other) => compareText(one.reads, other.reads) || one.number - other.number);
   const names = new Map(ctes.map(({ id }, index) => [id, `cte${index + 1}`]));
   return (leaf) => {
     const name = view.nameOf(leaf);

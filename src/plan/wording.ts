@@ -24,11 +24,15 @@ export const DISTRIBUTION_WORDS: Readonly<Record<Distribution, string>> = {
   gather: 'gathered join',
 };
 
+/** For an exchange that does not say how it moves the rows. */
+export const SOMEHOW_MOVED = 'moved';
+
 /** Only the movements that cross the network. */
 export const MOVEMENT_WORDS: Readonly<Partial<Record<Movement, string>>> = {
   broadcast: 'broadcast',
   shuffle: 'redistributed',
   gather: 'gathered',
+  unknown: SOMEHOW_MOVED,
 };
 
 const SCAN_WORDS: Readonly<Record<ScanMethod, string>> = {

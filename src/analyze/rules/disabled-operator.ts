@@ -1,21 +1,34 @@
 import { groupBy } from '../../collections.js';
-import type { Rule } from '../rule.js';
+import type { PlanNode } from '../../plan/types.js';
+import type { FindingRule, Observation } from '../rule.js';
 
-export const disabledOperator: Rule = {
+/** A working hint marks the exchange that it forces, and an Append takes over the marks of its branches. */
+const MARKED_IN_PASSING: ReadonlySet<PlanNode['kind']> = new Set(['exchange', 'set-operation']);
+/** A forced order marks the joins around it. */
+const ORDER_HINT = /\bLeading\s*\(/i;
+const ADVICE = 'Remove the hint or setting that rules it out, or make the alternative possible, as with an index.';
+const UNLESS_ORDERED =
+  'A Leading hint also marks the joins that it leaves out, which is harmless: give the SQL to rule that out.';
+
+export const disabledOperator: FindingRule = {
   summary: 'The plan uses an operator that a hint or setting ruled out, because nothing else was possible.',
   thresholds: {},
-  check: ({ parts, view, operatorsOf, nameOf }) =>
-    parts.flatMap((part) => {
-      // A hint that forces a movement works by penalising the very exchange that it asks for.
-      const disabled = operatorsOf(part).filter((node) => node.kind !== 'exchange' && view.facts(node).disabled);
-      return Array.from(
-        groupBy(disabled, ({ operator }) => operator),
-        ([operator, [first, ...others]]) => ({
-          severity: 'medium',
-          lines: [first.line, ...others.map(({ line }) => line)],
-          message: `${operator} of ${nameOf(part)} is disabled, and the optimizer found no other way.`,
-          advice: 'Remove the hint or setting that rules it out, or make the alternative possible, as with an index.',
-        }),
-      );
-    }),
+  check: ({ parts, view, sql, log, operatorsOf, nameOf }) => {
+    const isOrdered = [sql ?? '', ...log.entries.map(({ text }) => text)].some((text) => ORDER_HINT.test(text));
+    const isAtFault = (node: PlanNode): boolean =>
+      view.facts(node).disabled === true && !(node.kind === 'join' ? isOrdered : MARKED_IN_PASSING.has(node.kind));
+    return parts.flatMap((part) =>
+      [...groupBy(operatorsOf(part).filter(isAtFault), ({ operator }) => operator)].map(
+        ([operator, [first, ...others]]): Observation => {
+          const isDoubtful = first.kind === 'join' && sql === undefined && view.skeleton.joins.length > 1;
+          return {
+            severity: isDoubtful ? 'low' : 'medium',
+            lines: [first.line, ...others.map(({ line }) => line)],
+            message: `${operator} on ${nameOf(part)} is disabled, and the optimizer found no other way.`,
+            advice: isDoubtful ? `${ADVICE} ${UNLESS_ORDERED}` : ADVICE,
+          };
+        },
+      ),
+    );
+  },
 };

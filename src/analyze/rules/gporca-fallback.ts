@@ -1,8 +1,8 @@
-import type { Rule } from '../rule.js';
+import type { FindingRule } from '../rule.js';
 
 const GPORCA_WAS_ON = /^Settings:.*\boptimizer ?= ?'?on\b/;
 
-export const gporcaFallback: Rule = {
+export const gporcaFallback: FindingRule = {
   summary: 'GPORCA gave up, and the Postgres planner made the plan.',
   thresholds: {},
   check: ({ view: { plan }, log }) => {

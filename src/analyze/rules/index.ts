@@ -1,4 +1,4 @@
-import type { Rule } from '../rule.js';
+import type { FindingRule } from '../rule.js';
 import type { FindingCode } from '../types.js';
 import { disabledOperator } from './disabled-operator.js';
 import { gporcaFallback } from './gporca-fallback.js';
@@ -16,7 +16,7 @@ import { spill } from './spill.js';
 import { wastefulFilter } from './wasteful-filter.js';
 
 /** Every finding's rule by its code. Docs, configs and reports take the codes and summaries from here. */
-export const RULES: Readonly<Record<FindingCode, Rule>> = {
+export const FINDING_RULES: Readonly<Record<FindingCode, FindingRule>> = {
   'large-build-side': largeBuildSide,
   'large-broadcast': largeBroadcast,
   'large-shuffle': largeShuffle,
@@ -33,4 +33,4 @@ export const RULES: Readonly<Record<FindingCode, Rule>> = {
   'not-colocated': notColocated,
 };
 
-export const FINDING_CODES = Object.keys(RULES) as readonly FindingCode[];
+export const FINDING_CODES = Object.keys(FINDING_RULES) as readonly FindingCode[];

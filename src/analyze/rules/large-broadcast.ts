@@ -1,33 +1,47 @@
+import type { Join } from '../../plan/skeleton.js';
+import type { Facts } from '../../plan/types.js';
 import { count, counted } from '../../words.js';
 import { moverOf } from '../joins.js';
-import { type Rule, severityOf } from '../rule.js';
+import { type FindingRule, type Observation, severityOf } from '../rule.js';
+import type { Survey } from '../survey.js';
 
-const thresholds = { broadcastRows: 1_000_000, assumedReceivers: 10 };
+/** From `alwaysRows` on, a copy on every node takes too much memory even where a shuffle would move more. */
+const thresholds = { rows: 1_000_000, assumedNodes: 3, alwaysRows: 20_000_000 };
 
-export const largeBroadcast: Rule = {
-  summary: 'A large input is copied to every node, where a shuffle would move less.',
+export const largeBroadcast: FindingRule = {
+  summary: 'A large input of a join is copied to every node.',
   thresholds,
-  check: ({ view, inputRowsOf, nameOf }) =>
-    view.skeleton.joins.flatMap((join) =>
-      join.inputs.flatMap((input, side) => {
-        // A nested loop has no key to shuffle on.
-        const mover = join.node.method === 'nested-loop' ? undefined : moverOf(join, input, 'broadcast');
-        const rows = inputRowsOf(input);
-        if (!mover || rows === undefined || rows < thresholds.broadcastRows) return [];
-        const other = join.inputs[side === 0 ? 1 : 0];
-        const otherRows = inputRowsOf(other);
-        const { receivers } = view.facts(mover);
-        if (rows * (receivers ?? thresholds.assumedReceivers) <= rows + (otherRows ?? 0)) return [];
-        const targets = receivers === undefined ? 'every node' : counted(receivers, 'node');
-        const purpose = otherRows === undefined ? nameOf(other) : `${count(otherRows)} of ${nameOf(other)}`;
-        return {
-          severity: severityOf(rows, thresholds.broadcastRows),
-          lines: [mover.line, join.node.line, input.node.line],
-          rows,
-          message: `${count(rows)} rows of ${nameOf(input)} are broadcast to ${targets}, to meet ${purpose}.`,
-          advice: 'Refresh the statistics, or shuffle both sides on the join key.',
-          ...(side === 1 && { wish: { kind: 'movement', join, movement: 'shuffle' } }),
-        };
-      }),
-    ),
+  check: (survey) =>
+    survey.view.skeleton.joins
+      // A nested loop has no key to shuffle on.
+      .filter(({ node }) => node.method !== 'nested-loop')
+      .flatMap((join) => [...observed(join, 0, survey), ...observed(join, 1, survey)]),
 };
+
+function observed(join: Join, side: 0 | 1, { view, inputRowsOf, nameOf }: Survey): Observation[] {
+  const [input, other] = [join.inputs[side], join.inputs[side === 0 ? 1 : 0]];
+  const mover = moverOf(join, input, 'broadcast');
+  const [rows, otherRows] = [inputRowsOf(input), inputRowsOf(other)];
+  if (!mover || rows === undefined || rows < thresholds.rows) return [];
+  const nodes = mover.kind === 'exchange' ? fanOut(view.facts(mover), rows) : undefined;
+  const shuffleMovesLess = otherRows !== undefined && rows + otherRows < rows * (nodes ?? thresholds.assumedNodes);
+  if (!shuffleMovesLess && rows < thresholds.alwaysRows) return [];
+  const targets = nodes === undefined ? 'every node' : counted(nodes, 'node');
+  const purpose = otherRows === undefined ? nameOf(other) : `${count(otherRows)} of ${nameOf(other)}`;
+  return [
+    {
+      severity: severityOf(rows, thresholds.rows),
+      lines: [mover.line, join.node.line, input.node.line],
+      rows,
+      message: `${count(rows)} rows of ${nameOf(input)} are broadcast to ${targets}, to meet ${purpose}.`,
+      advice: 'Refresh the statistics, or shuffle both sides on the join key.',
+      ...(side === 1 && { wish: { kind: 'movement', join, movement: 'shuffle' } }),
+    },
+  ];
+}
+
+/** A broadcast that does not count its receivers may count a row once for each. */
+function fanOut({ receivers, estimatedRows = 0 }: Facts, rows: number): number | undefined {
+  const copies = estimatedRows / rows;
+  return receivers ?? (Number.isInteger(copies) && copies > 1 ? copies : undefined);
+}

@@ -1,10 +1,10 @@
 import { count, counted } from '../../words.js';
 import { sizedJoins } from '../joins.js';
-import { type Rule, severityOf } from '../rule.js';
+import { type FindingRule, severityOf } from '../rule.js';
 
 const thresholds = { buildRows: 100_000, timesTheProbe: 5 };
 
-export const largeBuildSide: Rule = {
+export const largeBuildSide: FindingRule = {
   summary: 'A hash join builds its table from the larger input.',
   thresholds,
   check: (survey) =>

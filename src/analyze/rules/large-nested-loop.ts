@@ -1,14 +1,14 @@
 import { leavesUnder, type Part } from '../../plan/skeleton.js';
 import { count } from '../../words.js';
 import { sizedJoins } from '../joins.js';
-import { type Rule, severityOf } from '../rule.js';
+import { type FindingRule, severityOf } from '../rule.js';
 import type { Survey } from '../survey.js';
 
 const thresholds = { pairs: 10_000_000, rowsOnEachSide: 100 };
 
 const COLUMN_EQUALITY = /[\w")] = \(*[a-z_"]/i;
 
-export const largeNestedLoop: Rule = {
+export const largeNestedLoop: FindingRule = {
   summary: 'A nested loop or cross join pairs every row of one large input with every row of another.',
   thresholds,
   check: (survey) =>

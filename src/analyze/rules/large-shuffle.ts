@@ -1,10 +1,10 @@
 import { count } from '../../words.js';
 import { canBroadcastInner, moverOf, sizedJoins } from '../joins.js';
-import { type Rule, severityOf } from '../rule.js';
+import { type FindingRule, severityOf } from '../rule.js';
 
 const thresholds = { shuffledRows: 1_000_000, smallRows: 100_000, timesTheSmall: 1000 };
 
-export const largeShuffle: Rule = {
+export const largeShuffle: FindingRule = {
   summary: 'A large input is shuffled to meet a small one that could be broadcast.',
   thresholds,
   check: (survey) =>

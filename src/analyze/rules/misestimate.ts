@@ -1,17 +1,20 @@
 import type { Part } from '../../plan/skeleton.js';
 import { count, counted, times } from '../../words.js';
-import { type Observation, type Rule, severityOf } from '../rule.js';
+import { type FindingRule, type Observation, severityOf } from '../rule.js';
 import type { Survey } from '../survey.js';
 
-const thresholds = { timesOff: 10, rows: 10_000 };
+/** Too low an estimate is the more dangerous, as it invites a nested loop, so a gross one counts on fewer rows. */
+const thresholds = { timesOff: 10, rows: 10_000, timesTooLow: 100, rowsIfTooLow: 1000 };
 
 interface Miss {
   readonly estimated: number;
   readonly actual: number;
   readonly factor: number;
+  /** The larger of the two, over all loops. */
+  readonly volume: number;
 }
 
-export const misestimate: Rule = {
+export const misestimate: FindingRule = {
   summary: "A scan's or join's estimate is far from its actual rows.",
   thresholds,
   check: (survey) => {
@@ -37,24 +40,27 @@ function missOf(part: Part, { view, contextOf, rowsOf }: Survey): Miss | undefin
   // The plan counts for each segment, worker and loop.
   const shares = actual > 0 ? (rowsOf(part) ?? actual) / actual : 1;
   const volume = more * shares * Math.max(1, loops / processes);
-  if (more / fewer < thresholds.timesOff || volume < thresholds.rows) return undefined;
-  return { estimated: estimated * shares, actual: actual * shares, factor: more / fewer };
+  const factor = more / fewer;
+  const isFarTooLow = actual > estimated && factor >= thresholds.timesTooLow;
+  if (factor < thresholds.timesOff || volume < (isFarTooLow ? thresholds.rowsIfTooLow : thresholds.rows))
+    return undefined;
+  return { estimated: estimated * shares, actual: actual * shares, factor, volume };
 }
 
 function observed(
   part: Part,
-  { estimated, actual, factor }: Miss,
+  { estimated, actual, factor, volume }: Miss,
   { nameOf, contextOf, dialect }: Survey,
 ): Observation {
   const { repeated } = contextOf(part.node);
   const subject = `${part.kind === 'join' ? 'The join' : 'The scan of'} ${nameOf(part)}`;
-  const comparison = `${times(factor)} ${actual > estimated ? 'more' : 'fewer'} than the ${count(estimated)} estimated`;
+  const comparison = `the estimate of ${count(estimated)} is ${times(factor)} too ${actual > estimated ? 'low' : 'high'}`;
   return {
     // An estimate misleads only the joins above it.
-    severity: part.parent ? severityOf(factor, thresholds.timesOff) : 'low',
+    severity: part.parent ? severityOf(volume, thresholds.rows) : 'low',
     lines: [part.node.line],
-    rows: Math.max(estimated, actual),
-    message: `${subject} returned ${counted(actual, 'row')}${repeated ? ' a loop' : ''}, ${comparison}.`,
+    rows: volume,
+    message: `${subject} returned ${counted(actual, 'row')}${repeated ? ' a loop' : ''}: ${comparison}.`,
     advice: `Run ${dialect.collectsStatistics} on the tables. If the estimate stays off, look for conditions on correlated columns or on expressions.`,
     ...(part.kind === 'join' &&
       !repeated && { wish: { kind: 'rows', join: part, rows: Math.max(1, Math.round(actual)) } }),

@@ -1,14 +1,14 @@
 import type { JoinType } from '../../plan/types.js';
 import { count } from '../../words.js';
 import { sizedJoins } from '../joins.js';
-import type { Rule } from '../rule.js';
+import type { FindingRule } from '../rule.js';
 
 const thresholds = { probeRows: 100_000, timesTheBuild: 10, timesTheResult: 10 };
 
 /** The other joins return the probe rows that find no match, so none may be dropped early. */
 const DROPS_UNMATCHED_PROBE: ReadonlySet<JoinType> = new Set(['inner', 'semi', 'right', 'right-semi', 'right-anti']);
 
-export const missingRuntimeFilter: Rule = {
+export const missingRuntimeFilter: FindingRule = {
   summary: 'A hash join discards most of a large probe side, and builds no runtime filter to skip those rows.',
   thresholds,
   check: (survey) =>

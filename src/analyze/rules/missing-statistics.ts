@@ -1,30 +1,47 @@
-import { groupBy } from '../../collections.js';
+import { groupBy, sole } from '../../collections.js';
 import { counted } from '../../words.js';
-import type { Rule } from '../rule.js';
+import type { FindingRule, Observation } from '../rule.js';
+import type { Survey } from '../survey.js';
 
-export const missingStatistics: Rule = {
+export const missingStatistics: FindingRule = {
   summary: 'The optimizer has no statistics for a table.',
   thresholds: {},
-  check: ({ view, dialect }) => {
-    const blind = view.skeleton.leaves.flatMap((leaf) =>
-      leaf.scans
-        .filter((scan) => view.facts(scan).unknownStatistics)
-        .map((scan) => ({ scan, table: (leaf.scans.length === 1 && scan.table) || view.nameOf(leaf) })),
-    );
-    return Array.from(
-      groupBy(blind, ({ table }) => table),
-      ([table, [{ scan }, ...others]]) => {
-        const { estimatedRows } = view.facts(scan);
-        const estimate =
-          estimatedRows === undefined ? '' : `: its estimate of ${counted(estimatedRows, 'row')} is the default`;
-        return {
-          // Without a join there is little to get wrong.
-          severity: view.skeleton.joins.length > 0 ? 'medium' : 'low',
-          lines: [scan.line, ...others.map((other) => other.scan.line)],
-          message: `${table} seems to have no statistics${estimate}.`,
-          advice: `Run ${dialect.collectsStatistics} ${table}, and explain the query again before adding any hint.`,
-        };
-      },
-    );
+  check: (survey) => {
+    const tables = ofTables(survey);
+    return tables.length > 0 ? tables : ofWholePlan(survey);
   },
 };
+
+function ofTables({ view, dialect }: Survey): Observation[] {
+  const blind = view.skeleton.leaves.flatMap((leaf) =>
+    leaf.scans
+      .filter((scan) => view.facts(scan).unknownStatistics)
+      .map((scan) => ({ scan, table: sole(leaf.scans)?.table ?? view.nameOf(leaf) })),
+  );
+  return [...groupBy(blind, ({ table }) => table)].map(([table, [{ scan }, ...others]]) => {
+    const { estimatedRows } = view.facts(scan);
+    const estimate =
+      estimatedRows === undefined ? '' : `, so its ${counted(estimatedRows, 'estimated row')} may be far off`;
+    return {
+      // Without a join there is little to get wrong.
+      severity: view.skeleton.joins.length > 0 ? 'medium' : 'low',
+      lines: [scan.line, ...others.map((other) => other.scan.line)],
+      message: `${table} seems to have no statistics${estimate}.`,
+      advice: `Run ${dialect.collectsStatistics} ${table}, and explain the query again before adding any hint.`,
+    };
+  });
+}
+
+/** A footer can say that statistics were missing without saying whose. */
+function ofWholePlan({ view, dialect }: Survey): Observation[] {
+  const { root } = view.plan;
+  if (!view.facts(root).unknownStatistics) return [];
+  return [
+    {
+      severity: 'low',
+      lines: [root.line],
+      message: 'The plan was made without statistics for some of its columns.',
+      advice: `Run ${dialect.collectsStatistics} on the query's tables, and explain it again before adding any hint.`,
+    },
+  ];
+}

@@ -1,8 +1,8 @@
-import type { Rule } from '../rule.js';
+import type { FindingRule } from '../rule.js';
 
 const thresholds = { rows: 100_000 };
 
-export const notColocated: Rule = {
+export const notColocated: FindingRule = {
   summary: 'A join moves data, and the plan says what kept it from being colocated.',
   thresholds,
   check: ({ view, inputRowsOf, nameOf }) =>

@@ -1,8 +1,8 @@
-import type { Rule } from '../rule.js';
+import type { FindingRule } from '../rule.js';
 
 const PQE_OPERATOR = 'ExecuteExternalSQL';
 
-export const pqeOperator: Rule = {
+export const pqeOperator: FindingRule = {
   summary: 'Hologres leaves part of the query to PQE, its slower PostgreSQL engine.',
   thresholds: {},
   check: ({ parts, operatorsOf, rowsOf }) =>

@@ -1,11 +1,11 @@
 import type { Part } from '../../plan/skeleton.js';
 import type { Facts } from '../../plan/types.js';
 import { count, times } from '../../words.js';
-import { type Observation, type Rule, severityOf } from '../rule.js';
+import { type FindingRule, type Observation, severityOf } from '../rule.js';
 
 const thresholds = { busiestRows: 100_000, timesTheAverage: 2 };
 
-export const skew: Rule = {
+export const skew: FindingRule = {
   summary: 'One worker, shard or segment handles far more rows than the average.',
   thresholds,
   check: ({ parts, view, operatorsOf, nameOf }) => {

@@ -1,10 +1,10 @@
 import { sum } from '../../collections.js';
 import { count } from '../../words.js';
-import { type Rule, severityOf } from '../rule.js';
+import { type FindingRule, severityOf } from '../rule.js';
 
-const thresholds = { discardedRows: 100_000, discardedPercent: 95 };
+const thresholds = { discardedRows: 10_000, discardedPercent: 99 };
 
-export const wastefulFilter: Rule = {
+export const wastefulFilter: FindingRule = {
   summary: 'A filter discards nearly all the rows that a scan reads.',
   thresholds,
   check: ({ view, nameOf }) =>
