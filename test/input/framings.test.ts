@@ -43,6 +43,10 @@ describe('wrapped lines', () => {
     }
   });
 
+  test.each(['cost=4.7.\n.2..9.00', 'cost=4.72.\n...9.00'])('psql breaks a range as %j', (range) => {
+    expect(plansIn(` Seq Scan on loans  (${range} rows=1)`)).toEqual([['Seq Scan on loans  (cost=4.72..9.00 rows=1)']]);
+  });
+
   test('a mail program folds between words', () => {
     const folded = postgres.map((line) =>
       line.replace('0.29..61.00 ', '0.29..61.00\n').replace('b  (cost', 'b\n(cost'),
@@ -101,6 +105,7 @@ describe('where a plan ends', () => {
     ['a fence on the same line', `Look: \`\`\`${costsOff.join('\n')}\`\`\` Why?`, [costsOff]],
     ['tabs for blanks', costsOff.join('\n').replace(' '.repeat(8), '\t'), [costsOff]],
     ['one value with escaped breaks', `Explain String\n${shape.join('\\n')}`, [shape]],
+    ['records without labels', print('mysql vertical', shape).replaceAll('Explain String: ', ''), [shape]],
     ['raw batch output', ['Explain String', ...fragments].join('\n'), [fragments]],
     ['an unknown form under the header', 'QUERY PLAN\n----------\n Novelty\n(1 row)', [['Novelty']]],
     ['another result nearby', ` version\n---------\n 18.1\n(1 row)\n\n${print('psql aligned', costsOff)}`, [costsOff]],

@@ -1,4 +1,5 @@
 import { BARS, startsWithBar, unquoted, withoutRightEdge } from '../cells.js';
+import { startsPlan } from '../forms.js';
 import { COLUMN, isRuler, recordNumber } from '../landmarks.js';
 import { type Found, lineAt, nextFilled, numberAt, type Source, SourceBuilder, textAt } from '../source.js';
 import { withoutBreakMark } from '../structured.js';
@@ -26,11 +27,12 @@ function opensUnnumbered(source: Source, at: number, label: string): boolean {
   return !first.startsWith(' ') && holdsPlan((nth) => (nth === 0 ? first : rest(nth - 1)));
 }
 
-/** One record a row: psql's expanded display and mysql's `\G`. */
+/** One record a row: psql's expanded display and mysql's `\G`, which has no labels under `-N`. */
 export function readRecords(source: Source, start: number): Found<ResultSet> | undefined {
   const numbered = recordNumber(textAt(source, start)) !== undefined;
   const first = numbered ? nextFilled(source, start + 1) : start;
-  const label = LABEL.exec(lineAt(source, first))?.[0];
+  const unlabelled = numbered && startsPlan(textAt(source, first), '') ? '' : undefined;
+  const label = LABEL.exec(lineAt(source, first))?.[0] ?? unlabelled;
   if (label === undefined || !(numbered || opensUnnumbered(source, first, label))) return undefined;
 
   const rows = new SourceBuilder();
@@ -43,7 +45,7 @@ export function readRecords(source: Source, start: number): Found<ResultSet> | u
     if (count !== undefined) {
       if (count <= (stated?.count ?? 0)) break;
       stated = { count, line: numberAt(source, at) };
-    } else if (valueGoesOn || LABEL.test(line)) {
+    } else if (valueGoesOn || LABEL.test(line) || (label === '' && stated?.line === numberAt(source, end - 1))) {
       if (!numbered && !valueGoesOn && rows.lines.at(-1) && opensAnother(source, at, label)) break;
       const value: string = valueGoesOn ? valueAfter(line, label) : labelledValue(source, at);
       valueGoesOn = withoutBreakMark(value) !== value;

@@ -7,7 +7,7 @@ import { widthOf } from './width.js';
 const BREAK = new RegExp(`[.…][${BARS}]?$`);
 const RESUMPTION = new RegExp(`^ *(?:[${BARS}] *){0,2}[.…](?![${BARS}]?$)`);
 /** A terminal can break a range between its own two dots. */
-const COST_RANGE = /=\d+\.\d+\.\n\.\d/;
+const COST_RANGE = /(?:cost=\d+\.\d{2}|time=\d+\.\d{3})\.\n\.\d/;
 const COST_LENGTH = 50;
 const PLAIN_RULER = /^[-─═]+$/;
 
