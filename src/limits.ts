@@ -3,6 +3,7 @@ import { HintcheckError } from './errors.js';
 const LIMITS = {
   size: { most: 64 * 1024 * 1024, excess: 'is larger than the limit of 64 MiB' },
   operators: { most: 200_000, excess: 'has more than the limit of 200,000 operators' },
+  tokens: { most: 2_000_000, excess: 'has more than the limit of 2,000,000 SQL tokens' },
   nesting: { most: 2000, excess: 'is nested deeper than the limit of 2,000 levels' },
 } as const;
 

@@ -154,7 +154,7 @@ function parallel(part: Part, view: PlanView): Choice | undefined {
   return { value: counted(workers, 'worker'), lines: [...linesOf(part), gather.line] };
 }
 
-function gatherOf(leaf: Leaf): PlanNode | undefined {
+export function gatherOf(leaf: Leaf): PlanNode | undefined {
   const gathersWorkers = (node: PlanNode): boolean => node.kind === 'exchange' && node.movement === 'workers';
   for (let part: Part | undefined = leaf; part; part = part.parent) {
     const gather = part.above.findLast(gathersWorkers);

@@ -35,7 +35,7 @@ export const MOVEMENT_WORDS: Readonly<Partial<Record<Movement, string>>> = {
   unknown: SOMEHOW_MOVED,
 };
 
-const SCAN_WORDS: Readonly<Record<ScanMethod, string>> = {
+export const SCAN_WORDS: Readonly<Record<ScanMethod, string>> = {
   seq: 'seq scan',
   index: 'index scan',
   'index-only': 'index-only scan',

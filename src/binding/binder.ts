@@ -1,0 +1,190 @@
+import { groupBy, lazy, memoize, sole } from '../collections.js';
+import { IN_SUBQUERY_NAME, type Naming, scopeOf } from '../hints/naming.js';
+import { printedName } from '../plan/names.js';
+import { partsOf } from '../plan/parts.js';
+import { type Leaf, meetingPoint, type Part, type Skeleton } from '../plan/skeleton.js';
+import type { SqlSyntax } from '../sql/lexer.js';
+import { isClosed } from '../sql/structure.js';
+import type { Block, Named, Query, Relation, Statement } from '../sql/types.js';
+import { NameBinder } from './by-name.js';
+import { type Operand, OutlineBinder, type OutlineSource } from './by-outline.js';
+import { failing, isUnbound, type Places, type Unbound, undecided } from './types.js';
+
+export interface BinderSource extends Pick<OutlineSource, 'skeleton' | 'conditions'> {
+  readonly statement?: Statement;
+  readonly naming: Naming;
+  readonly syntax: SqlSyntax;
+}
+
+/** Ties the names in hints, and the relations of a statement, to the parts of one plan. */
+export class Binder {
+  readonly #source: BinderSource;
+  readonly #relationsByName: Map<string, Relation[]>;
+  readonly #byName: () => NameBinder;
+  readonly #byOutline: (() => OutlineBinder) | undefined;
+  readonly #scopeIn = memoize((block: Block) => scopeOf(block, this.#source.naming));
+  /** The plan calls relations what hints call them. */
+  readonly printsAliases: boolean;
+
+  constructor(source: BinderSource) {
+    const { skeleton, statement, naming } = source;
+    this.#source = source;
+    this.#relationsByName = groupBy(statement?.relations ?? [], ({ name }) => name);
+    this.printsAliases = naming.scope === 'statement' && !hidesAliases(skeleton, statement);
+    this.#byName = lazy(
+      () =>
+        new NameBinder({
+          skeleton,
+          joinsAcrossLevels: naming.joinsAcrossLevels,
+          declarations: (name) =>
+            statement && (this.#relationsByName.get(name)?.length ?? Number(name === IN_SUBQUERY_NAME)),
+          unprinted: (name) => this.#unprinted(name),
+        }),
+    );
+    this.#byOutline =
+      statement &&
+      lazy(
+        () =>
+          new OutlineBinder({
+            ...source,
+            statement,
+            byAlias: this.printsAliases,
+            usesAliases: naming.conditionsUseAliases,
+          }),
+      );
+  }
+
+  /** Each name is one operand. `block` is where the hint stands. */
+  names(names: readonly string[], block?: Block): Places {
+    if (this.printsAliases || !this.#byOutline) return this.#printedNames(names);
+    const candidates = names.map((name) => this.#relationsCalled(name, block));
+    const unknown = names[candidates.findIndex(({ length }) => length === 0)];
+    if (unknown !== undefined) return [[undecided('unknown-name', `the query has no relation called "${unknown}"`)]];
+    if (candidates.every(({ length }) => length === 1)) return this.relations(candidates);
+    const blocks = [...new Set(candidates[0]?.map((relation) => relation.block))];
+    const inBlocks = blocks.map((one) =>
+      candidates.map((relations) => relations.filter((relation) => relation.block === one)),
+    );
+    const places = inBlocks
+      .filter((operands) => operands.every(({ length }) => length === 1))
+      .flatMap((operands) => this.relations(operands));
+    return places.length > 0
+      ? places
+      : [[undecided('ambiguous-binding', 'a name in the hint stands for several relations')]];
+  }
+
+  relations(operands: readonly Operand[]): Places {
+    return (
+      this.#byOutline?.().bind(operands) ?? [
+        [undecided('needs-sql', 'the hint can be placed only with the statement: pass --sql')],
+      ]
+    );
+  }
+
+  /** The statement's name for each leaf whose relation is certain, where the plan has none of its own. */
+  statementNames(): ReadonlyMap<Leaf, string> {
+    return (this.printsAliases ? undefined : this.#byOutline?.().settledNames()) ?? new Map();
+  }
+
+  /** What hints can name in a plan that prints aliases: its relations, subqueries and single partitions. */
+  planRelations(): Named[] | undefined {
+    if (!this.printsAliases) return undefined;
+    return partsOf(this.#source.skeleton).flatMap((part) => {
+      const subqueries = part.above.flatMap((node) =>
+        node.kind === 'subquery' && node.alias ? [{ name: node.alias }] : [],
+      );
+      if (part.kind !== 'leaf') return subqueries;
+      const partitions = this.isPartitioned(part) ? part.scans.map(({ table = '' }) => ({ name: table })) : [];
+      return [
+        ...subqueries,
+        { name: part.name, table: partitions.length > 0 ? undefined : part.scans[0]?.table },
+        ...partitions,
+      ];
+    });
+  }
+
+  /** The leaf's scans read partitions of the table that the query names. */
+  isPartitioned({ name, scans, above }: Leaf): boolean {
+    if (scans.length !== 1) return scans.length > 1;
+    const declared = this.#relationsByName.get(name)?.filter(({ source }) => source === 'table');
+    if (declared?.length) return declared.every(({ table }) => table?.toLowerCase() !== scans[0]?.table?.toLowerCase());
+    return above.at(-1)?.kind === 'set-operation';
+  }
+
+  /** Without the SQL, a plan that prints only tables can be bound only by those, and only where each occurs once. */
+  #printedNames(names: readonly string[]): Places {
+    const places = this.#byName().bind(names);
+    if (this.printsAliases || places.length === 1) return places;
+    return [
+      [undecided('needs-sql', 'the plan scans a named table more than once: pass --sql to tell the scans apart')],
+    ];
+  }
+
+  #relationsCalled(name: string, block: Block | undefined): readonly Relation[] {
+    if (this.#source.naming.scope === 'statement' || !block) return this.#relationsByName.get(name) ?? [];
+    const scope = this.#scopeIn(block);
+    const relation = scope.find(name) ?? scope.find(name.toLowerCase());
+    return relation ? [relation] : [];
+  }
+
+  #unprinted(name: string): readonly Part[] | Unbound {
+    const { statement, skeleton } = this.#source;
+    if (!statement)
+      return undecided('needs-sql', `the plan does not print "${name}": pass --sql to find what it stands for`);
+    const relations = this.#relationsByName.get(name) ?? [];
+    const subqueries =
+      name === IN_SUBQUERY_NAME
+        ? closedInSubqueries(statement)
+        : relations.filter(({ query }) => query && isClosed(query));
+    if (subqueries.length > 0) return this.#subqueryParts(name, subqueries);
+    if (relations.length === 0) return failing('unknown-name', `no join in the plan has a relation called "${name}"`);
+    const ownTables = new Set(statement.relations.map((relation) => relation.name));
+    const foreign = skeleton.leaves.filter((leaf) => !ownTables.has(leaf.name));
+    if (foreign.some(isFencedOff)) {
+      return undecided(
+        'not-a-table',
+        `the plan does not print "${name}", probably a view; name the relations inside it`,
+      );
+    }
+    return foreign.some(({ scans }) => scans.length > 0)
+      ? failing('not-a-table', `"${name}" is a view that is merged into the query; name the relations inside it`, true)
+      : failing('relation-removed', `the plan does not read "${name}": the planner removed it`, true);
+  }
+
+  #subqueryParts(name: string, subqueries: readonly (Relation | Query)[]): readonly Part[] | Unbound {
+    const parts = subqueries.flatMap((subquery) =>
+      this.relations([[subquery]]).map((place) => {
+        const candidates = Array.from(place, (one) => (isUnbound(one) ? undefined : meetingPoint(one.operands.flat())));
+        return sole([...new Set(candidates)]);
+      }),
+    );
+    return parts.every((part) => part !== undefined)
+      ? parts
+      : undecided('ambiguous-binding', `the plan does not show where the subquery "${name}" is`);
+  }
+}
+
+function closedInSubqueries({ blocks }: Statement): Query[] {
+  return blocks.flatMap(({ subqueries }) => subqueries.filter((query) => query.role === 'in' && isClosed(query)));
+}
+
+/** Something between the leaf and a join above it may be the top of a view that was not merged. */
+function isFencedOff(leaf: Leaf): boolean {
+  for (let part: Part = leaf; part.parent; part = part.parent) {
+    if (
+      part.parent.kind === 'fork' ||
+      part.above.some(({ kind }) => kind === 'aggregate' || kind === 'limit' || kind === 'window')
+    )
+      return true;
+  }
+  return false;
+}
+
+/** GPORCA printed no aliases before 2024. */
+function hidesAliases({ leaves, plan }: Skeleton, statement: Statement | undefined): boolean {
+  if (!statement || plan.optimizer?.name !== 'gporca') return false;
+  const scans = leaves.flatMap((leaf) => leaf.scans);
+  const tables = new Set(scans.map(printedName));
+  const isHidden = ({ name, table }: Relation): boolean => name !== table && tables.has(table) && !tables.has(name);
+  return statement.relations.some(isHidden);
+}

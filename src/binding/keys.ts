@@ -1,0 +1,120 @@
+import { groupBy, memoize } from '../collections.js';
+import type { Leaf, Part, Skeleton, Tree } from '../plan/skeleton.js';
+import type { Cte, Query, Relation, Statement } from '../sql/types.js';
+
+/**
+ * What a plan and a statement both call a relation: its table, or its alias where the plan prints aliases.
+ * A key has a weight, and a set of relations the sum of its weights, so that equal sets are found by lookup.
+ */
+export interface Keys {
+  /** Absent for a leaf that reads nothing, and for a relation that stands for a query copied into its place. */
+  ofLeaf(leaf: Leaf): string | undefined;
+  ofRelation(relation: Relation): string | undefined;
+  weigh(key: string | undefined): number;
+  weighPart(part: Part): number;
+  /** The trees that may compute a CTE which the plan shares; none where it copies the CTE into each reader. */
+  producersOf(cte: Cte): readonly Tree[];
+}
+
+export function keysFor(skeleton: Skeleton, statement: Statement, byAlias: boolean): Keys {
+  const weigh = memoize((key: string | undefined) => (key === undefined ? 0 : scatter(key)));
+  const tableKey = (name: string, table: string | undefined): string | undefined =>
+    byAlias ? name : table?.toLowerCase();
+  const producers = new Map(
+    skeleton.trees.flatMap((tree) => (tree.top.kind === 'cte' ? [[tree.top.cte, tree] as const] : [])),
+  );
+  const baseKeyOf = (leaf: Leaf): string | undefined =>
+    leaf.scans.length === 0 ? undefined : tableKey(leaf.name, leaf.scans.length > 1 ? leaf.name : leaf.scans[0]?.table);
+
+  // A CTE is known by the tables under it, since most plans print no name for it.
+  const treeWeight = guarded((tree: Tree): number =>
+    total(skeleton.leaves.slice(tree.root.from, tree.root.to), (leaf) => {
+      const producer = leaf.node.kind === 'cte-scan' ? producers.get(leaf.node.cte) : undefined;
+      return producer ? treeWeight(producer) : weigh(baseKeyOf(leaf));
+    }),
+  );
+  const queryWeight = guarded((query: Query): number =>
+    total(
+      query.blocks,
+      ({ relations, subqueries }) =>
+        total(subqueries, queryWeight) +
+        total(relations, (one) =>
+          one.query
+            ? queryWeight(one.query)
+            : weigh(one.source === 'table' ? tableKey(one.name, one.table) : undefined),
+        ),
+    ),
+  );
+
+  const ctes = producers.size === 0 ? [] : ctesOf(statement);
+  const ctesByWeight = groupBy(
+    ctes.filter(({ readers }) => readers.length > 0),
+    ({ query }) => queryWeight(query),
+  );
+  const identityOf = memoize((id: string): number => {
+    const producer = producers.get(id);
+    const weight = producer ? treeWeight(producer) : 0;
+    const named =
+      ctes.find(({ name }) => name === id) ?? (ctesByWeight.has(weight) ? undefined : numberedCte(ctes, id));
+    return named ? queryWeight(named.query) : weight;
+  });
+  const producersByIdentity = groupBy(producers, ([id]) => identityOf(id));
+  const producersOf = memoize((cte: Cte): Tree[] => {
+    const alike = producersByIdentity.get(queryWeight(cte.query)) ?? [];
+    const isShared = cte.readers.length > 1 || alike.length >= (ctesByWeight.get(queryWeight(cte.query))?.length ?? 0);
+    return isShared ? alike.map(([, tree]) => tree) : [];
+  });
+
+  const ofLeaf = (leaf: Leaf): string | undefined =>
+    leaf.node.kind === 'cte-scan' ? `CTE ${identityOf(leaf.node.cte)}` : baseKeyOf(leaf);
+  const runningWeight = [0];
+  for (const leaf of skeleton.leaves) runningWeight.push((runningWeight.at(-1) ?? 0) + weigh(ofLeaf(leaf)));
+  return {
+    ofLeaf,
+    ofRelation({ cte, source, name, table }) {
+      if (cte) return producers.size > 0 && producersOf(cte).length > 0 ? `CTE ${queryWeight(cte.query)}` : undefined;
+      return source === 'table' || source === 'template' ? (tableKey(name, table) ?? `template ${name}`) : undefined;
+    },
+    weigh,
+    weighPart: ({ from, to }) => (runningWeight[to] ?? 0) - (runningWeight[from] ?? 0),
+    producersOf: (cte) => (producers.size > 0 ? producersOf(cte) : []),
+  };
+}
+
+function ctesOf({ blocks }: Statement): Cte[] {
+  const queries = new Set(blocks.map(({ query }) => query));
+  return [...queries].flatMap(({ ctes }) => ctes).sort((one, other) => startOf(one) - startOf(other));
+}
+
+function startOf({ query }: Cte): number {
+  return query.blocks[0]?.start ?? 0;
+}
+
+/** Doris counts WITH entries from 0. This serves where rewrites have changed a CTE's tables. */
+function numberedCte(ctes: readonly Cte[], id: string): Cte | undefined {
+  const cte = /^\d+$/.test(id) ? ctes[Number(id)] : undefined;
+  return cte && cte.readers.length > 1 ? cte : undefined;
+}
+
+function total<T>(items: readonly T[], weightOf: (item: T) => number): number {
+  let sum = 0;
+  for (const item of items) sum += weightOf(item);
+  return sum % Number.MAX_SAFE_INTEGER;
+}
+
+/** Computes each value once, and counts a recursive CTE's reference to itself as nothing. */
+function guarded<K>(compute: (key: K) => number): (key: K) => number {
+  const known = new Map<K, number>();
+  return (key) => {
+    if (!known.has(key)) known.set(key, 0).set(key, compute(key));
+    return known.get(key) ?? 0;
+  };
+}
+
+/** FNV-1a with a final mix, so that the weights of `t1 t4` and `t2 t3` do not add up alike. */
+function scatter(text: string): number {
+  let hash = 0x811c9dc5;
+  for (let index = 0; index < text.length; index++) hash = Math.imul(hash ^ text.charCodeAt(index), 0x01000193);
+  hash = Math.imul(hash ^ (hash >>> 15), 0x85ebca6b);
+  return ((hash ^ (hash >>> 13)) >>> 0) + 1;
+}

@@ -1,0 +1,34 @@
+import type { Cause } from '../hints/types.js';
+import type { Leaf, Part } from '../plan/skeleton.js';
+
+/** One way to tie a hint's operands to a plan. */
+export interface Binding {
+  /** For each operand, the parts of the plan that it stands for. */
+  readonly operands: readonly (readonly Part[])[];
+  /** The leaf may land inside a hinted join without spoiling it, as a WHERE subquery's tables may. */
+  isBystander(leaf: Leaf): boolean;
+}
+
+/** There is no binding: the hint has `failed`, or the input cannot tell. */
+export interface Unbound {
+  readonly failed: boolean;
+  readonly cause: Cause;
+}
+
+/**
+ * One entry for each place where the hint applies, such as a UNION branch or a copy of a CTE: it must hold in all.
+ * An entry lists the bindings that the plan leaves possible there: they must agree.
+ */
+export type Places = readonly Iterable<Binding | Unbound>[];
+
+export function isUnbound(candidate: Binding | Unbound): candidate is Unbound {
+  return 'cause' in candidate;
+}
+
+export function failing(code: Cause['code'], message: string, likely?: true): Unbound {
+  return { failed: true, cause: { code, message, ...(likely && { likely }) } };
+}
+
+export function undecided(code: Cause['code'], message: string): Unbound {
+  return { failed: false, cause: { code, message } };
+}

@@ -1,0 +1,105 @@
+import { isClosed, isExpression } from '../sql/structure.js';
+import type { Block, Cte, Query, Relation, Statement } from '../sql/types.js';
+import type { Keys } from './keys.js';
+
+/** A piece of the statement as the plan must hold it: a table or shared CTE (with a `key`), or a group of pieces. */
+export interface Unit {
+  readonly key?: string;
+  readonly relation?: Relation;
+  /** For a group that is one block. */
+  readonly block?: Block;
+  readonly query?: Query;
+  /** For the body of a CTE that the plan shares. */
+  readonly sharedCte?: Cte;
+  /** Its tables form one subtree of the plan. */
+  readonly closed: boolean;
+  readonly parent?: Unit;
+  /** The nearest subquery inside an expression that holds it, or is it. */
+  subquery?: Unit;
+  readonly copy: Copy;
+  /** The units under it are those from `index` up to `end`. */
+  readonly index: number;
+  end: number;
+  weight: number;
+}
+
+/** The statement itself, or one copy of a CTE that the plan has inlined. */
+export interface Copy {
+  readonly units: Map<Relation | Query, Unit>;
+  readonly outer?: Copy;
+}
+
+/** CTEs that read each other twice double at each step; no plan that we read holds more. */
+const MOST_UNITS = 400_000;
+
+type Seed = Pick<Unit, 'relation' | 'block' | 'query' | 'sharedCte' | 'parent' | 'copy'>;
+
+/** Parents first. Undefined where copying the CTEs gets out of hand. */
+export function unitsOf(statement: Statement, keys: Keys): Unit[] | undefined {
+  const units: Unit[] = [];
+  const whole: Copy = { units: new Map() };
+  const shared = new Set<Cte>();
+  const roots: Seed[] = [{ query: statement.query, copy: whole }];
+  for (const root of roots) {
+    const pending = [root];
+    for (let seed = pending.pop(); seed; seed = pending.pop()) {
+      const unit = unitFrom(seed, units.length, keys);
+      if (units.push(unit) > MOST_UNITS) return undefined;
+      const cte = unit.key === undefined ? undefined : unit.relation?.cte;
+      if (cte && !shared.has(cte)) roots.push({ query: cte.query, sharedCte: cte, copy: whole });
+      if (cte) shared.add(cte);
+      for (const child of seedsUnder(unit).toReversed()) pending.push(child);
+    }
+  }
+  for (const { parent, end, weight } of units.toReversed()) {
+    if (!parent) continue;
+    parent.end = Math.max(parent.end, end);
+    parent.weight += weight;
+  }
+  return units;
+}
+
+function unitFrom(seed: Seed, index: number, keys: Keys): Unit {
+  const key = seed.relation && keys.ofRelation(seed.relation);
+  const query = key === undefined && !isRecursion(seed) ? (seed.query ?? seed.relation?.query) : undefined;
+  const block = seed.block ?? (query?.blocks.length === 1 ? query.blocks[0] : undefined);
+  const inExpression = query !== undefined && isExpression(query);
+  const closed =
+    seed.block !== undefined ||
+    seed.sharedCte !== undefined ||
+    inExpression ||
+    (query !== undefined && isClosed(query));
+  const unit: Unit = { ...seed, key, query, block, closed, index, end: index + 1, weight: keys.weigh(key) };
+  unit.subquery = inExpression ? unit : seed.parent?.subquery;
+  const source = seed.relation ?? query;
+  if (source) seed.copy.units.set(source, unit);
+  return unit;
+}
+
+function isRecursion({ relation, parent }: Seed): boolean {
+  if (!relation?.cte?.recursive) return false;
+  for (let outer = parent; outer; outer = outer.parent) if (outer.query === relation.query) return true;
+  return false;
+}
+
+function seedsUnder(parent: Unit): Seed[] {
+  const copy = parent.relation?.cte ? { units: new Map(), outer: parent.copy } : parent.copy;
+  if (!parent.block) return parent.query?.blocks.map((block) => ({ block, parent, copy })) ?? [];
+  const { relations, subqueries } = parent.block;
+  return [
+    ...relations.map((relation) => ({ relation, parent, copy })),
+    ...subqueries.map((query) => ({ query, parent, copy })),
+  ];
+}
+
+export function encloses(outer: Unit, inner: Unit): boolean {
+  return outer.index <= inner.index && inner.index < outer.end;
+}
+
+export function unitIn(copy: Copy | undefined, source: Relation | Query): Unit | undefined {
+  for (let current = copy; current; current = current.outer) {
+    const unit = current.units.get(source);
+    if (unit) return unit;
+  }
+  return undefined;
+}

@@ -1,0 +1,139 @@
+import type { Demand } from '../hints/demands.js';
+import { ignored } from '../hints/hint.js';
+import { hintPlanLanguage } from '../hints/languages/hint-plan.js';
+import { firstCommentOnly, marker, noInnerComment } from '../hints/rules/comments.js';
+import { conflicts, sameLevel } from '../hints/rules/conflicts.js';
+import { joinsFitOneTree, needsEquality, respectsOuterJoins } from '../hints/rules/feasibility.js';
+import { nearStatementStart, notInView } from '../hints/rules/placement.js';
+import { onlyIf, type Rule, syntax } from '../hints/rules/rule.js';
+import { enabledBy, knownSettings } from '../hints/rules/settings.js';
+import { against } from '../hints/rules/statement-kind.js';
+import {
+  namesAreAddressable,
+  namesInStatement,
+  namesOnOneLevel,
+  noRepeatedName,
+} from '../hints/rules/statement-names.js';
+import { isOff, type SettingMark } from '../hints/settings.js';
+import type { Optimizer } from '../plan/types.js';
+import { POSTGRES_SYNTAX } from '../sql/lexer.js';
+import type { Dialect, Variant } from './dialect.js';
+import * as shared from './pg-hint-plan.js';
+
+const language = hintPlanLanguage({
+  ...shared.GRAMMAR,
+  engine: 'Cloudberry',
+  manual: {
+    halfNestedLeading: 'writes a nested Leading without them',
+    bareSetting: 'writes name=value in a hint comment',
+  },
+});
+
+function makesGporcaFallBack(demand: Demand): boolean {
+  return demand.kind === 'scan' && (demand.method === 'tid' || demand.regexp);
+}
+
+const OPTIMIZER_RULES: Readonly<Record<Optimizer, readonly Rule[]>> = {
+  gporca: [
+    against(
+      ({ kind }) => kind === 'parallel' || kind === 'memoize',
+      ignored('optimizer-ignores', 'Parallel and Memoize hints are not passed on to GPORCA'),
+    ),
+    conflicts({
+      kinds: ['join-order'],
+      winner: 'first',
+      arena: () => 'statement',
+      when: ['same', 'nested', 'crossing'],
+    }),
+  ],
+  planner: [
+    against(
+      ({ kind }) => kind === 'rows',
+      ignored('optimizer-ignores', 'only GPORCA applies Rows, and the Postgres planner made this plan'),
+    ),
+    namesOnOneLevel,
+    shared.lastScanWins,
+    shared.lastLeadingWins,
+  ],
+};
+
+const UNKNOWN_OPTIMIZER_RULES: readonly Rule[] = [
+  ...OPTIMIZER_RULES.gporca.map((rule) => onlyIf('under GPORCA', rule)),
+  ...[namesOnOneLevel, shared.lastScanWins, shared.lastLeadingWins].map((rule) =>
+    onlyIf('under the Postgres planner', rule),
+  ),
+  against(
+    makesGporcaFallBack,
+    ignored('optimizer-ignores', 'GPORCA cannot apply this hint, and leaves the query to the Postgres planner', {
+      force: 'risk',
+    }),
+  ),
+];
+
+const GPORCA_MARKS: readonly SettingMark[] = [
+  shared.switchedOff('optimizer_enable_tablescan', 'a seq scan', shared.scansBy('seq')),
+  shared.switchedOff('optimizer_enable_indexscan', 'an index scan', shared.scansBy('index')),
+  shared.switchedOff('optimizer_enable_indexonlyscan', 'an index-only scan', shared.scansBy('index-only')),
+  shared.switchedOff('optimizer_enable_bitmapscan', 'a bitmap scan', shared.scansBy('bitmap')),
+  shared.switchedOff('optimizer_enable_hashjoin', 'a hash join', shared.joinsBy('hash')),
+  shared.switchedOff('optimizer_enable_mergejoin', 'a merge join', shared.joinsBy('merge')),
+  shared.switchedOff('optimizer_enable_nljoin', 'a nested loop', shared.joinsBy('nested-loop')),
+  shared.switchedOff(
+    'optimizer_enable_motion_broadcast',
+    'a broadcast',
+    (node) => node.kind === 'exchange' && node.movement === 'broadcast',
+  ),
+];
+
+const OPTIMIZER_SWITCH: SettingMark = {
+  name: 'optimizer',
+  when: isOff,
+  rulesOut: 'a plan by GPORCA',
+  offends: (node, { plan }) => node === plan.root && plan.optimizer?.name === 'gporca',
+  appliesTo: ({ plan }) => plan.optimizer !== undefined,
+};
+
+/** Each optimizer has switches of its own, which say nothing about the other's plan. */
+const MARKS: Readonly<Record<Optimizer, readonly SettingMark[]>> = {
+  gporca: GPORCA_MARKS,
+  planner: shared.PLANNER_MARKS,
+};
+
+export function cloudberry({ optimizer }: Variant): Dialect {
+  const switches = Object.fromEntries(
+    [...GPORCA_MARKS, OPTIMIZER_SWITCH].map(({ name }) => [name, 'boolean' as const]),
+  );
+  return {
+    name: 'cloudberry',
+    label: 'Cloudberry',
+    sql: POSTGRES_SYNTAX,
+    language,
+    rules: [
+      marker('writes a hint comment without the plus'),
+      enabledBy('pg_hint_plan.enable_hint'),
+      notInView,
+      firstCommentOnly(() => 'statement'),
+      nearStatementStart,
+      noInnerComment,
+      syntax,
+      knownSettings({ ...shared.SETTINGS, ...switches }),
+      namesInStatement,
+      noRepeatedName,
+      namesAreAddressable,
+      ...(optimizer ? OPTIMIZER_RULES[optimizer] : UNKNOWN_OPTIMIZER_RULES),
+      shared.lastOfOtherKindsWins,
+      needsEquality('shows HashJoin on a join without a condition'),
+      joinsFitOneTree(sameLevel),
+      respectsOuterJoins,
+    ],
+    naming: { ...shared.NAMING, joinsAcrossLevels: optimizer !== 'planner' },
+    commentPlace: 'statement-start',
+    wishes: [],
+    alsoRuledOut: optimizer === 'gporca' ? {} : { index: 'index-only' },
+    settingMarks: [OPTIMIZER_SWITCH, ...(optimizer ? MARKS[optimizer] : [])],
+    logOf: optimizer === 'gporca' ? 'gporca' : 'pg_hint_plan',
+    collectsStatistics: 'ANALYZE',
+    countsRowsPerSegment: true,
+    checklist: shared.CHECKLIST,
+  };
+}

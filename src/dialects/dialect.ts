@@ -1,0 +1,51 @@
+import type { MovementWish } from '../hints/demands.js';
+import type { HintLanguage } from '../hints/hint.js';
+import type { Naming } from '../hints/naming.js';
+import type { Rule } from '../hints/rules/rule.js';
+import type { SettingMark } from '../hints/settings.js';
+import type { DialectName, Optimizer, ScanMethod } from '../plan/types.js';
+import type { SqlSyntax } from '../sql/lexer.js';
+
+/** All that shared code may know about an engine. */
+export interface Dialect {
+  readonly name: DialectName;
+  /** As its makers spell it. */
+  readonly label: string;
+  readonly sql: SqlSyntax;
+  readonly language: HintLanguage;
+  /** In order of precedence: the first fatal objection to a hint is its cause. */
+  readonly rules: readonly Rule[];
+  readonly naming: Naming;
+  /** Where a new hint comment goes. */
+  readonly commentPlace: 'statement-start' | 'after-keyword';
+  /** The words that ask for a join's distribution, where the engine has any. */
+  readonly wishes: readonly MovementWish[];
+  /** What a `No…Scan` hint rules out beside its own method. */
+  readonly alsoRuledOut: Readonly<Partial<Record<ScanMethod, ScanMethod>>>;
+  readonly settingMarks: readonly SettingMark[];
+  /** Its plans may have nothing that tells them from those of the engines built on it. */
+  readonly printsUnmarkedPlans?: boolean;
+  /** Only this optimizer's log speaks of the plan. */
+  readonly logOf?: 'gporca' | 'pg_hint_plan';
+  /** The statement that collects a table's statistics, without the table. */
+  readonly collectsStatistics: string;
+  /** Below an exchange, its plans count the rows of one segment. */
+  readonly countsRowsPerSegment?: boolean;
+  /** A scan's estimate is the table's size, whatever its filters. */
+  readonly estimatesScansUnfiltered?: boolean;
+  /** What to check when no hint seems to be read. */
+  readonly checklist: readonly string[];
+}
+
+/** What is known of the server that a dialect's rules depend on. */
+export interface Variant {
+  /** The oldest and newest version that it can be, as `major.minor`. */
+  readonly versions?: { readonly from?: number; readonly upTo?: number };
+  readonly optimizer?: Optimizer;
+}
+
+/** Undefined where the variant leaves it open. */
+export function isAtLeast({ versions }: Variant, version: number): boolean | undefined {
+  if ((versions?.from ?? Number.NEGATIVE_INFINITY) >= version) return true;
+  return (versions?.upTo ?? Number.POSITIVE_INFINITY) < version ? false : undefined;
+}

@@ -1,0 +1,66 @@
+import { DORIS_WISHES, dorisLanguage } from '../hints/languages/doris.js';
+import type { Naming } from '../hints/naming.js';
+import { everyNameOnce } from '../hints/rules/block-names.js';
+import { marker } from '../hints/rules/comments.js';
+import { leadingOverBrackets, oneLeadingInScope, writtenOrderOverLeading } from '../hints/rules/conflicts.js';
+import { respectsOuterJoins } from '../hints/rules/feasibility.js';
+import { droppedOnJoins } from '../hints/rules/join-types.js';
+import { inSelectList } from '../hints/rules/placement.js';
+import { syntax } from '../hints/rules/rule.js';
+import { knownSettings } from '../hints/rules/settings.js';
+import { isOff, isOn } from '../hints/settings.js';
+import { MYSQL_SYNTAX } from '../sql/lexer.js';
+import { wrappedBlock } from '../sql/structure.js';
+import type { Dialect } from './dialect.js';
+import { CHECKLIST, distributesBy, NO_REWRITE } from './mysql-family.js';
+
+const naming: Naming = {
+  scope: 'block',
+  tableNameWorks: true,
+  seesThroughWrappers: true,
+  joinsAcrossLevels: true,
+  conditionsUseAliases: true,
+};
+
+export function doris(): Dialect {
+  return {
+    name: 'doris',
+    label: 'Doris',
+    sql: MYSQL_SYNTAX,
+    language: dorisLanguage,
+    rules: [
+      marker(),
+      inSelectList,
+      syntax,
+      knownSettings({
+        disable_join_reorder: 'boolean',
+        disable_colocate_plan: 'boolean',
+        enable_materialized_view_rewrite: 'boolean',
+        query_timeout: 'number',
+        exec_mem_limit: 'other',
+        parallel_pipeline_task_num: 'number',
+        runtime_filter_mode: 'other',
+      }),
+      writtenOrderOverLeading,
+      oneLeadingInScope,
+      everyNameOnce(naming),
+      leadingOverBrackets(({ block }) => block && wrappedBlock(block)),
+      droppedOnJoins({ broadcast: ['right', 'right-semi', 'right-anti', 'full'], shuffle: ['cross', 'keyless'] }),
+      respectsOuterJoins,
+    ],
+    naming,
+    commentPlace: 'after-keyword',
+    wishes: DORIS_WISHES,
+    alsoRuledOut: {},
+    settingMarks: [
+      { name: 'disable_colocate_plan', when: isOn, rulesOut: 'a colocated join', ...distributesBy('colocate') },
+      { name: 'enable_materialized_view_rewrite', when: isOff, ...NO_REWRITE },
+    ],
+    collectsStatistics: 'ANALYZE TABLE',
+    estimatesScansUnfiltered: true,
+    checklist: [
+      ...CHECKLIST,
+      'the Nereids planner made the plan: the old planner reads no LEADING and prints no Hint log',
+    ],
+  };
+}

@@ -1,0 +1,36 @@
+import { HintcheckError } from '../errors.js';
+import { DIALECT_NAMES, type DialectName, type Plan } from '../plan/types.js';
+import { cloudberry } from './cloudberry.js';
+import type { Dialect, Variant } from './dialect.js';
+import { doris } from './doris.js';
+import { hologres } from './hologres.js';
+import { postgres } from './postgres.js';
+import { starrocks } from './starrocks.js';
+
+export type { Dialect } from './dialect.js';
+
+const DIALECTS: Readonly<Record<DialectName, (variant: Variant) => Dialect>> = {
+  hologres,
+  cloudberry,
+  postgres,
+  doris,
+  starrocks,
+};
+
+/** The caller's version counts for more than what the plan's wording suggests. */
+export function dialectFor(name: DialectName, engineVersion?: string | number, plan?: Plan): Dialect {
+  if (!DIALECT_NAMES.includes(name)) {
+    throw new HintcheckError('usage', `"${name}" is no dialect; choose one of ${DIALECT_NAMES.join(', ')}`);
+  }
+  const versions =
+    engineVersion === undefined || engineVersion === null ? plan?.versions : versionsOf(String(engineVersion));
+  return DIALECTS[name]({ versions, optimizer: plan?.optimizer?.name });
+}
+
+function versionsOf(text: string): Variant['versions'] {
+  const { major, minor } = /^v?(?<major>\d+)(?:\.(?<minor>\d+))?/i.exec(text.trim())?.groups ?? {};
+  if (!major) throw new HintcheckError('usage', `"${text}" is no version; give one such as 16 or 2.2`);
+  // No rule tells minor versions past 9 apart.
+  const at = (tenths: number): number => Number(major) + Math.min(tenths, 9) / 10;
+  return { from: at(Number(minor ?? 0)), upTo: at(Number(minor ?? 9)) };
+}

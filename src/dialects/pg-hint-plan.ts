@@ -1,0 +1,149 @@
+import type { HintPlanGrammar } from '../hints/languages/hint-plan.js';
+import type { Meaning } from '../hints/languages/hint-plan-arguments.js';
+import type { Naming } from '../hints/naming.js';
+import { conflicts, sameLevel, sameTarget } from '../hints/rules/conflicts.js';
+import type { Rule } from '../hints/rules/rule.js';
+import { isOff, type SettingMark, type SettingType } from '../hints/settings.js';
+import type { JoinMethod, PlanNode, ScanMethod } from '../plan/types.js';
+
+// What PostgreSQL and Cloudberry have in common.
+
+const scan = (method: ScanMethod, negated = false, regexp = false): Meaning => ({
+  kind: 'scan',
+  method,
+  negated,
+  regexp,
+});
+export const join = (method: JoinMethod, negated = false): Meaning => ({ kind: 'join-method', method, negated });
+
+export const GRAMMAR: Omit<HintPlanGrammar, 'engine'> = {
+  marker: '/*+',
+  innerComment: /\/\*.*?(?:\*\/|$)/gs,
+  strictLeading: true,
+  errorEndsReading: true,
+  keywords: {
+    SeqScan: scan('seq'),
+    TidScan: scan('tid'),
+    IndexScan: scan('index'),
+    IndexOnlyScan: scan('index-only'),
+    BitmapScan: scan('bitmap'),
+    IndexScanRegexp: scan('index', false, true),
+    IndexOnlyScanRegexp: scan('index-only', false, true),
+    BitmapScanRegexp: scan('bitmap', false, true),
+    NoSeqScan: scan('seq', true),
+    NoTidScan: scan('tid', true),
+    NoIndexScan: scan('index', true),
+    NoIndexOnlyScan: scan('index-only', true),
+    NoBitmapScan: scan('bitmap', true),
+    NestLoop: join('nested-loop'),
+    HashJoin: join('hash'),
+    MergeJoin: join('merge'),
+    NoNestLoop: join('nested-loop', true),
+    NoHashJoin: join('hash', true),
+    NoMergeJoin: join('merge', true),
+    Leading: { kind: 'join-order' },
+    Memoize: { kind: 'memoize', negated: false },
+    NoMemoize: { kind: 'memoize', negated: true },
+    Rows: { kind: 'rows' },
+    Parallel: { kind: 'parallel' },
+    Set: { kind: 'setting' },
+  },
+  synonyms: {
+    full: 'SeqScan',
+    fullscan: 'SeqScan',
+    tablescan: 'SeqScan',
+    index: 'IndexScan',
+    bitmapheapscan: 'BitmapScan',
+    bitmapindexscan: 'BitmapScan',
+    use_hash: 'HashJoin',
+    use_nl: 'NestLoop',
+    use_merge: 'MergeJoin',
+  },
+};
+
+export const NAMING: Naming = {
+  scope: 'statement',
+  tableNameWorks: false,
+  seesThroughWrappers: false,
+  joinsAcrossLevels: false,
+  conditionsUseAliases: true,
+};
+
+export const lastScanWins: Rule = conflicts({ kinds: ['scan'], winner: 'last', arena: sameTarget });
+export const lastLeadingWins: Rule = conflicts({ kinds: ['join-order'], winner: 'last', arena: sameLevel });
+export const lastOfOtherKindsWins: Rule = conflicts({
+  kinds: ['join-method', 'memoize', 'rows', 'parallel', 'setting', 'disable-index'],
+  winner: 'last',
+  arena: sameTarget,
+});
+
+export function switchedOff(name: string, rulesOut: string, offends: (node: PlanNode) => boolean): SettingMark {
+  return { name, when: isOff, rulesOut, offends };
+}
+
+export function scansBy(...methods: ScanMethod[]): (node: PlanNode) => boolean {
+  return (node) => node.kind === 'scan' && methods.includes(node.method);
+}
+
+export function joinsBy(method: JoinMethod): (node: PlanNode) => boolean {
+  return (node) => node.kind === 'join' && node.method === method;
+}
+
+const named =
+  (pattern: RegExp) =>
+  (node: PlanNode): boolean =>
+    pattern.test(node.operator);
+
+export const PLANNER_MARKS: readonly SettingMark[] = [
+  switchedOff('enable_seqscan', 'a seq scan', scansBy('seq')),
+  switchedOff('enable_indexscan', 'an index scan', scansBy('index', 'index-only')),
+  switchedOff('enable_indexonlyscan', 'an index-only scan', scansBy('index-only')),
+  switchedOff('enable_bitmapscan', 'a bitmap scan', scansBy('bitmap')),
+  switchedOff('enable_tidscan', 'a TID scan', scansBy('tid')),
+  switchedOff('enable_nestloop', 'a nested loop', joinsBy('nested-loop')),
+  switchedOff('enable_hashjoin', 'a hash join', joinsBy('hash')),
+  switchedOff('enable_mergejoin', 'a merge join', joinsBy('merge')),
+  switchedOff('enable_memoize', 'a Memoize', named(/^Memoize$/)),
+  switchedOff('enable_material', 'a Materialize', named(/^Materialize$/)),
+  switchedOff('enable_sort', 'a Sort', named(/^Sort$/)),
+  switchedOff('enable_incremental_sort', 'an Incremental Sort', named(/^Incremental Sort$/)),
+  switchedOff('enable_hashagg', 'a HashAggregate', named(/HashAggregate$/)),
+  switchedOff('enable_gathermerge', 'a Gather Merge', named(/^Gather Merge$/)),
+  switchedOff('enable_parallel_append', 'a Parallel Append', named(/^Parallel Append$/)),
+  switchedOff('enable_parallel_hash', 'a Parallel Hash', named(/^Parallel Hash$/)),
+  {
+    name: 'max_parallel_workers_per_gather',
+    when: (value) => Number(value) === 0,
+    rulesOut: 'a Gather',
+    offends: (node) => node.kind === 'exchange' && node.movement === 'workers',
+  },
+];
+
+export const SETTINGS: Readonly<Record<string, SettingType>> = {
+  ...Object.fromEntries(PLANNER_MARKS.map(({ name }) => [name, 'boolean'])),
+  enable_partition_pruning: 'boolean',
+  enable_partitionwise_join: 'boolean',
+  enable_partitionwise_aggregate: 'boolean',
+  geqo: 'boolean',
+  jit: 'boolean',
+  max_parallel_workers_per_gather: 'number',
+  join_collapse_limit: 'number',
+  from_collapse_limit: 'number',
+  geqo_threshold: 'number',
+  seq_page_cost: 'number',
+  random_page_cost: 'number',
+  cpu_tuple_cost: 'number',
+  cpu_index_tuple_cost: 'number',
+  cpu_operator_cost: 'number',
+  parallel_setup_cost: 'number',
+  parallel_tuple_cost: 'number',
+  work_mem: 'memory',
+  effective_cache_size: 'memory',
+};
+
+export const CHECKLIST: readonly string[] = [
+  "the module is loaded: LOAD 'pg_hint_plan', or list it in session_preload_libraries",
+  'SHOW pg_hint_plan.enable_hint says on',
+  'the driver, ORM or pooler does not strip comments or put one of its own ahead of the hints',
+  'the "after" file holds the plan of the hinted statement',
+];

@@ -1,0 +1,112 @@
+import { STARROCKS_WISHES, starrocksLanguage } from '../hints/languages/starrocks.js';
+import { marker } from '../hints/rules/comments.js';
+import { lastSortedSettingWins } from '../hints/rules/conflicts.js';
+import { rejectedOnJoins } from '../hints/rules/join-types.js';
+import { inSearchedQuery, notInView, rightAfter } from '../hints/rules/placement.js';
+import { syntax } from '../hints/rules/rule.js';
+import { knownSettings } from '../hints/rules/settings.js';
+import { noUserVariableInMaterializedView } from '../hints/rules/statement-kind.js';
+import { isOff, isOn, type SettingMark } from '../hints/settings.js';
+import type { AggregateNode, JoinMethod, PlanNode } from '../plan/types.js';
+import type { PlanView } from '../plan/view.js';
+import { nodesOf } from '../plan/walk.js';
+import { MYSQL_SYNTAX } from '../sql/lexer.js';
+import type { Statement } from '../sql/types.js';
+import type { Dialect } from './dialect.js';
+import { CHECKLIST, distributesBy, NO_REWRITE } from './mysql-family.js';
+
+function aggregatesIn(stages: string, rulesOut: string, offending: AggregateNode['stage']): SettingMark {
+  return {
+    name: 'new_planner_agg_stage',
+    when: (value) => value === stages,
+    rulesOut,
+    offends: (node: PlanNode) => node.kind === 'aggregate' && node.stage === offending,
+    appliesTo: ({ plan }: PlanView) => nodesOf(plan.root).some(({ kind }) => kind === 'aggregate'),
+  };
+}
+
+function joinsOnlyBy(mode: string, method: JoinMethod): SettingMark {
+  return {
+    name: 'join_implementation_mode',
+    when: (value) => value.toLowerCase() === mode,
+    rulesOut: `a join that is no ${mode} join`,
+    offends: (node, view) => node.kind === 'join' && node.method !== method && view.conditions(node).keys.length > 0,
+    appliesTo: ({ skeleton }) => skeleton.joins.some(({ node }) => node.type !== 'cross'),
+  };
+}
+
+/** A hinted join is broadcast whatever the limit, and subqueries can get that hint internally. */
+function forcedBroadcasts({ brackets, blocks }: Statement): number {
+  return (
+    brackets.filter(({ tokens }) => tokens[0]?.key === 'broadcast').length +
+    blocks.flatMap((block) => block.subqueries).length
+  );
+}
+
+export function starrocks(): Dialect {
+  return {
+    name: 'starrocks',
+    label: 'StarRocks',
+    sql: MYSQL_SYNTAX,
+    language: starrocksLanguage,
+    rules: [
+      marker(),
+      notInView,
+      inSearchedQuery,
+      rightAfter(['select', 'insert', 'update', 'delete', 'submit', 'load']),
+      syntax,
+      noUserVariableInMaterializedView,
+      knownSettings({
+        disable_colocate_join: 'boolean',
+        disable_colocate_set: 'boolean',
+        disable_join_reorder: 'boolean',
+        enable_materialized_view_rewrite: 'boolean',
+        cbo_cte_reuse: 'boolean',
+        new_planner_agg_stage: 'number',
+        broadcast_row_limit: 'number',
+        pipeline_dop: 'number',
+        query_timeout: 'number',
+        insert_timeout: 'number',
+        query_mem_limit: 'other',
+        join_implementation_mode: 'other',
+        streaming_preaggregation_mode: 'other',
+      }),
+      lastSortedSettingWins,
+      rejectedOnJoins({
+        broadcast: ['right', 'right-semi', 'right-anti', 'full'],
+        shuffle: ['cross', 'keyless'],
+        bucket: ['cross'],
+        colocate: ['cross'],
+        skew: ['cross', 'keyless', 'right', 'right-semi', 'right-anti'],
+      }),
+    ],
+    naming: {
+      scope: 'block',
+      tableNameWorks: false,
+      seesThroughWrappers: false,
+      joinsAcrossLevels: true,
+      conditionsUseAliases: false,
+    },
+    commentPlace: 'after-keyword',
+    wishes: STARROCKS_WISHES,
+    alsoRuledOut: {},
+    settingMarks: [
+      aggregatesIn('1', 'an aggregation in several stages', 'final'),
+      aggregatesIn('2', 'an aggregation in one stage', 'whole'),
+      joinsOnlyBy('hash', 'hash'),
+      joinsOnlyBy('merge', 'merge'),
+      joinsOnlyBy('nestloop', 'nested-loop'),
+      { name: 'disable_colocate_join', when: isOn, rulesOut: 'a colocated join', ...distributesBy('colocate') },
+      {
+        name: 'broadcast_row_limit',
+        when: (value) => Number(value) === 0,
+        rulesOut: 'a broadcast join',
+        ...distributesBy('broadcast'),
+        allowance: forcedBroadcasts,
+      },
+      { name: 'enable_materialized_view_rewrite', when: isOff, ...NO_REWRITE },
+    ],
+    collectsStatistics: 'ANALYZE TABLE',
+    checklist: [...CHECKLIST, 'no stored baseline supplies hints of its own ("Using baseline plan" heads the plan)'],
+  };
+}

@@ -1,0 +1,58 @@
+import { partitionPoint } from '../collections.js';
+import type { Span } from '../sql/lexer.js';
+import type { Edit, Fix } from './types.js';
+
+/** `safe` fixes are applied by `lint --fix`; `suggested` ones need a reader's consent. */
+export type Safety = 'safe' | 'suggested';
+
+export function fixOf(text: string, edits: readonly Edit[], safety: Safety): Fix {
+  return { text, edits, safe: safety === 'safe' };
+}
+
+export function replacing({ start, end }: Span, text: string): Edit {
+  return { start, end, text };
+}
+
+export function inserting(at: number, text: string): Edit {
+  return { start: at, end: at, text };
+}
+
+export function rewrite(span: Span, text: string, safety: Safety): Fix {
+  return fixOf(text, [replacing(span, text)], safety);
+}
+
+/** Takes a span out with one blank after it, and keeps its neighbours from growing together. */
+export function removing(sql: string, { start, end }: Span): Edit {
+  const [before, after] = [sql[start - 1] ?? ' ', sql[end] ?? ''];
+  if (after === ' ' && /\s/.test(before)) return { start, end: end + 1, text: '' };
+  return { start, end, text: /\S/.test(before) && /\S/.test(after) ? ' ' : '' };
+}
+
+/** Applies each fix whole or, where it touches an earlier one, not at all. Returns the text and those applied. */
+export function applyWhatFits(sql: string, fixes: readonly Fix[]): { sql: string; applied: Fix[] } {
+  const edits: Edit[] = [];
+  const placeOf = (edit: Edit): number => partitionPoint(edits, ({ end }) => end < edit.start);
+  const applied: Fix[] = [];
+  for (const fix of fixes) {
+    const clashes = fix.edits.some((edit) => (edits[placeOf(edit)]?.start ?? Number.POSITIVE_INFINITY) <= edit.end);
+    if (clashes || fix.edits.length === 0) continue;
+    for (const edit of fix.edits) edits.splice(placeOf(edit), 0, edit);
+    applied.push(fix);
+  }
+  return { sql: applyEdits(sql, edits), applied };
+}
+
+export function applyFixes(sql: string, fixes: readonly Fix[]): string {
+  return applyWhatFits(sql, fixes).sql;
+}
+
+/** The edits must not overlap. */
+export function applyEdits(sql: string, edits: readonly Edit[]): string {
+  let done = 0;
+  let result = '';
+  for (const { start, end, text } of edits.toSorted((one, other) => one.start - other.start || one.end - other.end)) {
+    result += sql.slice(done, start) + text;
+    done = Math.max(done, end);
+  }
+  return result + sql.slice(done);
+}

@@ -1,0 +1,89 @@
+import { DIRECTIVE, MYSQL_SYNTAX, type Span, TEMPLATE, tokenize } from '../sql/lexer.js';
+import type { Bracket, Comment, Statement } from '../sql/types.js';
+import { type Hint, type HintComment, type HintLanguage, ignored } from './hint.js';
+
+const MARKER = /^(?:\/\*(?:\s*\+(?:\s*HINT\b)?)?|--\s*\+)/i;
+const TEMPLATED = new RegExp(`${TEMPLATE.source}|${DIRECTIVE.source}|#\\{`);
+const LOOKS_LIKE_HINT = /^[A-Za-z_]\w*(?:\s*\(|$)/;
+const JOIN_WORD = /^(?:broadcast|shuffle|bucket|colocate|unreorder)$/;
+
+/** Every hint of a statement in the order written, with those that only look like one. */
+export function findHints(sql: string, statement: Statement, language: HintLanguage): Hint[] {
+  const inComments = statement.comments.flatMap((comment) => hintsInComment(sql, comment, language));
+  const inBrackets = statement.brackets.flatMap((bracket) => hintsInBracket(sql, bracket, language));
+  return [...inComments, ...inBrackets].sort((one, other) => one.start - other.start);
+}
+
+/** Hints given apart from any SQL: `HashJoin(o c)`, a whole comment, or `[broadcast]`. */
+export function readLooseHints(text: string, language: HintLanguage): Hint[] {
+  const trimmed = text.trim();
+  const whole = { start: 0, end: trimmed.length };
+  if (trimmed.startsWith('[') && language.readBracket) {
+    const tokens = tokenize(trimmed, MYSQL_SYNTAX).slice(1, -1);
+    return [language.readBracket(trimmed, { ...whole, tokens, place: 'join' })];
+  }
+  return language.read(trimmed, asHintComment({ ...whole, text: trimmed })?.body ?? whole);
+}
+
+function asHintComment(comment: Comment): HintComment | undefined {
+  const marker = MARKER.exec(comment.text)?.[0];
+  if (!marker) return undefined;
+  const start = comment.start + marker.length;
+  const closes = marker.startsWith('/*') && comment.text.endsWith('*/');
+  return { ...comment, marker, body: { start, end: Math.max(start, closes ? comment.end - 2 : comment.end) } };
+}
+
+function hintsInComment(sql: string, written: Comment, language: HintLanguage): Hint[] {
+  const comment = asHintComment(written);
+  if (!comment) return [];
+  const body = sql.slice(comment.body.start, comment.body.end);
+  const hasPlus = comment.marker.includes('+');
+  if (!hasPlus && !/^\s*\w+\(/.test(body)) return [];
+  const templated = TEMPLATED.test(body);
+  const hints = templated ? [templatedHint(body, comment)] : readBody(sql, comment, language);
+  if (!hasPlus && !hints.every(({ demand }) => demand)) return [];
+  const isMeantForEngine = comment.marker === language.marker && !language.skipsForeignText;
+  if (!isMeantForEngine && !templated && !LOOKS_LIKE_HINT.test(hints[0]?.text ?? '')) return [];
+  return hints.map((hint) => ({ ...hint, comment, block: comment.block }));
+}
+
+/** A comment inside the hint comment is no hint; the rules say what it does to its neighbours. */
+function readBody(sql: string, { body }: HintComment, language: HintLanguage): Hint[] {
+  const inner = innerCommentsOf(sql, body, language);
+  const starts = [body.start, ...inner.map(({ end }) => end)];
+  return starts.flatMap((start, index) => language.read(sql, { start, end: inner[index]?.start ?? body.end }));
+}
+
+export function innerCommentsOf(sql: string, body: Span, language: HintLanguage): Span[] {
+  if (!language.innerComment) return [];
+  return Array.from(sql.slice(body.start, body.end).matchAll(language.innerComment), ({ 0: text, index }) => ({
+    start: body.start + index,
+    end: body.start + index + text.length,
+  }));
+}
+
+function templatedHint(body: string, comment: HintComment): Hint {
+  const text = body.trim();
+  const start = comment.body.start + body.indexOf(text);
+  const flaw = ignored('templated', 'a template fills in this hint, so it cannot be read here', { force: 'possible' });
+  return { text, start, end: start + text.length, keyword: '', names: [], flaw };
+}
+
+function hintsInBracket(sql: string, bracket: Bracket, language: HintLanguage): Hint[] {
+  const { start, end, block, tokens } = bracket;
+  const written = {
+    start,
+    end,
+    block,
+    bracket,
+    text: sql.slice(start, end),
+    keyword: tokens[0]?.text ?? '',
+    names: [],
+  };
+  if (tokens.some(({ type }) => type === 'template')) {
+    return [{ ...written, flaw: ignored('templated', 'a template fills in this hint', { force: 'possible' }) }];
+  }
+  if (language.readBracket) return [{ ...written, ...language.readBracket(sql, bracket) }];
+  if (!JOIN_WORD.test(tokens[0]?.key ?? '')) return [];
+  return [{ ...written, flaw: ignored('foreign-hint', 'hints in brackets belong to Doris and StarRocks') }];
+}

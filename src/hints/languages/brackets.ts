@@ -1,0 +1,30 @@
+import type { Demand } from '../demands.js';
+import { fixOf, inserting, removing, rewrite } from '../edits.js';
+import { type BracketText, type Hint, ignored, invalid, type Objection } from '../hint.js';
+import { nearest } from '../spelling.js';
+
+export function bracketHint(
+  text: string,
+  bracket: BracketText,
+  reading: { demand: Demand } | { flaw: Objection },
+): Hint {
+  const { start, end, tokens } = bracket;
+  return { start, end, text: text.slice(start, end), keyword: tokens[0]?.text ?? '', names: [], ...reading };
+}
+
+/** The engine rejects a word that it does not know here. */
+export function unknownWord(bracket: BracketText, known: readonly string[]): { flaw: Objection } {
+  const word = bracket.tokens[0]?.text ?? '';
+  const meant = nearest(word, known) ?? known.find((one) => word.toLowerCase().startsWith(one.toLowerCase()));
+  const fix = meant === undefined ? undefined : rewrite(bracket, `[${meant}]`, 'suggested');
+  return { flaw: invalid('unknown-keyword', `these brackets take one of ${known.join(', ')}`, { fix }) };
+}
+
+/** `JOIN t [broadcast]` runs, and does nothing. */
+export function joinWordAfterTable(text: string, bracket: BracketText): { flaw: Objection } {
+  const written = text.slice(bracket.start, bracket.end);
+  const edits = bracket.join && [inserting(bracket.join.keyword.end, ` ${written}`), removing(text, bracket)];
+  const fix = edits && fixOf(`JOIN ${written} ${bracket.relation?.table ?? '…'}`, edits, 'safe');
+  const message = 'brackets after a table hold table hints; a join hint goes right after JOIN';
+  return { flaw: ignored('misplaced-hint', message, { fix }) };
+}

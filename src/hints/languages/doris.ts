@@ -1,0 +1,145 @@
+import { isIdentifier, type Token, unquote } from '../../sql/lexer.js';
+import type { Demand, MovementWish } from '../demands.js';
+import { rewrite } from '../edits.js';
+import { type BracketText, type Hint, type HintLanguage, ignored, invalid } from '../hint.js';
+import { nearest } from '../spelling.js';
+import { argumentTokens, backquoted, printSetVar, readSetVar, SQL_DELIMITER, unclosedCall } from './assignments.js';
+import { bracketHint, joinWordAfterTable, unknownWord } from './brackets.js';
+import { type Call, callsIn, hintOf, rekeyed } from './calls.js';
+import { joinOrderOf, printJoinTree, readJoinTree, type TreeItem } from './join-tree.js';
+
+/** `shuffle` only rules out a broadcast. */
+export const DORIS_WISHES: readonly MovementWish[] = [
+  { word: 'broadcast', accepts: ['broadcast'], hashOnly: true },
+  { word: 'shuffle', accepts: ['shuffle', 'shuffle-reused', 'bucket-shuffle', 'colocate'], hashOnly: true },
+];
+
+type ReadCall = (text: string, call: Call) => Hint;
+
+const KEYWORDS = new Map<string, ReadCall>([
+  ['LEADING', readLeading],
+  ['ORDERED', (_, call) => hintOf(call, { demand: { kind: 'written-order' } })],
+  ['SET_VAR', readSetVar],
+  ['USE_CBO_RULE', listOf((rules) => ({ kind: 'rule', rules, negated: false }))],
+  ['NO_USE_CBO_RULE', listOf((rules) => ({ kind: 'rule', rules, negated: true }))],
+  ['USE_MV', listOf((views) => ({ kind: 'materialized-view', views, negated: false }))],
+  ['NO_USE_MV', listOf((views) => ({ kind: 'materialized-view', views, negated: true }))],
+]);
+
+export const dorisLanguage: HintLanguage = {
+  marker: '/*+',
+  skipsForeignText: true,
+  read: (text, body) =>
+    callsIn(text, body, { delimiter: SQL_DELIMITER, isKeyword: (word) => KEYWORDS.has(word.toUpperCase()) }).map(
+      (call) => {
+        const read = KEYWORDS.get(call.keyword.toUpperCase());
+        if (!read) return unknownHint(call);
+        return call.closed ? read(text, call) : unclosedCall(call);
+      },
+    ),
+  readBracket: (text, bracket) => bracketHint(text, bracket, readBracket(text, bracket)),
+  print,
+  fromLog,
+  quote: quoteName,
+};
+
+function unknownHint(call: Call): Hint {
+  if (wishFor(call.keyword.toLowerCase())) {
+    const message = `Doris reads ${call.keyword} only in brackets: JOIN [${call.keyword.toLowerCase()}] t`;
+    return hintOf(call, {
+      flaw: ignored('foreign-hint', message, { manual: 'of older versions shows it in a comment' }),
+    });
+  }
+  const meant = nearest(call.keyword, KEYWORDS.keys());
+  const fix = meant === undefined ? undefined : rewrite(call, rekeyed(call, meant), 'suggested');
+  const message = `Doris has no hint called ${call.keyword}, and drops it without a trace`;
+  return hintOf(call, { flaw: ignored(fix ? 'unknown-keyword' : 'foreign-hint', message, { fix }) });
+}
+
+function wishFor(word: string | undefined): MovementWish | undefined {
+  return DORIS_WISHES.find((wish) => wish.word === word);
+}
+
+/** Of `db.mv` only the last part counts: plans print no more. */
+function listOf(demandOf: (names: string[]) => Demand): ReadCall {
+  return (text, call) => {
+    const tokens = argumentTokens(text, call);
+    const names = tokens.filter((token, index) => isIdentifier(token) && tokens[index + 1]?.key !== '.');
+    return hintOf(call, { demand: demandOf(names.map((token) => unquote(token.text).toLowerCase())) });
+  };
+}
+
+function readLeading(text: string, call: Call): Hint {
+  const tokens = argumentTokens(text, call);
+  if (tokens.some(({ key }, index) => key === '(' && tokens[index - 1]?.key !== 'skew' && !inSkew(tokens, index))) {
+    const inside = text.slice(call.inside?.start, call.inside?.end).replaceAll('(', '{').replaceAll(')', '}');
+    const fix = rewrite(call, `${call.keyword}(${inside})`, 'safe');
+    return hintOf(call, { flaw: invalid('syntax-error', 'Doris groups with braces, not parentheses', { fix }) });
+  }
+  const tree = readJoinTree(treeItems(tokens));
+  if (!tree) return hintOf(call, { flaw: invalid('syntax-error', 'the braces do not pair') });
+  if (tree.names.length < 2)
+    return hintOf(call, { flaw: ignored('wrong-arguments', 'LEADING needs at least two relations') });
+  return hintOf(call, { demand: joinOrderOf(tree, true), names: tree.names });
+}
+
+function inSkew(tokens: readonly Token[], index: number): boolean {
+  return tokens.findLast(({ key }, at) => at < index && (key === '[' || key === ']'))?.key === '[';
+}
+
+function treeItems(tokens: readonly Token[]): TreeItem[] {
+  const items: TreeItem[] = [];
+  let inBrackets = false;
+  tokens.forEach((token, index) => {
+    const wish = wishFor(token.text);
+    if (token.key === '[' || token.key === ']') inBrackets = token.key === '[';
+    else if (inBrackets) return;
+    else if (token.key === '{' || token.key === '}') items.push(token.key === '{' ? 'open' : 'close');
+    else if (wish) items.push(tokens[index + 1]?.key === '[' ? { ...wish, salted: true } : wish);
+    else if (token.key !== ',') items.push({ ...token, text: unquote(token.text) });
+  });
+  return items;
+}
+
+function readBracket(text: string, bracket: BracketText): Parameters<typeof bracketHint>[2] {
+  const [first, ...rest] = bracket.tokens;
+  const wish = wishFor(first?.key);
+  if (bracket.place === 'table') {
+    return wish ? joinWordAfterTable(text, bracket) : { demand: { kind: 'invisible', what: 'a table hint' } };
+  }
+  if (bracket.place !== 'join') {
+    return first?.key === 'skew'
+      ? { demand: { kind: 'invisible', what: 'a skew rewrite' } }
+      : unknownWord(bracket, ['skew']);
+  }
+  const salted = wish?.word === 'shuffle' && rest[0]?.key === '[' && rest[1]?.key === 'skew';
+  if (!wish || (rest.length > 0 && !salted))
+    return unknownWord(
+      bracket,
+      DORIS_WISHES.map(({ word }) => word),
+    );
+  return {
+    demand: { kind: 'written-join', join: bracket.join, wish: salted ? { ...wish, salted } : wish, pinsSides: false },
+  };
+}
+
+/** The Hint log has a notation of its own: `[shuffle_skew]_2`, `use_RULE`, `use_mv([t, mv])`. */
+function fromLog(entry: string): string {
+  return entry
+    .replace(/^(?<bracket>\[\w+\])_\d+$/, '$<bracket>')
+    .replaceAll('shuffle_skew', 'shuffle')
+    .replace(/^(?<negation>no_)?use_(?<rule>\w+)$/i, '$<negation>use_cbo_rule($<rule>)');
+}
+
+function print(demand: Demand): string | undefined {
+  if (demand.kind === 'written-join') return demand.wish && `[${demand.wish.word}]`;
+  if (demand.kind !== 'join-order') return printSetVar(demand);
+  const order = printJoinTree(demand.relations.map(quoteName), demand.steps, (left, right, { middle, to, wish }) =>
+    [left, wish?.word, to - middle > 1 ? `{${right}}` : right].filter(Boolean).join(' '),
+  );
+  return `LEADING(${order})`;
+}
+
+function quoteName(name: string): string {
+  return wishFor(name) ? `\`${name}\`` : backquoted(name);
+}

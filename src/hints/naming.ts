@@ -1,0 +1,33 @@
+import { groupBy } from '../collections.js';
+import { relationsInScope, wrappedBlock } from '../sql/structure.js';
+import type { Block, Relation } from '../sql/types.js';
+
+/** How the names in an engine's hints find their relations. */
+export interface Naming {
+  /** A name reaches any relation of the statement, and into its views; or only those of the hint's own block. */
+  readonly scope: 'statement' | 'block';
+  /** A table answers to its own name even where it has an alias. */
+  readonly tableNameWorks: boolean;
+  /** A hint on a SELECT that only wraps a subquery reaches the joins inside. */
+  readonly seesThroughWrappers: boolean;
+  /** A join hint can name tables on both sides of a subquery's LIMIT or GROUP BY. */
+  readonly joinsAcrossLevels: boolean;
+  /** The conditions in its plans qualify columns by alias, not by table. */
+  readonly conditionsUseAliases: boolean;
+}
+
+/** What PostgreSQL's planner calls the relations that the SQL gives no name. */
+export const IN_SUBQUERY_NAME = 'ANY_subquery';
+export const VALUES_NAME = '*VALUES*';
+
+export interface Scope {
+  readonly relations: readonly Relation[];
+  find(name: string): Relation | undefined;
+}
+
+export function scopeOf(block: Block, naming: Naming): Scope {
+  const relations = relationsInScope(naming.seesThroughWrappers ? wrappedBlock(block) : block);
+  const byName = groupBy(relations, ({ name }) => name);
+  const byTable = groupBy(naming.tableNameWorks ? relations : [], ({ table }) => table);
+  return { relations, find: (name) => (byName.get(name) ?? byTable.get(name))?.[0] };
+}

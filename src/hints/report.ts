@@ -1,0 +1,29 @@
+import type { HintReport, LintVerdict, Verdict } from '../results.js';
+import type { Span } from '../sql/lexer.js';
+import { locatorOf } from '../sql/lines.js';
+import type { Cause, Position } from './types.js';
+
+export function positionsIn(sql: string, input: Position['input'], linesBefore = 0): (span: Span) => Position {
+  const locate = locatorOf(sql);
+  return (span) => {
+    const [start, end] = [locate(span.start), locate(span.end)];
+    return {
+      input,
+      line: start.line + linesBefore,
+      column: start.column,
+      endLine: end.line + linesBefore,
+      endColumn: end.column,
+    };
+  };
+}
+
+export function summaryOf({ message, likely }: Cause): string {
+  return likely ? `${message} (likely)` : message;
+}
+
+/** Leaves out what is undefined, so that a result equals its own JSON. */
+export function reportOf<V extends Verdict | LintVerdict>(report: HintReport<V>): HintReport<V> {
+  return Object.fromEntries(
+    Object.entries(report).filter(([, value]) => value !== undefined),
+  ) as unknown as HintReport<V>;
+}

@@ -1,0 +1,81 @@
+import { groupBy } from '../../collections.js';
+import { fixOf, inserting, removing, replacing } from '../edits.js';
+import { innerCommentsOf } from '../find.js';
+import { type Hint, type HintComment, ignored, invalid, type Objection } from '../hint.js';
+import type { Fix } from '../types.js';
+import { eachHint, type Rule, type RuleContext } from './rule.js';
+
+/** A rule that judges a comment once, for all the hints in it. */
+export function eachComment(check: (comment: HintComment, context: RuleContext) => Objection | undefined): Rule {
+  return function* (hints, context) {
+    for (const [comment, inside] of groupBy(hints, (hint) => hint.comment)) {
+      const objection = comment && check(comment, context);
+      if (objection) for (const hint of inside) yield [hint, objection];
+    }
+  };
+}
+
+/** `manual` is what the vendor's manual says for a comment without the plus. */
+export function marker(manual?: string): Rule {
+  return eachComment(({ marker: written, start, body }, { language, sql }) => {
+    if (written === language.marker) return undefined;
+    const opening = /\s/.test(sql[body.start] ?? '') ? language.marker : `${language.marker} `;
+    const closing = written.startsWith('--') ? [inserting(body.end, ' */')] : [];
+    // Taking the plus away is also how people switch a hint off.
+    const safety = written.startsWith('/*+') ? 'safe' : 'suggested';
+    const fix = fixOf(
+      `open the comment with ${language.marker}`,
+      [replacing({ start, end: body.start }, opening), ...closing],
+      safety,
+    );
+    const message = `a hint comment opens with ${language.marker}, and this one with ${written.replace(/\s+/g, ' ')}`;
+    const isVariant = written.startsWith('/*+') && written.replace(/\s/g, '').toUpperCase() === language.marker;
+    const force = isVariant ? 'possible' : 'certain';
+    return ignored('not-a-hint-comment', message, { fix, force, manual: written === '/*' ? manual : undefined });
+  });
+}
+
+export const noInnerComment: Rule = eachComment(({ body }, { sql, language }) => {
+  const inner = innerCommentsOf(sql, body, language);
+  if (inner.length === 0) return undefined;
+  const fix = fixOf(
+    'take the inner comment out',
+    inner.map((span) => removing(sql, span)),
+    'suggested',
+  );
+  return ignored('nested-comment', 'a comment inside the hint comment voids its hints', { fix });
+});
+
+function merging(sql: string, comment: HintComment, into: HintComment): Fix {
+  const hints = sql.slice(comment.body.start, comment.body.end).trim();
+  const lead = /\s/.test(sql[into.body.end - 1] ?? '') ? '' : ' ';
+  return fixOf(
+    'put all the hints in one comment',
+    [inserting(into.body.end, `${lead}${hints} `), removing(sql, comment)],
+    'safe',
+  );
+}
+
+/** Of the hint comments with the same `placeOf`, the first is read. */
+export function firstCommentOnly(placeOf: (comment: HintComment) => unknown): Rule {
+  return function* (hints, context) {
+    const firsts = new Map<unknown, HintComment>();
+    for (const { comment } of hints)
+      if (comment && !firsts.has(placeOf(comment))) firsts.set(placeOf(comment), comment);
+    yield* eachComment((comment) => {
+      const first = firsts.get(placeOf(comment));
+      if (!first || first === comment) return undefined;
+      return ignored('second-comment', 'only the first hint comment is read', {
+        fix: merging(context.sql, comment, first),
+      });
+    })(hints, context);
+  };
+}
+
+export const secondCommentIsError: Rule = function* (hints, context) {
+  const [first, second] = new Set(hints.flatMap((hint: Hint) => hint.comment ?? []));
+  if (!first || !second) return;
+  const fix = merging(context.sql, second, first);
+  const objection = invalid('second-comment', 'a second hint comment makes the statement fail', { fix });
+  yield* eachHint((hint) => hint.comment && objection)(hints, context);
+};

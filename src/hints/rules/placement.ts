@@ -1,0 +1,92 @@
+import { mainBlock } from '../../sql/structure.js';
+import type { Block, Query } from '../../sql/types.js';
+import { listed } from '../../words.js';
+import { fixOf, inserting, removing } from '../edits.js';
+import { type HintComment, ignored } from '../hint.js';
+import type { Fix } from '../types.js';
+import { eachComment } from './comments.js';
+import type { Rule, RuleContext } from './rule.js';
+
+const MAY_PRECEDE = /[\w\s,()[\]]*/y;
+
+function movingInto(block: Block | undefined, comment: HintComment, sql: string): Fix | undefined {
+  if (!block) return undefined;
+  const edits = [inserting(block.keyword.end, ` ${comment.text}`), removing(sql, comment)];
+  return fixOf(`move the comment to right after ${block.keyword.text}`, edits, 'safe');
+}
+
+function homeOf(comment: HintComment, { statement }: RuleContext): Block | undefined {
+  return comment.block ?? (statement && mainBlock(statement));
+}
+
+/** Old pg_hint_plan scans the statement's raw text, and gives up at the first character that it does not expect. */
+export const nearStatementStart: Rule = eachComment((comment, { sql, statement, session }) => {
+  if (!statement || /^(?:on|true)$/.test(session.settings.get('pg_hint_plan.hints_anywhere') ?? '')) return undefined;
+  const obstacleFrom = (start: number): number => {
+    MAY_PRECEDE.lastIndex = start;
+    MAY_PRECEDE.test(sql);
+    return MAY_PRECEDE.lastIndex;
+  };
+  const obstacle = obstacleFrom(statement.start);
+  if (obstacle >= comment.start) return undefined;
+  const edits = [inserting(statement.start, `${comment.text} `), removing(sql, comment)];
+  const fix = fixOf('move the comment to the start of the statement', edits, 'safe');
+  const what = /^(?:--|\/\*)/.test(sql.slice(obstacle, obstacle + 2)) ? 'another comment' : `a ${sql[obstacle]}`;
+  const message = `${what} stands before the hint comment, where only letters, digits, blanks and _ , ( ) may`;
+
+  // psql drops the line comments that lead a statement; drivers send them.
+  const code = statement.tokens[0]?.start ?? comment.start;
+  const sent = Math.min(code, statement.comments.find(({ text }) => !text.startsWith('--'))?.start ?? code);
+  const hidden = statement.templated && sql[obstacle] !== '*' && sql[obstacle] !== '.';
+  if (hidden) return ignored('templated', 'a template stands before the hint comment', { fix, force: 'possible' });
+  return ignored('misplaced-hint', message, { fix, force: obstacleFrom(sent) >= comment.start ? 'likely' : 'certain' });
+});
+
+/** The comment must follow one of `keywords` directly. */
+export function rightAfter(keywords: readonly string[]): Rule {
+  return eachComment((comment, context) => {
+    if (keywords.includes(comment.follows?.key ?? '')) return undefined;
+    const message = `the comment must stand right after ${listed(
+      keywords.map((word) => word.toUpperCase()),
+      'or',
+    )}`;
+    return ignored('misplaced-hint', message, { fix: movingInto(homeOf(comment, context), comment, context.sql) });
+  });
+}
+
+export const inSelectList: Rule = eachComment((comment, context) => {
+  const { block } = comment;
+  if (block?.keyword.key === 'select' && comment.start < block.listEnd) return undefined;
+  const select = [block, context.statement && mainBlock(context.statement)].find(
+    (one) => one?.keyword.key === 'select',
+  );
+  const message = 'a hint comment is read only between SELECT and the end of its select list';
+  return ignored('misplaced-hint', message, { fix: movingInto(select, comment, context.sql) });
+});
+
+/** StarRocks searches the main query, its branches, and subqueries that stand first in FROM or after a comma. */
+export const inSearchedQuery: Rule = eachComment((comment, { statement, sql }) => {
+  for (let query = comment.block?.query; query; query = query.outer) {
+    const place = unsearchedPlace(query);
+    if (!place) continue;
+    const fix = movingInto(statement && mainBlock(statement), comment, sql);
+    return ignored('unread-subquery', `hints in ${place} are never read`, { fix });
+  }
+  return undefined;
+});
+
+function unsearchedPlace(query: Query): string | undefined {
+  if (query.role === 'main' || query.role === 'insert-source') return undefined;
+  if (query.role === 'cte') return 'a CTE';
+  if (query.role !== 'derived') return 'a subquery inside an expression';
+  const index = query.parent?.relations.findIndex((relation) => relation.query === query) ?? -1;
+  const joined = query.parent?.joins.some(
+    ({ keyword, middle, to }) => keyword.key === 'join' && middle <= index && index < to,
+  );
+  return joined ? 'a subquery to the right of JOIN' : undefined;
+}
+
+export const notInView: Rule = eachComment((_, { statement }) => {
+  if (!statement?.view || statement.view.materialized) return undefined;
+  return ignored('hint-in-view', `a query on ${statement.view.name} takes hints from its own text only`);
+});

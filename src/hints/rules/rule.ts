@@ -1,0 +1,58 @@
+import type { Named, Statement } from '../../sql/types.js';
+import { type Force, type Hint, type HintLanguage, isFatal, type Objection } from '../hint.js';
+
+/** What earlier statements of a script have set up. */
+export interface Session {
+  readonly views: ReadonlySet<string>;
+  readonly settings: ReadonlyMap<string, string>;
+}
+
+export interface RuleContext {
+  readonly sql: string;
+  /** Absent where the hints came without SQL. */
+  readonly statement?: Statement;
+  readonly session: Session;
+  readonly language: HintLanguage;
+  /** Where a plan prints aliases: its relations, to which views and partitions add some that the SQL lacks. */
+  readonly planRelations?: readonly Named[];
+}
+
+/** Checks what needs no plan. It sees only the hints that earlier rules left standing. */
+export type Rule = (hints: readonly Hint[], context: RuleContext) => Iterable<readonly [Hint, Objection]>;
+
+export function applyRules(
+  rules: readonly Rule[],
+  hints: readonly Hint[],
+  context: RuleContext,
+): Map<Hint, Objection[]> {
+  const objections = new Map(hints.map((hint): [Hint, Objection[]] => [hint, []]));
+  let standing = hints;
+  for (const rule of rules) {
+    if (standing.length === 0) break;
+    for (const [hint, objection] of rule(standing, context)) objections.get(hint)?.push(objection);
+    standing = standing.filter((hint) => !objections.get(hint)?.some(isFatal));
+  }
+  return objections;
+}
+
+/** A rule that looks at one hint at a time. */
+export function eachHint(check: (hint: Hint, context: RuleContext) => Objection | undefined): Rule {
+  return function* (hints, context) {
+    for (const hint of hints) {
+      const objection = check(hint, context);
+      if (objection) yield [hint, objection];
+    }
+  };
+}
+
+/** A rule that holds only under a `condition` that the input does not settle. */
+export function onlyIf(condition: string, rule: Rule, force: Force = 'possible'): Rule {
+  return function* (hints, context) {
+    for (const [hint, objection] of rule(hints, context)) {
+      const cause = { ...objection.cause, message: `${condition}, ${objection.cause.message}`, likely: true };
+      yield [hint, { ...objection, cause, force }];
+    }
+  };
+}
+
+export const syntax: Rule = eachHint((hint) => hint.flaw);

@@ -1,0 +1,34 @@
+import type { Dialect } from '../dialects/dialect.js';
+import { outlineStatements } from '../sql/outline.js';
+import type { Statement } from '../sql/types.js';
+import { findHints } from './find.js';
+import { type Hint, ignored } from './hint.js';
+import type { Session } from './rules/rule.js';
+import { NEW_SESSION, sessionAfter } from './session.js';
+
+export interface HintedStatement {
+  readonly statement: Statement;
+  readonly hints: readonly Hint[];
+  /** As the statements before it leave it. */
+  readonly session: Session;
+}
+
+/** Each statement of a script with its hints. */
+export function readScript(sql: string, dialect: Dialect): HintedStatement[] {
+  const script: HintedStatement[] = [];
+  let session = NEW_SESSION;
+  for (const statement of outlineStatements(sql, dialect.sql)) {
+    const hints = findHints(sql, statement, dialect.language);
+    const previous = statement.tokens.length === 0 ? script.pop() : undefined;
+    script.push(
+      previous ? { ...previous, hints: [...previous.hints, ...hints.map(stranded)] } : { statement, hints, session },
+    );
+    session = sessionAfter(statement, session);
+  }
+  return script;
+}
+
+function stranded({ text, start, end, keyword }: Hint): Hint {
+  const flaw = ignored('misplaced-hint', 'the comment stands after the semicolon, outside the statement');
+  return { text, start, end, keyword, names: [], flaw };
+}

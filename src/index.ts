@@ -1,0 +1,16 @@
+export { analyze } from './analyze/index.js';
+export type * from './analyze/types.js';
+export { diff } from './diff/index.js';
+export type * from './diff/types.js';
+export { type ErrorCode, HintcheckError, type InputName } from './errors.js';
+export type { CauseCode, WarningCode } from './hints/causes.js';
+export { applyFixes } from './hints/edits.js';
+export type * from './hints/types.js';
+export { decodeText } from './input/index.js';
+export { fixSql, lint } from './lint/index.js';
+export type * from './lint/types.js';
+export { parsePlan } from './load/parse-plan.js';
+export type * from './plan/types.js';
+export type * from './results.js';
+export { verify } from './verify/index.js';
+export type * from './verify/types.js';

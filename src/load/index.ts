@@ -1,0 +1,113 @@
+import { Binder } from '../binding/binder.js';
+import { groupBy, memoize } from '../collections.js';
+import { type Dialect, dialectFor } from '../dialects/index.js';
+import { conditionsOf, factsOf } from '../explain-parsers/index.js';
+import type { EngineLog } from '../input/types.js';
+import { type Leaf, skeletonOf } from '../plan/skeleton.js';
+import type { DialectName, Plan, PlanNode } from '../plan/types.js';
+import type { PlanView } from '../plan/view.js';
+import type { Result, Warning } from '../results.js';
+import { planOf, readOne, readPair, type Source, type Sources } from './captures.js';
+import { type Engines, possibleEngines } from './engines.js';
+import { requireSameQuery, sqlMismatch } from './same-query.js';
+import { type Explained, explainedStatement } from './statement.js';
+
+export interface LoadOptions {
+  readonly sql?: string;
+  readonly dialect?: DialectName;
+  readonly engineVersion?: string | number;
+}
+
+/** A plan with the statement's names tied to it. */
+export interface BoundPlan extends PlanView {
+  readonly binder: Binder;
+}
+
+export interface Loaded extends Pick<Result, 'warnings' | 'incomplete'> {
+  readonly dialect: Dialect;
+  readonly explained?: Explained;
+  readonly log: EngineLog;
+}
+
+export interface LoadedPair extends Loaded {
+  readonly before?: BoundPlan;
+  readonly after: BoundPlan;
+}
+
+/** Reads both plans, checks that they belong together, and binds the statement's names to them. */
+export function loadPair(input: LoadOptions & { readonly before?: string; readonly after: string }): LoadedPair {
+  const sources = readPair(input.before, input.after);
+  return bindPair(sources, enginesOf(sources, input)[0], input);
+}
+
+export function loadPlan(input: LoadOptions & { readonly plan: string }): Loaded & { readonly view: BoundPlan } {
+  const sources = { after: readOne('plan', input.plan) };
+  const { after, ...loaded } = bindPair(sources, enginesOf(sources, input)[0], input);
+  return { ...loaded, view: after };
+}
+
+/** `hints` are any that were given apart from the SQL. */
+export function enginesOf(
+  { before, after }: Sources,
+  { sql, dialect }: LoadOptions,
+  hints: readonly string[] = [],
+): Engines {
+  const written = [sql ?? after.capture.echo?.sql ?? '', ...hints].join('\n');
+  return possibleEngines(before ? [before, after] : [after], written, dialect);
+}
+
+export function bindPair(sources: Sources, name: DialectName, { sql, engineVersion }: LoadOptions): LoadedPair {
+  const plans = [sources.after, ...(sources.before ? [sources.before] : [])].map((source) => asPlanOf(name, source));
+  const dialect = dialectFor(name, engineVersion, plans[0]);
+  const explained = explainedStatement(sql, sources.after, dialect);
+  const [after, before] = withSharedNames(plans.map((plan) => bindPlan(plan, dialect, explained))) as [
+    BoundPlan,
+    BoundPlan?,
+  ];
+  const expectsView = explained?.hints.some(({ demand }) => demand?.kind === 'materialized-view') ?? false;
+  if (before) requireSameQuery(before.skeleton, after.skeleton, sources.after.input, expectsView);
+
+  const cut = [sources.after, sources.before].find((source) => source?.plan?.incomplete);
+  const warnings: Warning[] = sqlMismatch(explained?.statement, after.skeleton);
+  const incomplete = cut?.plan?.incomplete && { input: cut.input, ...cut.plan.incomplete };
+  return {
+    dialect,
+    before,
+    after,
+    explained,
+    log: sources.after.capture.log,
+    warnings,
+    ...(incomplete && { incomplete }),
+  };
+}
+
+/** A version that the wording suggests is the likeliest engine's, and means nothing for another. */
+export function asPlanOf(dialect: DialectName, source: Source): Plan {
+  const plan = planOf(source);
+  if (plan.dialect === dialect) return plan;
+  const { versions: _, ...rest } = plan;
+  return { ...rest, dialect };
+}
+
+function bindPlan(plan: Plan, dialect: Dialect, explained: Explained | undefined): BoundPlan {
+  const statement = explained?.statement;
+  const skeleton = skeletonOf(plan, statement && new Set(statement.relations.map(({ name }) => name)));
+  const facts = memoize((node: PlanNode) => factsOf(plan, node));
+  const conditions = memoize((node: PlanNode) => conditionsOf(plan, node));
+  const binder = new Binder({ skeleton, conditions, statement, naming: dialect.naming, syntax: dialect.sql });
+  return { plan, skeleton, facts, conditions, binder, nameOf: ({ name }) => name };
+}
+
+/** A table goes by its aliases only where both plans show which scan is which; otherwise the names would differ, not the plans. */
+function withSharedNames(views: readonly BoundPlan[]): BoundPlan[] {
+  const names = new Map(views.flatMap(({ binder }) => [...binder.statementNames()]));
+  if (names.size === 0) return [...views];
+  const byPlanName = groupBy(
+    views.flatMap(({ skeleton }) => skeleton.leaves),
+    ({ name }) => name,
+  );
+  for (const leaves of byPlanName.values())
+    if (!leaves.every((leaf) => names.has(leaf))) for (const leaf of leaves) names.delete(leaf);
+  const nameOf = (leaf: Leaf): string => names.get(leaf) || leaf.name;
+  return views.map((view) => ({ ...view, nameOf }));
+}

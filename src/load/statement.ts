@@ -1,0 +1,54 @@
+import type { Dialect } from '../dialects/index.js';
+import { HintcheckError, reading } from '../errors.js';
+import { type HintedStatement, readScript } from '../hints/script.js';
+import type { Position } from '../hints/types.js';
+import { skeletonOf } from '../plan/skeleton.js';
+import { locatorOf } from '../sql/lines.js';
+import { listed } from '../words.js';
+import type { Source } from './captures.js';
+import { tablesShared } from './same-query.js';
+
+/** The statement that was explained. */
+export interface Explained extends HintedStatement {
+  /** The whole text that it stands in. */
+  readonly sql: string;
+  readonly input: Position['input'];
+  /** How many lines of the user's file come before `sql`. */
+  readonly linesBefore: number;
+}
+
+/** Takes it from the SQL given, or else from what the client echoed ahead of the plan. */
+export function explainedStatement(given: string | undefined, source: Source, dialect: Dialect): Explained | undefined {
+  const { echo } = source.capture;
+  const sql = given ?? echo?.sql;
+  if (sql === undefined) return undefined;
+  const isEcho = given === undefined || given === null;
+  return reading(isEcho ? source.input : 'sql', () => {
+    const script = readScript(sql, dialect);
+    const chosen = isEcho ? script.findLast(isQuery) : choose(script, sql, source);
+    return (
+      chosen && { ...chosen, sql, input: isEcho ? 'after' : 'sql', linesBefore: isEcho ? (echo?.line ?? 1) - 1 : 0 }
+    );
+  });
+}
+
+function isQuery({ statement }: HintedStatement): boolean {
+  return statement.blocks.length > 0;
+}
+
+function choose(script: readonly HintedStatement[], sql: string, { plan }: Source): HintedStatement | undefined {
+  const hinted = script.filter(({ hints }) => hints.length > 0);
+  const candidates = hinted.length > 0 ? hinted : script.filter((one) => isQuery(one) && !one.statement.view);
+  if (candidates.length < 2) return candidates[0];
+  const skeleton = plan && skeletonOf(plan);
+  const fits = candidates.map(({ statement }) => (skeleton ? tablesShared(statement, skeleton) : 0));
+  const best = fits.reduce((most, fit) => Math.max(most, fit));
+  const fitting = candidates.filter((_, index) => fits[index] === best);
+  if (fitting.length === 1) return fitting[0];
+  const locate = locatorOf(sql);
+  const lines = listed(fitting.map(({ statement }) => String(locate(statement.tokens[0]?.start ?? 0).line)));
+  throw new HintcheckError(
+    'several-statements',
+    `the statements at lines ${lines} fit the plan alike; keep the one that was explained`,
+  );
+}

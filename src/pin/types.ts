@@ -1,0 +1,23 @@
+import type { DialectName } from '../plan/types.js';
+import type { Result } from '../results.js';
+
+export interface PinInput {
+  /** EXPLAIN output of the plan to ask for. */
+  readonly plan: string;
+  readonly sql?: string;
+  /** The plan that the statement gets now. With it, only the hints needed to get from there to `plan` are given. */
+  readonly from?: string;
+  readonly dialect?: DialectName;
+  readonly engineVersion?: string | number;
+  /** `advice` writes PostgreSQL's plan advice in place of pg_hint_plan's hints. */
+  readonly as?: 'hints' | 'advice';
+}
+
+/** What the engine's hints cannot express is in `warnings`. */
+export interface PinResult extends Result {
+  readonly hints: readonly string[];
+  /** The hints as one comment, where the engine reads them from one. */
+  readonly comment?: string;
+  /** The statement with its plan hints replaced by these. */
+  readonly sql?: string;
+}

@@ -1,0 +1,90 @@
+import { enforceLimit } from '../limits.js';
+import { identifierOf, type SqlSyntax, type Token } from './lexer.js';
+import type { Block, Bracket, Query, QueryRole } from './types.js';
+
+const QUERY_KEYWORDS = new Set(['select', 'with', 'values', 'insert', 'update', 'delete', 'merge']);
+const QUERY_CONTINUATIONS = new Set([')', 'union', 'intersect', 'except', 'minus', 'order', 'limit', 'offset']);
+
+/** Tokens `from` up to `to`. */
+export interface Range {
+  readonly from: number;
+  readonly to: number;
+}
+
+/** A statement's tokens with their brackets paired, and what the readers of its outline have found so far. */
+export class TokenStream {
+  readonly tokens: readonly Token[];
+  readonly blocks: Block[] = [];
+  readonly brackets: Bracket[] = [];
+  /** Nested queries wait here, so that depth costs no stack. */
+  readonly pending: { readonly query: Query; readonly range: Range }[] = [];
+  readonly #syntax: SqlSyntax;
+  readonly #closers = new Map<number, number>();
+
+  constructor(tokens: readonly Token[], syntax: SqlSyntax) {
+    this.tokens = tokens;
+    this.#syntax = syntax;
+    const open: number[] = [];
+    tokens.forEach(({ key }, index) => {
+      if (key === '(' || key === '[') enforceLimit('nesting', open.push(index));
+      else if ((key === ')' || key === ']') && open.length > 0) this.#closers.set(open.pop() as number, index);
+    });
+    for (const index of open) this.#closers.set(index, tokens.length);
+  }
+
+  key(index: number): string {
+    return this.tokens[index]?.key ?? '';
+  }
+
+  /** Like `key`, but empty where the word can only be a name: `t.order`, `AS limit`. */
+  keyword(index: number): string {
+    const previous = this.key(index - 1);
+    return previous === '.' || (previous === 'as' && !QUERY_KEYWORDS.has(this.key(index))) ? '' : this.key(index);
+  }
+
+  name(index: number): string {
+    const token = this.tokens[index];
+    return token ? identifierOf(token, this.#syntax) : '';
+  }
+
+  /** The next token at the same depth. */
+  next(index: number): number {
+    return (this.#closers.get(index) ?? index) + 1;
+  }
+
+  inside(open: number): Range {
+    return { from: open + 1, to: this.next(open) - 1 };
+  }
+
+  /** The first token of `range`, at its depth, that `test` accepts; else its end. */
+  find({ from, to }: Range, test: (index: number) => boolean): number {
+    let index = from;
+    while (index < to && !test(index)) index = this.next(index);
+    return Math.min(index, to);
+  }
+
+  startsQuery(index: number): boolean {
+    return QUERY_KEYWORDS.has(this.keyword(index)) || this.opensQuery(index);
+  }
+
+  /** Tells `((SELECT …) UNION …)` from `((SELECT …) a JOIN …)`. */
+  opensQuery(open: number): boolean {
+    if (this.key(open) !== '(') return false;
+    let index = open + 1;
+    for (; this.key(index) === '('; index++) if (!QUERY_CONTINUATIONS.has(this.key(this.next(index)))) return false;
+    return QUERY_KEYWORDS.has(this.key(index));
+  }
+
+  defer(role: QueryRole, range: Range, outer?: Query, parent?: Block): Query {
+    const query: Query = { role, outer, parent, ctes: [], blocks: [], limited: false };
+    this.pending.push({ query, range });
+    return query;
+  }
+
+  noteBracket(open: number, where: Omit<Bracket, 'start' | 'end' | 'tokens'>): void {
+    const { from, to } = this.inside(open);
+    const start = this.tokens[open]?.start ?? 0;
+    const end = (this.tokens[to] ?? this.tokens.at(-1))?.end ?? start;
+    this.brackets.push({ ...where, start, end, tokens: this.tokens.slice(from, to) });
+  }
+}

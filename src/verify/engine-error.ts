@@ -1,0 +1,25 @@
+import { dialectFor } from '../dialects/index.js';
+import { ignored, invalid, isFatal } from '../hints/hint.js';
+import { planOf, type Sources } from '../load/captures.js';
+import { explainedStatement } from '../load/statement.js';
+import type { DialectName } from '../plan/types.js';
+import { hintReport } from './hint-report.js';
+import { subjectsOf } from './subjects.js';
+import type { VerifyInput, VerifyResult } from './types.js';
+
+const NO_PLAN = /failed to produce a plan|No plan has been computed/i;
+
+/** The hinted statement gave an error instead of a plan, so every hint in it has failed. */
+export function verifyError(input: VerifyInput, { after, before }: Sources, name: DialectName): VerifyResult {
+  const dialect = dialectFor(name, input.engineVersion, before?.plan);
+  const explained = explainedStatement(input.sql, after, dialect);
+  const subjects = subjectsOf({ dialect, explained, loose: input.hints ?? [], log: after.capture.log });
+  // With no hint to blame, the error is all there is to report.
+  if (subjects.length === 0) planOf(after);
+  const message = after.capture.error?.message ?? '';
+  const rejection = NO_PLAN.test(message)
+    ? ignored('no-plan-possible', `the hints leave the optimizer no plan, and the statement fails: ${message}`)
+    : invalid('statement-rejected', `the engine refused the statement: ${message}`);
+  const hints = subjects.map((subject) => hintReport(subject, subject.objections.find(isFatal) ?? rejection));
+  return { dialect: name, hints, compared: false, changes: [], inferred: [], warnings: [] };
+}

@@ -1,0 +1,83 @@
+import { groupBy, sole } from '../collections.js';
+import type { Dialect } from '../dialects/index.js';
+import type { Demand } from '../hints/demands.js';
+import { readLooseHints } from '../hints/find.js';
+import type { Hint } from '../hints/hint.js';
+import type { EngineLog, LogEntry } from '../input/types.js';
+
+const REJECTED_SETTING = /parameter "(?<name>[^"]+)"/;
+
+/** After a fallback both optimizers have written a log, and only the second speaks of the plan. */
+function entriesFor({ entries }: EngineLog, { logOf }: Dialect): LogEntry[] {
+  return entries.filter(({ source }) => source !== 'plan-advice' && (logOf === undefined || source === logOf));
+}
+
+function hintsIn(entry: LogEntry, { language }: Dialect): Hint[] {
+  return readLooseHints(language.fromLog?.(entry.text) ?? entry.text, language);
+}
+
+/** The hints as the engine reprinted them, for when the statement is not at hand. */
+export function hintsFromLog(log: EngineLog, dialect: Dialect): Map<Hint, LogEntry> {
+  return new Map(
+    entriesFor(log, dialect).flatMap((entry) => hintsIn(entry, dialect).map((hint) => [hint, entry] as const)),
+  );
+}
+
+/** What the log says about each hint, where an entry can be told to be that hint's. */
+export function matchLog(
+  hints: readonly Hint[],
+  log: EngineLog,
+  dialect: Dialect,
+  isStanding: (hint: Hint) => boolean,
+): Map<Hint, LogEntry> {
+  const logged = groupBy(
+    [...hintsFromLog(log, dialect)].flatMap(([hint, entry]) =>
+      identitiesOf(hint).map((identity) => ({ identity, entry })),
+    ),
+    ({ identity }) => identity,
+  );
+  const written = groupBy(
+    hints.flatMap((hint) => identitiesOf(hint).map((identity) => ({ identity, hint }))),
+    ({ identity }) => identity,
+  );
+  const matches = new Map<Hint, LogEntry>();
+  const assign = (hint: Hint | undefined, entry: LogEntry | undefined): void => {
+    // Of a hint's several entries, a complaint counts.
+    if (hint && entry && (matches.get(hint)?.status ?? 'used') === 'used') matches.set(hint, entry);
+  };
+  for (const [identity, alike] of written) {
+    const entries = logged.get(identity)?.map(({ entry }) => entry) ?? [];
+    const twins = alike.map(({ hint }) => hint);
+    if (entries.length >= twins.length && entries.every(({ status }) => status === entries[0]?.status)) {
+      for (const [index, hint] of twins.entries()) assign(hint, entries[index]);
+    } else assign(sole(twins.filter(isStanding)), sole(entries.filter(({ status }) => status !== 'duplicate')));
+  }
+  for (const { text, detail = '', line } of log.messages) {
+    const name = REJECTED_SETTING.exec(`${text} ${detail}`)?.groups?.name?.toLowerCase();
+    const hint = hints.find(
+      ({ demand }) => demand?.kind === 'setting' && demand.assignments.some((one) => one.name === name),
+    );
+    if (hint) matches.set(hint, { text: hint.text, status: 'error', source: 'pg_hint_plan', message: text, line });
+  }
+  return matches;
+}
+
+/** What stays the same when an engine reprints a hint: it sorts names, drops failed methods, and lists rules one by one. */
+function identitiesOf({ demand, text }: Hint): string[] {
+  if (!demand) return [text.replace(/\s/g, '').toLowerCase()];
+  if (demand.kind === 'rule') return demand.rules.map((rule) => `${demand.negated} ${rule}`);
+  return [JSON.stringify(essenceOf(demand))];
+}
+
+function essenceOf(demand: Demand): unknown {
+  switch (demand.kind) {
+    case 'join-order':
+      return [demand.relations, demand.fixesSides, demand.steps.map(({ from, middle, to }) => [from, middle, to])];
+    case 'written-join':
+      return demand.wish?.word;
+    case 'materialized-view':
+      return [demand.kind, demand.negated, demand.views.at(-1)];
+    default:
+      return 'relations' in demand ? { ...demand, relations: demand.relations.toSorted() } : demand;
+  }
+}

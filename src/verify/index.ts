@@ -1,0 +1,65 @@
+import { changesBetween } from '../diff/changes.js';
+import { planTrees } from '../diff/trees.js';
+import type { Change } from '../diff/types.js';
+import { readPair, type Sources } from '../load/captures.js';
+import { whereEnginesAgree } from '../load/engines.js';
+import { bindPair, enginesOf, type LoadedPair } from '../load/index.js';
+import { inferHints } from '../pin/infer.js';
+import { decisionsOf } from '../plan/decisions.js';
+import type { DialectName } from '../plan/types.js';
+import { verifyError } from './engine-error.js';
+import { hintReport } from './hint-report.js';
+import { subjectsOf } from './subjects.js';
+import { type TriedHint, tryHints } from './trials.js';
+import type { VerifyInput, VerifyResult } from './types.js';
+import { type Ruling, rule } from './verdict.js';
+import { warningsOf } from './warnings.js';
+
+/** Says for each hint whether it took effect, why not, and what to write instead. */
+export function verify(input: VerifyInput): VerifyResult {
+  const sources = readPair(input.before, input.after);
+  const run = (name: DialectName): VerifyResult =>
+    sources.after.plan ? verifyPair(input, sources, bindPair(sources, name, input)) : verifyError(input, sources, name);
+  return whereEnginesAgree(enginesOf(sources, input, input.hints), run, ({ hints }) =>
+    hints.map(({ verdict }) => verdict).join(),
+  );
+}
+
+/** The same for plans that are already loaded. */
+export function verifyPair(
+  input: Pick<VerifyInput, 'hints' | 'trees'>,
+  sources: Sources,
+  pair: LoadedPair,
+): VerifyResult {
+  const { dialect, before, after, explained, log, incomplete } = pair;
+  const subjects = subjectsOf({
+    dialect,
+    explained,
+    loose: input.hints ?? [],
+    log,
+    planRelations: after.binder.planRelations(),
+  });
+  // A difference from a plan that is cut short is no decision.
+  const differences = before && !incomplete ? changesBetween(decisionsOf(before), decisionsOf(after)) : [];
+  const judged = tryHints(subjects, pair, differences).map((trial) => ({ trial, ruling: rule(trial, dialect) }));
+  const changes = credited(differences, judged);
+  return {
+    dialect: dialect.name,
+    hints: judged.map(({ trial, ruling }) => hintReport(trial, ruling)),
+    compared: before !== undefined,
+    changes,
+    inferred: before && subjects.length === 0 && changes.length > 0 ? inferHints(pair) : [],
+    warnings: [...pair.warnings, ...warningsOf({ pair, sources, judged, changes })],
+    ...(incomplete && { incomplete }),
+    ...(input.trees && { trees: planTrees(before, after, changes) }),
+  };
+}
+
+/** Gives each change the first effective hint that asked for it. */
+function credited(changes: readonly Change[], judged: readonly { trial: TriedHint; ruling: Ruling }[]): Change[] {
+  const askedBy = new Map<Change, string>();
+  for (const { trial, ruling } of judged.toReversed()) {
+    if (ruling.verdict === 'effective') for (const change of trial.changes) askedBy.set(change, trial.hint.text);
+  }
+  return changes.map((change) => (askedBy.has(change) ? { ...change, hint: askedBy.get(change) } : change));
+}

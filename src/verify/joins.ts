@@ -1,0 +1,127 @@
+import type { Binding } from '../binding/types.js';
+import { unique } from '../collections.js';
+import type { Demand } from '../hints/demands.js';
+import { contains, type Join, type Leaf, leavesUnder, meetingPoint, type Part } from '../plan/skeleton.js';
+import { listed } from '../words.js';
+import { fails, inEveryPlace, type Lacks, type Outcome, type Scene } from './outcome.js';
+
+const MOST_NAMES_SHOWN = 12;
+
+/** The leaves under `part` that are neither among `members` nor bystanders, as long as they are asked for. */
+function* strangersIn(part: Part, members: readonly Part[], binding: Binding, { view }: Scene): Generator<Leaf> {
+  let index = part.from;
+  const inside = members.filter((member) => contains(part, member)).sort((one, other) => one.from - other.from);
+  for (const { from, to } of [...inside, { from: part.to, to: part.to }]) {
+    for (; index < from; index++) {
+      const leaf = view.skeleton.leaves[index] as Leaf;
+      if (!binding.isBystander(leaf)) yield leaf;
+    }
+    index = Math.max(index, to);
+  }
+}
+
+/** The part that is made of just these members, bystanders aside. */
+export function partOf(members: readonly Part[], binding: Binding, scene: Scene): Part | undefined {
+  const meeting = meetingPoint(members);
+  return meeting && strangersIn(meeting, members, binding, scene).next().done ? meeting : undefined;
+}
+
+export interface Pairing {
+  readonly join: Join;
+  readonly swapped: boolean;
+}
+
+/** The join that has `left` for one input and `right` for the other. */
+export function joinOf(
+  left: Part | undefined,
+  right: Part | undefined,
+  binding: Binding,
+  scene: Scene,
+): Pairing | undefined {
+  if (!left || !right || contains(left, right) || contains(right, left)) return undefined;
+  const join = partOf([left, right], binding, scene);
+  return join?.kind === 'join' ? { join, swapped: contains(join.inputs[1], left) } : undefined;
+}
+
+export function namesUnder(part: Part, { view }: Scene): string {
+  return listed(unique(leavesUnder(view.skeleton, part).map((leaf) => view.nameOf(leaf))));
+}
+
+/** The plan's tree over the operands, outer side first and in the hint's names: `((o i) c)`. */
+export function orderShown(names: readonly string[], binding: Binding, scene: Scene): string | undefined {
+  const called = new Map(binding.operands.map((parts, index) => [partOf(parts, binding, scene), names[index]]));
+  let room = MOST_NAMES_SHOWN;
+  const write = (part: Part, depth: number): string => {
+    if (room <= 0 || depth > MOST_NAMES_SHOWN) return '…';
+    const name = called.get(part) ?? (part.kind === 'leaf' ? scene.view.nameOf(part) : undefined);
+    if (name !== undefined || part.kind === 'leaf') {
+      room--;
+      return name ?? '';
+    }
+    const inputs = part.inputs
+      .slice(0, MOST_NAMES_SHOWN)
+      .map((input) => write(input, depth + 1))
+      .join(' ');
+    return part.kind === 'join' ? `(${inputs})` : `{${inputs}}`;
+  };
+  const top = meetingPoint(binding.operands.flat());
+  return top && write(top, 0);
+}
+
+/** Why the `operands`, which go by `names`, are never joined alone: which of them meets a stranger first. */
+export function notJoinedAlone(
+  names: readonly string[],
+  operands: Binding['operands'],
+  binding: Binding,
+  scene: Scene,
+): Lacks {
+  const members = operands.flat();
+  const top = meetingPoint(members);
+  const detours = members.flatMap((member) => {
+    for (let part = member; part.parent && part !== top; part = part.parent) {
+      const other = part.parent.inputs.find(
+        (input) => !contains(input, member) && !strangersIn(input, members, binding, scene).next().done,
+      );
+      if (other) return [{ own: part, other, join: part.parent }];
+    }
+    return [];
+  });
+  const [first] = detours.sort((one, other) => sizeOf(one.join) - sizeOf(other.join));
+  const never = `${listed(names)} are never joined alone`;
+  if (!first)
+    return fails('join-not-formed', top ? never : `${listed(names)} are planned in different subplans`, {
+      shows: 'no such join',
+    });
+  const own = listed(names.filter((_, index) => operands[index]?.some((part) => contains(first.own, part))));
+  const meets = `${own} ${own.includes(' and ') ? 'meet' : 'meets'} ${namesUnder(first.other, scene)} first`;
+  return fails('join-not-formed', `${meets}, so ${never}`, { shows: meets, nodes: [first.join.node] });
+}
+
+function sizeOf({ from, to }: Part): number {
+  return to - from;
+}
+
+/**
+ * Judges the one join whose inputs are exactly the named relations.
+ * `ifAbsent` gets the failure that a missing join is for most hints, with the order that would bring it about.
+ */
+export function onJoin(
+  names: readonly string[],
+  scene: Scene,
+  judge: (join: Join) => Outcome,
+  ifAbsent: (failure: Lacks) => Outcome = (failure) => failure,
+): Outcome {
+  return inEveryPlace(scene.view.binder.names(names, scene.block), (binding) => {
+    const join = partOf(binding.operands.flat(), binding, scene);
+    if (join?.kind === 'join') return judge(join);
+    return ifAbsent({ ...notJoinedAlone(names, binding.operands, binding, scene), remedy: leadingFor(names, scene) });
+  });
+}
+
+/** A second Leading would only conflict with the first. */
+export function leadingFor(relations: readonly string[], { demands }: Scene, fixesSides = false): Lacks['remedy'] {
+  if (demands.some(({ kind }) => kind === 'join-order')) return undefined;
+  const steps = relations.slice(1).map((_, index) => ({ from: 0, middle: index + 1, to: index + 2 }));
+  const demand: Demand = { kind: 'join-order', relations, steps, fixesSides };
+  return { how: 'add', demand };
+}

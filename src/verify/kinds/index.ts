@@ -1,0 +1,35 @@
+import type { Demand, DemandOf } from '../../hints/demands.js';
+import type { HintKind } from '../outcome.js';
+import { joinMethod, memoize, runtimeFilter } from './join-method.js';
+import { joinOrder, writtenOrder } from './join-order.js';
+import { movement } from './movement.js';
+import { parallel } from './parallel.js';
+import { invisible, materializedView, rule, window } from './rewrites.js';
+import { rows } from './rows.js';
+import { disableIndex, scan, tableAccess } from './scan.js';
+import { setting } from './setting.js';
+import { writtenJoin } from './written-join.js';
+
+const HINT_KINDS: { readonly [K in Demand['kind']]: HintKind<DemandOf<K>> } = {
+  scan,
+  'disable-index': disableIndex,
+  'table-access': tableAccess,
+  parallel,
+  'join-method': joinMethod,
+  memoize,
+  'runtime-filter': runtimeFilter,
+  movement,
+  rows,
+  'join-order': joinOrder,
+  'written-order': writtenOrder,
+  'written-join': writtenJoin,
+  setting,
+  rule,
+  'materialized-view': materializedView,
+  window,
+  invisible,
+};
+
+export function kindOf(demand: Demand): HintKind<Demand> {
+  return HINT_KINDS[demand.kind] as HintKind<Demand>;
+}

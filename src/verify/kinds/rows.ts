@@ -1,0 +1,116 @@
+import type { DemandOf, RowsOperator } from '../../hints/demands.js';
+import type { BoundPlan } from '../../load/index.js';
+import type { Join, Part } from '../../plan/skeleton.js';
+import { count, counted, listed } from '../../words.js';
+import { onJoin } from '../joins.js';
+import { fails, type HintKind, holds, type Outcome, type Scene, unknown } from '../outcome.js';
+
+type RowsDemand = DemandOf<'rows'>;
+
+/** The whole counts that a printed estimate can stand for. */
+interface Estimate {
+  readonly low: number;
+  readonly high: number;
+  /** The join may run once for each outer row, and then prints the rows of one run. */
+  readonly mayBePerLoop: boolean;
+}
+
+const CORRECTIONS: Readonly<Record<RowsOperator, (rows: number, value: number) => number>> = {
+  '#': (_, value) => value,
+  '+': (rows, value) => rows + value,
+  '-': (rows, value) => rows - value,
+  '*': (rows, value) => rows * value,
+};
+
+/** The share of the work that PostgreSQL expects its leader to lose for each worker. */
+const LEADER_LOSS = 0.3;
+
+export const rows: HintKind<RowsDemand> = {
+  decides: [],
+  judge: (demand, scene) => onJoin(demand.relations, scene, (join) => hasEstimate(demand, join, scene)),
+};
+
+function hasEstimate(demand: RowsDemand, join: Join, scene: Scene): Outcome {
+  const nodes = [join.node];
+  const shown = estimateOf(join, scene.view);
+  if (!shown) return unknown('not-in-this-form', 'the plan prints no estimates: run EXPLAIN with costs', nodes);
+  const original = demand.operator === '#' ? shown : originalEstimate(demand, scene);
+  if ('status' in original) return { ...original, nodes };
+
+  const corrected = [original.low, original.high].map((rows) =>
+    Math.max(1, CORRECTIONS[demand.operator](rows, demand.value)),
+  );
+  const [low, high] = [Math.min(...corrected), Math.max(...corrected)];
+  const shows = counted((shown.low + shown.high) / 2, 'row');
+  if (low <= shown.high && shown.low <= high) return holds(shows, nodes);
+  if (shown.mayBePerLoop && scene.view !== scene.baseline) {
+    return unknown(
+      'not-in-this-form',
+      'the join runs for each outer row, so the plan shows the rows of one run',
+      nodes,
+    );
+  }
+  const message = `the join of ${listed(demand.relations)} is estimated at ${shows}, not ${count((low + high) / 2)}`;
+  return fails('other-estimate', message, { shows, nodes });
+}
+
+function originalEstimate(demand: RowsDemand, scene: Scene): Estimate | Outcome {
+  const { baseline } = scene;
+  if (!baseline) return unknown('needs-before', 'a relative correction shows only against the unhinted estimate');
+  const buildsOnAnother = scene.demands.some(
+    (other) =>
+      other.kind === 'rows' &&
+      other.relations.length < demand.relations.length &&
+      other.relations.every((name) => demand.relations.includes(name)),
+  );
+  if (buildsOnAnother && scene.view !== baseline)
+    return unknown('needs-before', 'it corrects an estimate that another Rows hint has changed');
+  const found: (Estimate | undefined)[] = [];
+  onJoin(demand.relations, { ...scene, view: baseline }, (join) => {
+    found.push(estimateOf(join, baseline));
+    return holds('', []);
+  });
+  const [estimate] = found;
+  if (estimate && found.length === 1 && !estimate.mayBePerLoop) return estimate;
+  return unknown('needs-before', 'the unhinted plan has no estimate for this join to start from');
+}
+
+/** Below a Gather, an estimate is that of one segment or worker, rounded. */
+function estimateOf(join: Join, view: BoundPlan): Estimate | undefined {
+  const printed = view.facts(join.node).estimatedRows;
+  if (printed === undefined) return undefined;
+  const { shares, slack } = divisionOf(join, view);
+  return {
+    low: printed === 1 ? 0 : (printed - slack) * shares,
+    high: (printed + slack) * shares,
+    mayBePerLoop: isOnInnerSideOfLoop(join),
+  };
+}
+
+function divisionOf(join: Join, view: BoundPlan): { shares: number; slack: number } {
+  for (let part: Part | undefined = join; part; part = part.parent) {
+    const exchange = part.above.findLast(({ kind }) => kind === 'exchange');
+    if (!exchange) continue;
+    const { senders = 1, workersPlanned = 0 } = view.facts(exchange);
+    const shares =
+      workersPlanned > 0 && isPartial(join) ? workersPlanned + Math.max(0, 1 - LEADER_LOSS * workersPlanned) : senders;
+    return { shares, slack: shares > 1 ? 1 : 0.5 };
+  }
+  return { shares: 1, slack: 0.5 };
+}
+
+/** Workers divide a join's rows where they divide its outermost scan. */
+function isPartial(join: Join): boolean {
+  let part: Part = join;
+  while (part.kind !== 'leaf' && part.inputs[0]) part = part.inputs[0];
+  return part.kind === 'leaf' && part.scans.some((scan) => scan.parallel);
+}
+
+function isOnInnerSideOfLoop(join: Join): boolean {
+  for (let part: Part = join; part.parent; part = part.parent) {
+    if (part.parent.kind === 'join' && part.parent.node.method === 'nested-loop' && part === part.parent.inputs[1]) {
+      return !part.above.some(({ operator }) => operator === 'Materialize');
+    }
+  }
+  return false;
+}

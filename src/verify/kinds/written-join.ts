@@ -1,0 +1,70 @@
+import type { Binding } from '../../binding/types.js';
+import { sole } from '../../collections.js';
+import type { WrittenJoinDemand } from '../../hints/demands.js';
+import { contains, leavesUnder, type Part } from '../../plan/skeleton.js';
+import { sidesOf } from '../../sql/structure.js';
+import type { Relation } from '../../sql/types.js';
+import { listed } from '../../words.js';
+import { joinOf, notJoinedAlone, type Pairing, partOf } from '../joins.js';
+import { fails, type HintKind, holds, inEveryPlace, type Outcome, type Scene, unknown } from '../outcome.js';
+import { meetsWish } from './distribution.js';
+
+export const writtenJoin: HintKind<WrittenJoinDemand> = {
+  decides: ['movement', 'build-side'],
+  judge(demand, scene) {
+    if (!demand.join) return onUnknownJoin(demand, scene);
+    const sides = sidesOf(demand.join);
+    const names = sides.map(nameOf);
+    return inEveryPlace(scene.view.binder.relations(sides), (binding) => {
+      const [left, right] = binding.operands.map((parts) => partOf(parts, binding, scene));
+      const pairing =
+        joinOf(left, right, binding, scene) ?? (demand.pinsSides ? undefined : joinBeside(right, binding, scene));
+      if (pairing) return onPairing(demand, pairing, names[1] ?? '', scene);
+      if (demand.wish?.salted)
+        return unknown('not-in-this-form', 'the skew rewrite has reshaped the join, so it cannot be found in the plan');
+      return notJoinedAlone(names, binding.operands, binding, scene);
+    });
+  },
+};
+
+function nameOf(relations: readonly Relation[]): string {
+  const names = relations.map(({ name }) => name || 'a subquery');
+  return names.length > 1 ? `(${listed(names)})` : (names[0] ?? '');
+}
+
+/** The join that `right` goes into, where the other input holds some of the written left side. */
+function joinBeside(right: Part | undefined, binding: Binding, { view }: Scene): Pairing | undefined {
+  for (let part = right; part?.parent?.kind === 'join'; part = part.parent) {
+    const { inputs } = part.parent;
+    const other = inputs[part === inputs[0] ? 1 : 0];
+    if (binding.operands[0]?.some((member) => contains(other, member)))
+      return { join: part.parent, swapped: part === inputs[0] };
+    if (!leavesUnder(view.skeleton, other).every((leaf) => binding.isBystander(leaf))) break;
+  }
+  return undefined;
+}
+
+function onPairing(
+  { wish, pinsSides }: WrittenJoinDemand,
+  { join, swapped }: Pairing,
+  right: string,
+  scene: Scene,
+): Outcome {
+  const shown = { shows: `${right} on the probe side`, nodes: [join.node] };
+  if (swapped && wish?.accepts.includes('broadcast')) {
+    return fails('probe-side', `${right} is the probe side, and only the build side can be broadcast`, shown);
+  }
+  if (swapped && pinsSides)
+    return fails('sides-swapped', `the sides are the other way round: ${right} is the probe side`, shown);
+  return wish ? meetsWish(wish, join, scene) : holds(`${right} on the build side`, [join.node]);
+}
+
+/** Without the statement, a plan can still show that no join is as wished, or that the sides do not matter. */
+function onUnknownJoin({ wish, pinsSides }: WrittenJoinDemand, scene: Scene): Outcome {
+  const outcomes = wish ? scene.view.skeleton.joins.map((join) => meetsWish(wish, join, scene)) : [];
+  const only = sole(outcomes);
+  if (only && (only.status === 'fails' || (!pinsSides && !wish?.accepts.includes('broadcast')))) return only;
+  if (wish && outcomes.every(({ status }) => status === 'fails'))
+    return fails('other-movement', `no join in the plan is a ${wish.word} join`);
+  return unknown('needs-sql', 'the hint belongs to the join that it is written on: pass --sql to say which');
+}

@@ -1,0 +1,127 @@
+import { type Binding, isUnbound, type Places, type Unbound } from '../binding/types.js';
+import type { Dialect } from '../dialects/index.js';
+import type { CauseCode } from '../hints/causes.js';
+import type { Demand } from '../hints/demands.js';
+import type { Cause } from '../hints/types.js';
+import type { BoundPlan } from '../load/index.js';
+import type { DecisionKind } from '../plan/decisions.js';
+import type { PlanNode } from '../plan/types.js';
+import type { Block, Statement } from '../sql/types.js';
+
+/** What a demand is judged on. */
+export interface Scene {
+  readonly view: BoundPlan;
+  /** The unhinted plan, for demands that are relative to it. */
+  readonly baseline?: BoundPlan;
+  readonly dialect: Dialect;
+  readonly statement?: Statement;
+  /** Where the hint stands. */
+  readonly block?: Block;
+  /** The demands of all the hints that the engine reads. */
+  readonly demands: readonly Demand[];
+}
+
+/** Whether one plan meets one demand. */
+export type Outcome = Holds | Lacks;
+
+interface Shown {
+  /** What the plan has at the place that the demand is about, as a phrase. */
+  readonly shows?: string;
+  /** The operators that show it, the most telling first. None where a demand holds because something is absent. */
+  readonly nodes: readonly PlanNode[];
+}
+
+interface Holds extends Shown {
+  readonly status: 'holds';
+}
+
+export interface Lacks extends Shown {
+  readonly status: 'fails' | 'unknown';
+  readonly cause: Cause;
+  /** A hint to write beside this one, or in its place. */
+  readonly remedy?: { readonly how: 'add' | 'replace'; readonly demand: Demand };
+}
+
+/** Judges one kind of demand. It reads the shared plan model and knows no engine. */
+export interface HintKind<D extends Demand> {
+  /** The decisions that such a hint can change. */
+  readonly decides: readonly DecisionKind[];
+  judge(demand: D, scene: Scene): Outcome;
+}
+
+export function holds(shows: string, nodes: readonly PlanNode[]): Outcome {
+  return { status: 'holds', shows, nodes };
+}
+
+export function fails(
+  code: CauseCode,
+  message: string,
+  rest: Partial<Pick<Lacks, 'shows' | 'nodes' | 'remedy'>> = {},
+): Lacks {
+  return { status: 'fails', cause: { code, message }, nodes: [], ...rest };
+}
+
+export function unknown(code: CauseCode, message: string, nodes: readonly PlanNode[] = []): Lacks {
+  return { status: 'unknown', cause: { code, message }, nodes };
+}
+
+export function likely(outcome: Lacks): Lacks {
+  return { ...outcome, cause: { ...outcome.cause, likely: true } };
+}
+
+/** Judges each place under each binding that the plan leaves possible. */
+export function inEveryPlace(places: Places, judge: (binding: Binding) => Outcome): Outcome {
+  return allOf(
+    places.map((candidates) => agreed(candidates, judge)),
+    'places where it applies',
+  );
+}
+
+function agreed(candidates: Iterable<Binding | Unbound>, judge: (binding: Binding) => Outcome): Outcome {
+  let first: Outcome | undefined;
+  for (const candidate of candidates) {
+    const outcome: Outcome = isUnbound(candidate)
+      ? { status: candidate.failed ? 'fails' : 'unknown', cause: candidate.cause, nodes: [] }
+      : judge(candidate);
+    if (outcome.status === 'unknown') return outcome;
+    if (first && outcome.status !== first.status) {
+      const nodes = (first.status === 'holds' ? first : outcome).nodes;
+      return unknown(
+        'ambiguous-binding',
+        'the plan scans a table more than once and does not show which scan is which; the hint holds on one reading only',
+        nodes,
+      );
+    }
+    // Of the readings that fail, one that finds the join tells most.
+    if (!first || (outcome.status === 'fails' && isFarMiss(first) && !isFarMiss(outcome))) first = outcome;
+  }
+  return first ?? unknown('ambiguous-binding', 'the plan does not show which scan is which relation');
+}
+
+function isFarMiss(outcome: Outcome): boolean {
+  return (
+    outcome.status === 'fails' && (outcome.cause.code === 'join-not-formed' || outcome.cause.code === 'other-order')
+  );
+}
+
+/** A demand on several things holds only if it holds on all. `things` names them, for a failure on some. */
+export function allOf(outcomes: readonly Outcome[], things?: string): Outcome {
+  const failed = outcomes.filter((outcome): outcome is Lacks => outcome.status === 'fails');
+  const held = outcomes.filter(({ status }) => status === 'holds');
+  const [failure] = failed;
+  if (failure) {
+    const nodes = failed.flatMap((outcome) => outcome.nodes);
+    if (held.length === 0 || !things) return { ...failure, nodes };
+    const message = `it holds for ${held.length} of the ${outcomes.length} ${things}; elsewhere ${failure.cause.message}`;
+    return { ...failure, nodes, cause: { code: 'partly-applied', message } };
+  }
+  const open = outcomes.find(({ status }) => status === 'unknown');
+  if (outcomes.length === 0) return unknown('not-in-plans', 'the plan has nothing that the hint applies to');
+  return (
+    open ??
+    holds(
+      held[0]?.shows ?? '',
+      held.flatMap(({ nodes }) => nodes),
+    )
+  );
+}

@@ -1,0 +1,48 @@
+import { relationsNamedBy } from '../hints/demands.js';
+import type { Leaf } from '../plan/skeleton.js';
+import type { ScanNode } from '../plan/types.js';
+import { allOf, fails, inEveryPlace, type Outcome, type Scene } from './outcome.js';
+
+export interface NamedScan {
+  readonly scan: ScanNode;
+  readonly leaf: Leaf;
+  /** The scan reads a partition, and the hint names its parent. */
+  readonly viaParent: boolean;
+}
+
+/** Judges every scan of a relation, or of the one partition that has this table name. */
+export function onScans(
+  demand: { readonly kind: string; readonly relation: string },
+  scene: Scene,
+  judge: (named: NamedScan) => Outcome,
+): Outcome {
+  const { binder, skeleton } = scene.view;
+  const name = demand.relation;
+  const partitioned = skeleton.leaves.some((leaf) => leaf.name === name)
+    ? []
+    : skeleton.leaves.filter((leaf) => binder.isPartitioned(leaf));
+  const partitions = partitioned.flatMap((leaf) =>
+    leaf.scans.filter(({ table }) => table === name).map((scan) => ({ scan, leaf, viaParent: false })),
+  );
+  if (partitions.length > 0) return allOf(partitions.map(judge), 'scans of it');
+
+  return inEveryPlace(binder.names([name], scene.block), ({ operands }) => {
+    const [leaf] = operands.flat();
+    if (leaf?.kind !== 'leaf' || leaf.scans.length === 0 || (binder.printsAliases && leaf.name !== name)) {
+      return fails('not-a-table', `"${name}" is no table, so no scan method applies to it`, {
+        nodes: leaf ? [leaf.node] : [],
+      });
+    }
+    const viaParent = binder.isPartitioned(leaf);
+    // A hint on one partition goes before the hint on its parent.
+    const ownHints = new Set(
+      viaParent ? scene.demands.filter(({ kind }) => kind === demand.kind).flatMap(relationsNamedBy) : [],
+    );
+    const scans = leaf.scans.filter(({ table }) => table === name || !ownHints.has(table ?? ''));
+    if (scans.length === 0) return fails('overridden', `every partition of ${name} that is read has a hint of its own`);
+    return allOf(
+      scans.map((scan) => judge({ scan, leaf, viaParent })),
+      'partitions',
+    );
+  });
+}

@@ -1,0 +1,78 @@
+import type { Dialect } from '../dialects/index.js';
+import { HintcheckError, reading } from '../errors.js';
+import { readLooseHints } from '../hints/find.js';
+import { type Hint, isFatal, type Objection } from '../hints/hint.js';
+import { scopeOf } from '../hints/naming.js';
+import { positionsIn } from '../hints/report.js';
+import { applyRules, syntax } from '../hints/rules/rule.js';
+import { NEW_SESSION } from '../hints/session.js';
+import type { Position } from '../hints/types.js';
+import type { EngineLog, LogEntry } from '../input/types.js';
+import type { Explained } from '../load/statement.js';
+import { mainBlock } from '../sql/structure.js';
+import type { Named } from '../sql/types.js';
+import { hintsFromLog, matchLog } from './engine-log.js';
+
+/** A hint with all that is known of it before any plan is looked at. */
+export interface Subject {
+  readonly hint: Hint;
+  readonly objections: readonly Objection[];
+  readonly logged?: LogEntry;
+  /** Absent for a hint that came without SQL around it. */
+  readonly position?: Position;
+}
+
+export interface HintSources {
+  readonly dialect: Dialect;
+  readonly explained?: Explained;
+  /** Hints given apart from the SQL. */
+  readonly loose: readonly string[];
+  readonly log: EngineLog;
+  readonly planRelations?: readonly Named[];
+}
+
+/** Takes the hints from the statement and from `loose`, or else from the engine's log. */
+export function subjectsOf({ dialect, explained, loose, log, planRelations }: HintSources): Subject[] {
+  const written = explained?.hints ?? [];
+  const given = loose.flatMap((text) => looseHints(text, dialect, explained));
+  const context = {
+    sql: explained?.sql ?? '',
+    statement: explained?.statement,
+    session: explained?.session ?? NEW_SESSION,
+    language: dialect.language,
+    planRelations,
+  };
+  if (written.length + given.length === 0) {
+    // The log has settled the conflicts, and its order is not the written one.
+    const fromLog = hintsFromLog(log, dialect);
+    const objections = applyRules([syntax], [...fromLog.keys()], context);
+    return Array.from(fromLog, ([hint, logged]) => ({ hint, logged, objections: objections.get(hint) ?? [] }));
+  }
+  const hints = [...written, ...given];
+  const objections = applyRules(dialect.rules, hints, context);
+  const logged = matchLog(hints, log, dialect, (hint) => !objections.get(hint)?.some(isFatal));
+  const place = explained && positionsIn(explained.sql, explained.input, explained.linesBefore);
+  return hints.map((hint, index) => ({
+    hint,
+    objections: objections.get(hint) ?? [],
+    logged: logged.get(hint),
+    position: index < written.length ? place?.(hint) : undefined,
+  }));
+}
+
+/** Such a hint belongs to the first block that has all its names. */
+function looseHints(text: string, { language, naming }: Dialect, explained: Explained | undefined): Hint[] {
+  return reading('hint', () => {
+    const hints = readLooseHints(text, language);
+    if (hints.length === 0) throw new HintcheckError('no-hints', 'the hint is empty');
+    if (!explained) return hints;
+    const { statement } = explained;
+    return hints.map((hint) => {
+      const home = statement.blocks.find((block) => {
+        const scope = scopeOf(block, naming);
+        return hint.names.every((name) => scope.find(name.text));
+      });
+      return { ...hint, block: home ?? mainBlock(statement) };
+    });
+  });
+}

@@ -1,0 +1,79 @@
+import { groupBy } from '../collections.js';
+import type { Change } from '../diff/types.js';
+import type { Demand } from '../hints/demands.js';
+import { isFatal } from '../hints/hint.js';
+import type { BoundPlan, LoadedPair } from '../load/index.js';
+import type { DecisionKind } from '../plan/decisions.js';
+import { nodesOf } from '../plan/walk.js';
+import { despiteCut } from './cut-short.js';
+import { kindOf } from './kinds/index.js';
+import { fails, holds, type Outcome, type Scene } from './outcome.js';
+import type { Subject } from './subjects.js';
+import type { Trial } from './verdict.js';
+
+export interface TriedHint extends Trial {
+  /** The changes that the hint asks for. */
+  readonly changes: readonly Change[];
+}
+
+/** Judges each hint's demand on both plans. */
+export function tryHints(subjects: readonly Subject[], pair: LoadedPair, changes: readonly Change[]): TriedHint[] {
+  const { dialect, before, after, explained } = pair;
+  const demands = subjects.flatMap(({ hint, objections }) =>
+    hint.demand && !objections.some(isFatal) ? [hint.demand] : [],
+  );
+  const changesAt = { before: byLine(changes, 'before'), after: byLine(changes, 'after') };
+  return subjects.map((subject) => {
+    const { demand, block } = subject.hint;
+    if (!demand) return { ...subject, changes: [] };
+    const judge = (view: BoundPlan): Outcome => {
+      const scene: Scene = { view, baseline: before, dialect, statement: explained?.statement, block, demands };
+      return despiteCut(kindOf(demand).judge(demand, scene), demand, scene);
+    };
+    const outcomes = { after: judge(after), before: before && judge(before) };
+    if (isForLogToDecide(subject, outcomes.after)) return { ...subject, ...byLog(pair, changes), changes };
+    const kinds = decidedBy(demand);
+    const own = (['after', 'before'] as const).flatMap((side) =>
+      (outcomes[side]?.nodes ?? []).flatMap(({ line }) => changesAt[side].get(line) ?? []).map(({ change }) => change),
+    );
+    const asked = [...new Set(own)].filter(({ kind }) => kinds.includes(kind));
+    return { ...subject, ...outcomes, changed: before && asked.length > 0, changes: asked };
+  });
+}
+
+function byLine(changes: readonly Change[], side: 'before' | 'after'): Map<number, { readonly change: Change }[]> {
+  return groupBy(
+    changes.flatMap((change) => change.lines[side].map((line) => ({ line, change }))),
+    ({ line }) => line,
+  );
+}
+
+function decidedBy(demand: Demand): readonly DecisionKind[] {
+  const { decides } = kindOf(demand);
+  return demand.kind === 'join-order' && demand.steps.some(({ wish }) => wish) ? [...decides, 'movement'] : decides;
+}
+
+function isForLogToDecide({ hint: { demand }, logged }: Subject, outcome: Outcome): boolean {
+  const onlyLogShows = demand?.kind === 'rule' || demand?.kind === 'materialized-view';
+  return (
+    onlyLogShows &&
+    logged?.status === 'used' &&
+    outcome.status === 'unknown' &&
+    outcome.cause.code !== 'plan-incomplete'
+  );
+}
+
+/** A rewrite that the log calls used took effect if the plans differ at all. */
+function byLog({ before, after }: LoadedPair, changes: readonly Change[]): Pick<Trial, 'before' | 'after'> {
+  const used = holds('the Hint log calls it used', []);
+  if (!before) return { after: used };
+  const operatorsOf = ({ plan }: BoundPlan): string =>
+    nodesOf(plan.root)
+      .map(({ operator }) => operator)
+      .join();
+  const differ = changes.length > 0 || operatorsOf(before) !== operatorsOf(after);
+  return {
+    after: used,
+    before: differ ? fails('rewrite-not-applied', 'another plan', { shows: 'another plan' }) : used,
+  };
+}

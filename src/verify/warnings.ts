@@ -1,0 +1,125 @@
+import { looksWorse } from '../diff/totals.js';
+import type { Change } from '../diff/types.js';
+import { readScript } from '../hints/script.js';
+import type { Sources } from '../load/captures.js';
+import type { LoadedPair } from '../load/index.js';
+import type { Warning } from '../results.js';
+import type { Ruling, Trial } from './verdict.js';
+
+export interface Judged {
+  readonly trial: Trial;
+  readonly ruling: Ruling;
+}
+
+export interface Review {
+  readonly pair: LoadedPair;
+  readonly sources: Sources;
+  readonly judged: readonly Judged[];
+  readonly changes: readonly Change[];
+}
+
+const STORED_PLAN = /^\s*(?:Using baseline plan|Plan had been tuned by Plan Advisor)/;
+
+export function warningsOf(review: Review): Warning[] {
+  return [
+    filesSwapped,
+    hintsNotRead,
+    optimizerFallback,
+    logDisagrees,
+    manualDisagrees,
+    planLooksWorse,
+    storedPlan,
+  ].flatMap((check) => check(review));
+}
+
+function filesSwapped({ pair, sources, judged }: Review): Warning[] {
+  const hasHints = ({ capture: { log, echo } }: Sources['after']): boolean =>
+    log.entries.length > 0 ||
+    (echo !== undefined && readScript(echo.sql, pair.dialect).some(({ hints }) => hints.length > 0));
+  const lost = judged.filter(({ trial }) => trial.before?.status === 'holds' && trial.after?.status === 'fails');
+  const gained = judged.some(({ trial }) => trial.before?.status === 'fails' && trial.after?.status === 'holds');
+  const byLog = sources.before !== undefined && hasHints(sources.before) && !hasHints(sources.after);
+  if (!byLog && (lost.length === 0 || gained)) return [];
+  const sign = byLog
+    ? 'only "before" comes with hints or a hint log'
+    : `only "before" has what ${lost[0]?.trial.hint.text} asks for`;
+  return [
+    {
+      code: 'files-swapped',
+      message: `the plans may be swapped: ${sign}; the unhinted plan goes first`,
+      input: 'before',
+    },
+  ];
+}
+
+/** Only hints that the SQL and the log have nothing against can show that none is read. */
+function hintsNotRead({ pair, judged, changes }: Review): Warning[] {
+  const checkable = judged.filter(({ ruling }) => ruling.verdict !== 'unverifiable');
+  const unexplained = checkable.some(({ trial }) => trial.objections.length === 0);
+  const allFailed = checkable.every(({ ruling }) => ruling.verdict === 'ignored' || ruling.verdict === 'invalid');
+  if (!pair.before || changes.length > 0 || !unexplained || !allFailed || pair.log.entries.length > 0) return [];
+  const message = 'the hints seem not to be read: nothing changed and none of them holds';
+  return [{ code: 'hints-not-read', message, checklist: pair.dialect.checklist }];
+}
+
+function optimizerFallback({ pair: { before, after, log }, judged }: Review): Warning[] {
+  const lostGporca = before?.plan.optimizer?.name === 'gporca' && after.plan.optimizer?.name === 'planner';
+  const asked = judged.some(
+    ({ trial: { hint } }) =>
+      hint.demand?.kind === 'setting' && hint.demand.assignments.some(({ name }) => name === 'optimizer'),
+  );
+  if (!log.fallback && (!lostGporca || asked)) return [];
+  const reason = log.fallback?.detail ? ` (${log.fallback.detail.replace(/\.$/, '')})` : '';
+  const message = `GPORCA gave up${reason}, and the Postgres planner made this plan; Rows hints are lost with it`;
+  return [
+    { code: 'optimizer-fallback', message, input: 'after', line: log.fallback?.line ?? after.plan.optimizer?.line },
+  ];
+}
+
+function logDisagrees({ judged }: Review): Warning[] {
+  return judged.flatMap(({ trial: { hint, logged, after } }) => {
+    const overclaims = logged?.status === 'used' && after?.status === 'fails';
+    if (!logged || (!overclaims && !(logged.status === 'unused' && after?.status === 'holds'))) return [];
+    const contrast = overclaims
+      ? 'the plan does not have it: "used" means only that the hint was read'
+      : 'the plan has it anyway';
+    return [
+      {
+        code: 'log-disagrees',
+        message: `the log calls ${hint.text} ${logged.status}, but ${contrast}`,
+        input: 'after',
+        line: logged.line,
+      },
+    ];
+  });
+}
+
+function manualDisagrees({ judged, pair }: Review): Warning[] {
+  return judged.flatMap(({ trial, ruling }) => manualWarning(pair.dialect.label, trial.hint.text, ruling.manual));
+}
+
+export function manualWarning(engine: string, hint: string, manual: string | undefined): Warning[] {
+  if (manual === undefined) return [];
+  return [
+    {
+      code: 'manual-disagrees',
+      message: `${hint}: the ${engine} manual ${manual}, but the engine does not follow it there`,
+    },
+  ];
+}
+
+/** A Rows hint changes the estimates that the cost is made of. */
+function planLooksWorse({ pair: { before, after }, judged }: Review): Warning[] {
+  const obeyed = judged.some(({ ruling }) => ruling.verdict === 'effective');
+  const editsRows = judged.some(({ trial }) => trial.hint.demand?.kind === 'rows');
+  const worse = before && obeyed && !editsRows ? looksWorse(before, after) : undefined;
+  return worse ? [{ code: 'plan-looks-worse', message: `the hints were obeyed, but ${worse}` }] : [];
+}
+
+function storedPlan({ pair }: Review): Warning[] {
+  return (['before', 'after'] as const).flatMap((input) => {
+    const note = pair[input]?.plan.notes.find(({ text }) => STORED_PLAN.test(text));
+    const message = `a stored baseline or the plan advisor shaped the "${input}" plan, so a difference may not be the hints' doing`;
+    return note ? [{ code: 'stored-plan', message, input, line: note.line }] : [];
+  });
+}
