@@ -1,6 +1,6 @@
 // Builds dist/: the library, the CLI, the type declarations and the licences of what is bundled.
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
@@ -11,9 +11,25 @@ import { pageAssets } from './page-assets.js';
 const REQUIRE_BANNER =
   "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);";
 
+// oclif loads these on every start, for plugins, command globs and rc files. hintcheck has none of them.
+const UNUSED_BY_OCLIF = /^(?:minimatch|tinyglobby|lilconfig)$/;
+
+const leanOclif = {
+  name: 'lean-oclif',
+  setup(bundler) {
+    bundler.onResolve({ filter: UNUSED_BY_OCLIF }, ({ path, importer }) =>
+      importer.includes('@oclif') ? { path, namespace: 'unused' } : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace: 'unused' }, () => ({
+      contents: 'module.exports = {};',
+    }));
+  },
+};
+
 function bundle(outdir) {
+  const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
   return build({
-    entryPoints: { ...(existsSync('src/index.ts') && { index: 'src/index.ts' }), cli: 'src/cli/main.ts' },
+    entryPoints: { index: 'src/index.ts', cli: 'src/cli/main.ts' },
     outdir,
     chunkNames: 'chunks/[name]-[hash]',
     bundle: true,
@@ -24,9 +40,9 @@ function bundle(outdir) {
     // oclif asks for TypeScript only to run commands from source.
     external: ['typescript'],
     banner: { js: REQUIRE_BANNER },
-    define: pageAssets(),
-    minifyWhitespace: true,
-    minifySyntax: true,
+    define: { ...pageAssets(), HINTCHECK_VERSION: JSON.stringify(version) },
+    plugins: [leanOclif],
+    minify: true,
     legalComments: 'none',
     metafile: true,
     logLevel: 'error',
@@ -34,7 +50,6 @@ function bundle(outdir) {
 }
 
 function emitTypes(outDir) {
-  if (!existsSync('src/index.ts')) return;
   const tsc = ['node_modules/typescript/bin/tsc', '--project', 'scripts/tsconfig.types.json', '--outDir', outDir];
   try {
     execFileSync(process.execPath, tsc, { stdio: 'inherit' });

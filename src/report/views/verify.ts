@@ -1,7 +1,7 @@
 import type { Change } from '../../diff/types.js';
 import type { HintReport, Verdict } from '../../results.js';
 import type { VerifyResult } from '../../verify/types.js';
-import { count, counted } from '../../words.js';
+import { counted } from '../../words.js';
 import { pairPlaces, placeIn } from '../places.js';
 import { type Grading, verifyProblems } from '../problems.js';
 import type { Entry, Outline, Report, Section, Sources, Tone } from '../types.js';
@@ -58,15 +58,15 @@ function verdictHeadline(hints: readonly HintReport[]): string {
     return { size, phrase: size === 1 ? one : many };
   }).filter(({ size }) => size > 0);
   const clauses = tallies.map(({ size, phrase }, index) =>
-    index === 0 ? `${share(size, hints.length)} ${phrase}` : `${count(size)} ${phrase}`,
+    index === 0 ? `${share(size, hints.length)} ${phrase}` : `${size} ${phrase}`,
   );
   return clauses.join(', ');
 }
 
 function share(size: number, total: number): string {
-  if (size < total) return `${count(size)} of ${counted(total, 'hint')}`;
+  if (size < total) return `${size} of ${total} hints`;
   if (total === 1) return 'The hint';
-  return total === 2 ? 'Both hints' : `All ${counted(total, 'hint')}`;
+  return total === 2 ? 'Both hints' : `All ${total} hints`;
 }
 
 function bareAnswer({ compared, changes, inferred }: VerifyResult, sources: Sources): Answer {

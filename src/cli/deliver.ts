@@ -1,0 +1,60 @@
+import { HintcheckError } from '../errors.js';
+import { renderReport } from '../report/index.js';
+import { exitCodeOf } from '../report/problems.js';
+import { printable } from '../report/text.js';
+import type { RenderOptions, Report } from '../report/types.js';
+import { complain } from './messages.js';
+import type { Target } from './targets.js';
+import { writeWhole } from './write.js';
+
+/** From package.json, by the build. */
+declare const HINTCHECK_VERSION: string;
+
+/** Writes every report that was asked for, says what could not be checked, and sets the exit code. */
+export async function deliver(
+  report: Report,
+  targets: readonly Target[],
+  { tree }: Pick<RenderOptions, 'tree'> = {},
+): Promise<void> {
+  const options = { version: HINTCHECK_VERSION, tree };
+  process.exitCode = exitCodeOf(report.subjects);
+  for (const target of targets) await write(report, target, options);
+  const alreadySeen = process.stdout.isTTY && targets.some(({ format, path }) => format === 'terminal' && !path);
+  if (alreadySeen) return;
+  for (const { severity, message, place } of report.subjects.flatMap(({ problems }) => problems)) {
+    if (severity === 'unchecked') complain(message, place);
+  }
+}
+
+async function write(report: Report, { format, path }: Target, options: RenderOptions): Promise<void> {
+  if (format === 'terminal' && report.product !== undefined) return writeProduct(report, path, options);
+  if (path) return save(path, await renderReport(report, format, options));
+  process.stdout.write(await renderReport(report, format, { ...options, ...appearanceOn(process.stdout) }));
+}
+
+/** The SQL goes out alone, and the rest of the report to standard error. */
+async function writeProduct(
+  { product, outline, ...rest }: Report,
+  path: string | undefined,
+  options: RenderOptions,
+): Promise<void> {
+  const remarks = { ...rest, outline: { ...outline, sections: outline.sections.filter(({ code }) => !code) } };
+  process.stderr.write(await renderReport(remarks, 'terminal', { ...options, ...appearanceOn(process.stderr) }));
+  const text = !product || product.endsWith('\n') ? (product ?? '') : `${product}\n`;
+  if (path) return save(path, text);
+  process.stdout.write(process.stdout.isTTY ? `\n${printable(text)}` : printable(text));
+}
+
+async function save(path: string, text: string): Promise<void> {
+  try {
+    await writeWhole(path, text);
+  } catch (error) {
+    throw error instanceof HintcheckError ? new HintcheckError(error.code, `${path}: ${error.message}`) : error;
+  }
+}
+
+function appearanceOn(stream: NodeJS.WriteStream): Pick<RenderOptions, 'color' | 'width'> {
+  const { NO_COLOR, TERM, COLUMNS } = process.env;
+  if (!stream.isTTY) return { width: Number(COLUMNS) || undefined };
+  return { color: !NO_COLOR && TERM !== 'dumb', width: stream.columns || undefined };
+}

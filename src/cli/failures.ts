@@ -1,0 +1,33 @@
+import { existsSync } from 'node:fs';
+import { closest, distance } from 'fastest-levenshtein';
+import { commandNamed, commands } from '../commands/index.js';
+import { HintcheckError } from '../errors.js';
+
+/** A word further than this from every known one is no slip of the finger. */
+const MOST_TYPOS = 2;
+
+/** What to tell a user about an error that no command dealt with. */
+export function describeFailure(error: unknown, [name = '']: readonly string[]): string {
+  if (error instanceof HintcheckError) return error.message;
+  if (!(error instanceof Error && 'oclif' in error)) return `internal error, please report it: ${String(error)}`;
+  const command = commandNamed(name);
+  if (!command) return unknownCommand(name);
+  const [flag] = 'flags' in error && Array.isArray(error.flags) ? error.flags : [];
+  if (error.message.startsWith('Missing')) return `an argument is missing. Usage: hintcheck ${command.usage}`;
+  const known = Object.keys(command.flags ?? {}).map((each) => `--${each}`);
+  const message = flag
+    ? `${name} has no flag ${flag}.${suggestion(flag.replace(/=.*/s, ''), known)}`
+    : `${error.message.replace('\nSee more help with --help', '').replace(/\s+/g, ' ')}.`;
+  return `${message} See "hintcheck ${name} --help".`;
+}
+
+function unknownCommand(name: string): string {
+  const guess = existsSync(name) ? ` Did you mean "hintcheck verify ${name} …"?` : '';
+  return `there is no command "${name}".${suggestion(name, Object.keys(commands)) || guess} See "hintcheck --help".`;
+}
+
+function suggestion(word: string, known: readonly string[]): string {
+  const nearest = known.find((each) => each.startsWith(word)) ?? closest(word, known);
+  const near = nearest !== undefined && (nearest.startsWith(word) || distance(word, nearest) <= MOST_TYPOS);
+  return near ? ` Did you mean "${nearest}"?` : '';
+}

@@ -1,0 +1,67 @@
+import { createReadStream, readFileSync, statSync } from 'node:fs';
+import { getSystemErrorMap } from 'node:util';
+import { getStreamAsBuffer, MaxBufferError } from 'get-stream';
+import { HintcheckError, type InputName } from '../errors.js';
+import { decodeText } from '../input/index.js';
+import { enforceLimit, MAX_INPUT_SIZE } from '../limits.js';
+import type { Source, Sources } from '../report/types.js';
+
+export const STDIN = '-';
+
+export type Paths = Readonly<Partial<Record<InputName, string>>>;
+
+export function displayName(path: string): string {
+  return path === STDIN ? '<stdin>' : path;
+}
+
+/** Reads each input once, and names it in any error. */
+export async function readSources(paths: Paths): Promise<Sources> {
+  const given = Object.entries(paths).filter(([, path]) => path !== undefined) as [InputName, string][];
+  refuseRepeatedStdin(given.map(([, path]) => path));
+  const sources: Partial<Record<InputName, Source>> = {};
+  for (const [input, path] of given) {
+    try {
+      sources[input] = { name: displayName(path), text: textOf(await readBytes(path)) };
+    } catch (error) {
+      throw error instanceof HintcheckError ? new HintcheckError(error.code, error.message, { input }) : error;
+    }
+  }
+  return sources;
+}
+
+export function refuseRepeatedStdin(paths: readonly string[]): void {
+  if (paths.indexOf(STDIN) === paths.lastIndexOf(STDIN)) return;
+  throw new HintcheckError('usage', 'standard input can be read only once: give "-" for one input');
+}
+
+/** A file, a pipe or standard input, read no further than the size limit. */
+export async function readBytes(path: string): Promise<Buffer> {
+  try {
+    if (path === STDIN) return await readStream(process.stdin);
+    const stats = statSync(path);
+    if (stats.isDirectory()) throw new HintcheckError('unreadable-file', 'is a folder, not a file');
+    enforceLimit('size', stats.size);
+    return stats.isFile() ? readFileSync(path) : await readStream(createReadStream(path));
+  } catch (error) {
+    if (error instanceof MaxBufferError) enforceLimit('size', Number.POSITIVE_INFINITY);
+    throw fileError(error, 'cannot be read');
+  }
+}
+
+function readStream(stream: AsyncIterable<Buffer>): Promise<Buffer> {
+  return getStreamAsBuffer(stream, { maxBuffer: MAX_INPUT_SIZE });
+}
+
+export function textOf(bytes: Buffer): string {
+  const text = decodeText(bytes);
+  if (text.includes('\0')) throw new HintcheckError('binary-input', 'is binary, or UTF-16 without a byte order mark');
+  if (!/\S/.test(text)) throw new HintcheckError('empty-input', 'is empty');
+  return text;
+}
+
+/** The system's refusal in plain words. Any other error stays as it is. */
+export function fileError(error: unknown, failure: string): unknown {
+  const errno = error instanceof Error && 'errno' in error ? Number(error.errno) : 0;
+  const [, reason] = getSystemErrorMap().get(errno) ?? [];
+  return reason ? new HintcheckError('unreadable-file', `${failure}: ${reason}`) : error;
+}

@@ -1,0 +1,17 @@
+import { accessSync, constants, existsSync, statSync, writeFileSync } from 'node:fs';
+import { fileError } from './files.js';
+
+/** Replaces a file whole or not at all, keeping its mode, its owner and any symbolic link to it. */
+export async function writeWhole(path: string, content: string | Buffer): Promise<void> {
+  const atomically = await import('atomically');
+  try {
+    if (existsSync(path)) {
+      accessSync(path, constants.W_OK);
+      // A device or a pipe is written to, never replaced.
+      if (!statSync(path).isFile()) return writeFileSync(path, content);
+    }
+    atomically.writeFileSync(path, content);
+  } catch (error) {
+    throw fileError(error, 'cannot be written');
+  }
+}

@@ -1,0 +1,45 @@
+import * as Flags from '@oclif/core/flags';
+import { dialect, fileArgument, reportFlags, sql } from '../cli/flags.js';
+import { ReportCommand } from '../cli/report-command.js';
+import { analyzeReport } from '../report/views/analyze.js';
+
+export class Analyze extends ReportCommand {
+  static override summary = 'Draw a plan and say what is likely to make it slow';
+
+  static override description =
+    `Lists findings, the gravest first, each with what to do about it. With EXPLAIN ANALYZE output, the tree shows each operator's own time.
+
+Exits 0 whatever it finds, unless --strict is given; 2 if it could not read the plan.`;
+
+  static override usage = 'analyze PLAN [--sql FILE] [FLAGS]';
+
+  static override examples = [
+    { description: 'Look at one plan', command: 'hintcheck analyze fixtures/hologres/before.txt' },
+    {
+      description: "Get suggested hints in the statement's own names",
+      command: 'hintcheck analyze fixtures/starrocks/before.txt --sql fixtures/starrocks/query.sql',
+    },
+  ];
+
+  static override args = { plan: fileArgument('EXPLAIN output') };
+
+  static override flags = {
+    sql,
+    dialect,
+    strict: Flags.boolean({ summary: 'Exit 1 if there is a finding' }),
+    ...reportFlags,
+  };
+
+  async run(): Promise<void> {
+    const { args, flags } = await this.parse(Analyze);
+    const { analyze } = await import('../analyze/index.js');
+    await this.report(
+      { plan: args.plan, sql: flags.sql },
+      { ...flags, tree: true },
+      {
+        compute: ({ plan = '', sql }) => analyze({ plan, sql, dialect: flags.dialect }),
+        view: analyzeReport,
+      },
+    );
+  }
+}

@@ -1,0 +1,52 @@
+import * as Flags from '@oclif/core/flags';
+import { BaseCommand } from '../cli/base-command.js';
+import { deliver } from '../cli/deliver.js';
+import { refuseRepeatedStdin, STDIN } from '../cli/files.js';
+import { dialect, engineVersion, filesArgument, reportFlags } from '../cli/flags.js';
+import { usageError } from '../cli/messages.js';
+import { targetsOf } from '../cli/targets.js';
+import { type LintedFile, lintReport } from '../report/views/lint.js';
+
+export class Lint extends BaseCommand {
+  static override summary = 'Find faulty hints in SQL, with no plan and no server';
+
+  static override description =
+    `Reads any number of statements a file, templates included, and points at each hint that the engine will ignore or reject.
+
+Exits 1 if a hint is ignored or invalid; 2 if a file could not be linted or fixed.`;
+
+  static override usage = 'lint FILES... [--fix] [FLAGS]';
+
+  static override examples = [
+    { description: 'Lint one file', command: 'hintcheck lint fixtures/hologres/query.sql' },
+    {
+      description: 'Name the engine and its version, and write a report for code scanning too',
+      command:
+        'hintcheck lint fixtures/postgres/query.sql --dialect postgres --engine-version 16 --report sarif=hints.sarif',
+    },
+  ];
+
+  static override args = { files: filesArgument('SQL files') };
+
+  static override flags = {
+    fix: Flags.boolean({ summary: 'Apply the safe fixes in place, and change no other byte' }),
+    dialect,
+    'engine-version': engineVersion,
+    strict: Flags.boolean({ summary: 'Also fail on a hint that the SQL alone cannot settle' }),
+    ...reportFlags,
+  };
+
+  async run(): Promise<void> {
+    const { args, flags } = await this.parse(Lint);
+    refuseRepeatedStdin(args.files);
+    if (flags.fix && args.files.includes(STDIN))
+      throw usageError('--fix rewrites files, so it cannot take standard input');
+    const targets = targetsOf(flags, args.files);
+    const { lintFile } = await import('../cli/lint-file.js');
+    const files: LintedFile[] = [];
+    for (const path of new Set(args.files)) {
+      files.push(await lintFile(path, { ...flags, engineVersion: flags['engine-version'] }));
+    }
+    await deliver(lintReport(files, flags.strict), targets);
+  }
+}

@@ -1,0 +1,64 @@
+import * as Flags from '@oclif/core/flags';
+import { dialect, engineVersion, filesArgument, repeatable, reportFlags, sql, tree } from '../cli/flags.js';
+import { planPair, ReportCommand } from '../cli/report-command.js';
+import { verifyReport } from '../report/views/verify.js';
+
+export class Verify extends ReportCommand {
+  static override summary = 'Say whether each hint took effect, why not, and what to write instead';
+
+  static override description =
+    `Compares the EXPLAIN output of a statement without and with its hints. The hints come from --sql, from --hint, or from a statement or log in the file. With one plan it says which hints hold; with no hints, which decisions changed.
+
+Exits 1 if a hint is ignored or invalid, or if no hints are known and nothing changed; 2 if it could not check.`;
+
+  static override usage = 'verify [BEFORE] AFTER [--sql FILE] [--hint TEXT...] [FLAGS]';
+
+  static override examples = [
+    {
+      description: 'Judge the hints of a statement',
+      command:
+        'hintcheck verify fixtures/postgres/before.txt fixtures/postgres/after.txt --sql fixtures/postgres/query.sql',
+    },
+    {
+      description: 'See what changed between two plans, with no SQL at hand',
+      command: 'hintcheck verify fixtures/starrocks/before.txt fixtures/starrocks/after.txt --tree',
+    },
+    {
+      description: 'Write a page to attach to a ticket',
+      command:
+        'hintcheck verify fixtures/doris/before.txt fixtures/doris/after.txt --sql fixtures/doris/query.sql --redact --report html=report.html',
+    },
+  ];
+
+  static override args = {
+    plans: filesArgument(
+      'BEFORE, the plan without the hints, and AFTER, the plan with them. A file given alone is AFTER, or holds both',
+    ),
+  };
+
+  static override flags = {
+    sql,
+    hint: Flags.string({ ...repeatable, summary: 'A hint to judge, without its comment', helpValue: 'TEXT' }),
+    advice: Flags.string({ summary: "PostgreSQL's plan advice, as set in pg_plan_advice.advice", helpValue: 'TEXT' }),
+    dialect,
+    'engine-version': engineVersion,
+    strict: Flags.boolean({ summary: 'Also fail on a hint that is redundant or cannot be verified' }),
+    tree,
+    ...reportFlags,
+  };
+
+  async run(): Promise<void> {
+    const { args, flags } = await this.parse(Verify);
+    const { verify } = await import('../verify/index.js');
+    const options = {
+      hints: flags.hint,
+      advice: flags.advice,
+      dialect: flags.dialect,
+      engineVersion: flags['engine-version'],
+    };
+    await this.report({ ...planPair(args.plans), sql: flags.sql }, flags, {
+      compute: ({ before, after = '', sql }, trees) => verify({ before, after, sql, trees, ...options }),
+      view: verifyReport,
+    });
+  }
+}
