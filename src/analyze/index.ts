@@ -5,11 +5,12 @@ import type { AnalyzeInput, AnalyzeResult } from './types.js';
 
 /** One plan as a compact tree, and what is likely to make it slow. */
 export function analyze(input: AnalyzeInput): AnalyzeResult {
-  const { dialect, view, log, warnings, incomplete } = loadPlan(input);
+  const loaded = loadPlan(input);
+  const { dialect, view, warnings, incomplete } = loaded;
   return {
     dialect: dialect.name,
     tree: compactTree(view).map(({ row }) => row),
-    findings: findingsOf({ dialect, view, log, sql: input.sql }),
+    findings: findingsOf(loaded),
     warnings,
     ...(incomplete && { incomplete }),
   };

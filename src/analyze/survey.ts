@@ -1,6 +1,4 @@
-import { memoize } from '../collections.js';
-import type { Dialect } from '../dialects/index.js';
-import type { EngineLog } from '../input/types.js';
+import type { Loaded } from '../load/index.js';
 import { type Context, contextsOf } from '../plan/contexts.js';
 import { keysOf, subjectOf } from '../plan/keys.js';
 import { partsOf } from '../plan/parts.js';
@@ -10,11 +8,8 @@ import type { PlanView } from '../plan/view.js';
 import { inputsOf } from '../plan/walk.js';
 import { type Sizes, sizesOf } from './sizes.js';
 
-export interface Subject {
-  readonly dialect: Dialect;
+export interface Subject extends Pick<Loaded, 'dialect' | 'log' | 'explained'> {
   readonly view: PlanView;
-  readonly log: EngineLog;
-  readonly sql: string | undefined;
 }
 
 /** What the rules look at. */
@@ -27,14 +22,11 @@ export interface Survey extends Subject, Sizes {
   nameOf(part: Part): string;
 }
 
-export function surveyOf({ dialect, view: loaded, log, sql }: Subject): Survey {
-  const view: PlanView = { ...loaded, facts: memoize(loaded.facts) };
+export function surveyOf(subject: Subject): Survey {
+  const { dialect, view } = subject;
   const [keyOf, contextOf, parts] = [keysOf(view), contextsOf(view), partsOf(view.skeleton)];
   return {
-    dialect,
-    view,
-    log,
-    sql,
+    ...subject,
     parts,
     operatorsOf: (part) => [...part.above, ...(part.kind === 'leaf' ? withinLeaf(part.node) : [part.node])],
     contextOf,

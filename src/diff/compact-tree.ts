@@ -1,4 +1,3 @@
-import { memoize } from '../collections.js';
 import { type Context, contextsOf, elapsedMs } from '../plan/contexts.js';
 import { partsOf } from '../plan/parts.js';
 import type { Part } from '../plan/skeleton.js';
@@ -24,8 +23,7 @@ interface Draft {
 }
 
 /** The plan without its pass-through operators, and with one row for all the partitions of a table. */
-export function compactTree(loaded: PlanView): CompactRow[] {
-  const view: PlanView = { ...loaded, facts: memoize(loaded.facts) };
+export function compactTree(view: PlanView): CompactRow[] {
   const partOf = new Map<PlanNode, Part>();
   for (const part of partsOf(view.skeleton)) for (const node of [...part.above, part.node]) partOf.set(node, part);
   const leafAt = (node: PlanNode) => {

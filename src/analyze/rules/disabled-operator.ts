@@ -4,8 +4,7 @@ import type { FindingRule, Observation } from '../rule.js';
 
 /** A working hint marks the exchange that it forces, and an Append takes over the marks of its branches. */
 const MARKED_IN_PASSING: ReadonlySet<PlanNode['kind']> = new Set(['exchange', 'set-operation']);
-/** A forced order marks the joins around it. */
-const ORDER_HINT = /\bLeading\s*\(/i;
+const LOGGED_ORDER = /^Leading\(/;
 const ADVICE = 'Remove the hint or setting that rules it out, or make the alternative possible, as with an index.';
 const UNLESS_ORDERED =
   'A Leading hint also marks the joins that it leaves out, which is harmless: give the SQL to rule that out.';
@@ -13,14 +12,17 @@ const UNLESS_ORDERED =
 export const disabledOperator: FindingRule = {
   summary: 'The plan uses an operator that a hint or setting ruled out, because nothing else was possible.',
   thresholds: {},
-  check: ({ parts, view, sql, log, operatorsOf, nameOf }) => {
-    const isOrdered = [sql ?? '', ...log.entries.map(({ text }) => text)].some((text) => ORDER_HINT.test(text));
+  check: ({ parts, view, explained, log, operatorsOf, nameOf }) => {
+    // A forced order marks the joins around it.
+    const isOrdered =
+      explained?.hints.some(({ demand }) => demand?.kind === 'join-order') ||
+      log.entries.some(({ text }) => LOGGED_ORDER.test(text));
     const isAtFault = (node: PlanNode): boolean =>
       view.facts(node).disabled === true && !(node.kind === 'join' ? isOrdered : MARKED_IN_PASSING.has(node.kind));
     return parts.flatMap((part) =>
       [...groupBy(operatorsOf(part).filter(isAtFault), ({ operator }) => operator)].map(
         ([operator, [first, ...others]]): Observation => {
-          const isDoubtful = first.kind === 'join' && sql === undefined && view.skeleton.joins.length > 1;
+          const isDoubtful = first.kind === 'join' && !explained && view.skeleton.joins.length > 1;
           return {
             severity: isDoubtful ? 'low' : 'medium',
             lines: [first.line, ...others.map(({ line }) => line)],
