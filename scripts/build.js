@@ -4,48 +4,47 @@ import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, w
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+import { leanOclif } from './lean-oclif.js';
 import { licencesOf } from './licences.js';
+import { oneStartupChunk } from './one-startup-chunk.js';
 import { pageAssets } from './page-assets.js';
 
 // Bundled CommonJS libraries load Node's own modules with `require`, which an ES module lacks.
 const REQUIRE_BANNER =
   "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);";
 
-// oclif loads these on every start, for plugins, command globs and rc files. hintcheck has none of them.
-const UNUSED_BY_OCLIF = /^(?:minimatch|tinyglobby|lilconfig)$/;
+const CLI = 'src/cli/main.ts';
 
-const leanOclif = {
-  name: 'lean-oclif',
-  setup(bundler) {
-    bundler.onResolve({ filter: UNUSED_BY_OCLIF }, ({ path, importer }) =>
-      importer.includes('@oclif') ? { path, namespace: 'unused' } : undefined,
-    );
-    bundler.onLoad({ filter: /./, namespace: 'unused' }, () => ({
-      contents: 'module.exports = {};',
-    }));
-  },
-};
-
-function bundle(outdir) {
-  const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
+function bundle(options) {
   return build({
-    entryPoints: { index: 'src/index.ts', cli: 'src/cli/main.ts' },
-    outdir,
-    chunkNames: 'chunks/[name]-[hash]',
     bundle: true,
-    splitting: true,
     format: 'esm',
     platform: 'node',
     target: 'node20',
-    // oclif asks for TypeScript only to run commands from source.
-    external: ['typescript'],
     banner: { js: REQUIRE_BANNER },
-    define: { ...pageAssets(), HINTCHECK_VERSION: JSON.stringify(version) },
-    plugins: [leanOclif],
-    minify: true,
     legalComments: 'none',
     metafile: true,
     logLevel: 'error',
+    ...options,
+  });
+}
+
+function bundleLibrary(outdir) {
+  return bundle({ entryPoints: ['src/index.ts'], outdir });
+}
+
+function bundleCli(outdir) {
+  const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
+  return bundle({
+    entryPoints: { cli: CLI },
+    outdir,
+    splitting: true,
+    chunkNames: 'chunks/[name]-[hash]',
+    minify: true,
+    // oclif asks for TypeScript only to run commands from source.
+    external: ['typescript'],
+    define: { ...pageAssets(), HINTCHECK_VERSION: JSON.stringify(version) },
+    plugins: [leanOclif, oneStartupChunk(CLI)],
   });
 }
 
@@ -74,9 +73,9 @@ mkdirSync('node_modules/.cache', { recursive: true });
 const work = mkdtempSync('node_modules/.cache/build-');
 try {
   const built = join(work, 'dist');
-  const { metafile } = await bundle(built);
+  const bundles = await Promise.all([bundleLibrary(built), bundleCli(built)]);
   emitTypes(join(built, 'types'));
-  writeFileSync(join(built, 'THIRD-PARTY-LICENSES.txt'), licencesOf(metafile));
+  writeFileSync(join(built, 'THIRD-PARTY-LICENSES.txt'), licencesOf(bundles));
   swapIn(built, join(work, 'retired'));
 } finally {
   rmSync(work, { recursive: true, force: true });

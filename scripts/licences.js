@@ -12,8 +12,9 @@ function notice(folder) {
 }
 
 /** The licence of every package that has code in esbuild's output. */
-export function licencesOf(metafile) {
-  const inputs = Object.values(metafile.outputs).flatMap((output) => Object.keys(output.inputs));
+export function licencesOf(bundles) {
+  const outputs = bundles.flatMap(({ metafile }) => Object.values(metafile.outputs));
+  const inputs = outputs.flatMap((output) => Object.keys(output.inputs));
   const folders = new Set(inputs.flatMap((path) => PACKAGE_FOLDER.exec(path) ?? []));
   const notices = [...folders].sort().map(notice);
   return `${['hintcheck bundles these packages.', ...notices].join(`\n\n${'-'.repeat(80)}\n\n`)}\n`;

@@ -1,9 +1,8 @@
 import { createReadStream, readFileSync, statSync } from 'node:fs';
 import { getSystemErrorMap } from 'node:util';
-import { getStreamAsBuffer, MaxBufferError } from 'get-stream';
 import { HintcheckError, type InputName } from '../errors.js';
 import { decodeText } from '../input/index.js';
-import { enforceLimit, MAX_INPUT_SIZE } from '../limits.js';
+import { enforceLimit } from '../limits.js';
 import type { Source, Sources } from '../report/types.js';
 
 export const STDIN = '-';
@@ -43,13 +42,19 @@ export async function readBytes(path: string): Promise<Buffer> {
     enforceLimit('size', stats.size);
     return stats.isFile() ? readFileSync(path) : await readStream(createReadStream(path));
   } catch (error) {
-    if (error instanceof MaxBufferError) enforceLimit('size', Number.POSITIVE_INFINITY);
     throw fileError(error, 'cannot be read');
   }
 }
 
-function readStream(stream: AsyncIterable<Buffer>): Promise<Buffer> {
-  return getStreamAsBuffer(stream, { maxBuffer: MAX_INPUT_SIZE });
+async function readStream(stream: AsyncIterable<Buffer>): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of stream) {
+    size += chunk.length;
+    enforceLimit('size', size);
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
 }
 
 export function textOf(bytes: Buffer): string {

@@ -1,7 +1,3 @@
-import { fileURLToPath } from 'node:url';
-import { Config } from '@oclif/core/config';
-import { run } from '@oclif/core/run';
-import { settings } from '@oclif/core/settings';
 import { commandNamed } from '../commands/index.js';
 import { EXIT } from '../report/problems.js';
 import { describeFailure } from './failures.js';
@@ -25,12 +21,10 @@ export async function main(argv: readonly string[]): Promise<void> {
 
 /** A command runs at once. Help, the version and anything unknown go to oclif. */
 async function dispatch(args: string[]): Promise<void> {
-  // oclif would look for TypeScript sources under NODE_ENV=test, and start PowerShell to learn the shell's name.
-  settings.enableAutoTranspile = false;
-  process.env.SHELL ??= 'unknown';
-  const root = fileURLToPath(new URL('..', import.meta.url));
   const [name = '', ...rest] = args;
   const Known = commandNamed(name);
-  if (Known && !rest.includes('--help') && !rest.includes('-h')) await new Known(rest, new Config({ root })).run();
-  else await run(args, root);
+  const flags = rest.includes('--') ? rest.slice(0, rest.indexOf('--')) : rest;
+  const wantsHelp = flags.includes('--help') || flags.includes('-h');
+  if (Known && !wantsHelp) await new Known(rest).run();
+  else await (await import('./oclif.js')).runOclif(args);
 }

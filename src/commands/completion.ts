@@ -19,7 +19,7 @@ export class Completion extends BaseCommand {
 
   async run(): Promise<void> {
     const { args } = await this.parse(Completion);
-    await this.config.load();
-    process.stdout.write(completionScript(args.shell, this.config.commands));
+    const { describeCommands } = await import('../cli/oclif.js');
+    process.stdout.write(completionScript(args.shell, await describeCommands()));
   }
 }

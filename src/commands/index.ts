@@ -1,23 +1,20 @@
 import type { Command } from '@oclif/core/command';
-import type { Config } from '@oclif/core/config';
 import { Analyze } from './analyze.js';
 import { Completion } from './completion.js';
 import { Diff } from './diff.js';
 import { Lint } from './lint.js';
+import { Pin } from './pin.js';
 import { Verify } from './verify.js';
 
-type CommandClass = Pick<Command.Class, 'usage' | 'flags' | 'examples'> &
-  (new (
-    argv: string[],
-    config: Config,
-  ) => Command);
+type CommandClass = Pick<Command.Class, 'usage' | 'flags' | 'examples'> & (new (argv: string[]) => Command);
 
-/** Every start loads these files, so each imports its part of the library inside `run`. */
+/** Every start loads these files, so each but `verify` imports what only it needs inside `run`. */
 export const commands: Readonly<Record<string, CommandClass>> = {
   verify: Verify,
   lint: Lint,
   diff: Diff,
   analyze: Analyze,
+  pin: Pin,
   completion: Completion,
 };
 

@@ -1,7 +1,10 @@
 import * as Flags from '@oclif/core/flags';
 import { dialect, engineVersion, filesArgument, repeatable, reportFlags, sql, tree } from '../cli/flags.js';
 import { planPair, ReportCommand } from '../cli/report-command.js';
+import { HintcheckError } from '../errors.js';
 import { verifyReport } from '../report/views/verify.js';
+import { verify } from '../verify/index.js';
+import type { VerifyInput, VerifyResult } from '../verify/types.js';
 
 export class Verify extends ReportCommand {
   static override summary = 'Say whether each hint took effect, why not, and what to write instead';
@@ -49,7 +52,6 @@ Exits 1 if a hint is ignored or invalid, or if no hints are known and nothing ch
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Verify);
-    const { verify } = await import('../verify/index.js');
     const options = {
       hints: flags.hint,
       advice: flags.advice,
@@ -57,8 +59,17 @@ Exits 1 if a hint is ignored or invalid, or if no hints are known and nothing ch
       engineVersion: flags['engine-version'],
     };
     await this.report({ ...planPair(args.plans), sql: flags.sql }, flags, {
-      compute: ({ before, after = '', sql }, trees) => verify({ before, after, sql, trees, ...options }),
+      compute: ({ before, after = '', sql }, trees) => verifyHinted({ before, after, sql, trees, ...options }),
       view: verifyReport,
     });
   }
+}
+
+/** A statement without hints is most likely the wrong file, and must not pass. */
+function verifyHinted(input: VerifyInput): VerifyResult {
+  const result = verify(input);
+  if (input.sql === undefined || result.hints.length > 0) return result;
+  throw new HintcheckError('no-hints', 'has no hint to verify; "hintcheck diff" compares plans without any', {
+    input: 'sql',
+  });
 }

@@ -1,12 +1,13 @@
+import * as terminal from './formats/terminal.js';
 import type { RenderOptions, Report } from './types.js';
 
 interface Format {
   render(report: Report, options: RenderOptions): string;
 }
 
-/** Each format loads only when it is asked for. */
+/** Each format but the usual one loads only when it is asked for. */
 const FORMATS = {
-  terminal: () => import('./formats/terminal.js'),
+  terminal: async () => terminal,
   json: () => import('./formats/json.js'),
   markdown: () => import('./formats/markdown.js'),
   html: () => import('./formats/html.js'),

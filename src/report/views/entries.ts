@@ -1,20 +1,12 @@
 import { unique } from '../../collections.js';
+import { dialectFor } from '../../dialects/index.js';
 import type { Change } from '../../diff/types.js';
-import type { DialectName } from '../../plan/types.js';
 import type { Evidence, HintReport, LintVerdict, Result, Verdict } from '../../results.js';
 import { changePlace, evidencePlace, hintPlace, pairPlaces, placeIn, placesIn } from '../places.js';
 import { resultProblems } from '../problems.js';
 import type { Entry, Note, Outline, Problem, Section, Sources, Tone } from '../types.js';
 
 type AnyHint = HintReport<Verdict | LintVerdict>;
-
-export const ENGINE_TITLES: Readonly<Record<DialectName, string>> = {
-  hologres: 'Hologres',
-  cloudberry: 'Cloudberry',
-  postgres: 'PostgreSQL',
-  doris: 'Doris',
-  starrocks: 'StarRocks',
-};
 
 export const VERDICT_TONES: Readonly<Record<Verdict | LintVerdict, Tone>> = {
   effective: 'good',
@@ -87,7 +79,7 @@ export function outlineOf(result: Result, sources: Sources, own: Omit<Outline, '
   return {
     ...own,
     ...(result.incomplete && { tone: 'bad', headline: `Partial answer, as a plan is cut short. ${own.headline}` }),
-    engine: ENGINE_TITLES[result.dialect],
+    engine: dialectFor(result.dialect).label,
     sections: [...own.sections, caveats],
     sources: unique([before, from, after, plan, sql]).filter((source) => source !== undefined),
   };

@@ -1,4 +1,5 @@
 import { sole, unique } from '../../collections.js';
+import { dialectFor } from '../../dialects/index.js';
 import type { ErrorCode } from '../../errors.js';
 import type { LintResult } from '../../lint/types.js';
 import type { HintReport, LintVerdict } from '../../results.js';
@@ -6,7 +7,7 @@ import { count, counted } from '../../words.js';
 import { errorProblem, lintProblems } from '../problems.js';
 import { linesOf } from '../text.js';
 import type { Entry, Excerpt, Place, Report, Source, Subject, Tone } from '../types.js';
-import { ENGINE_TITLES, hintEntry, uncheckedEntry, warningEntries } from './entries.js';
+import { hintEntry, uncheckedEntry, warningEntries } from './entries.js';
 
 export interface LintedFile {
   /** As it stands after any fixes. */
@@ -31,7 +32,7 @@ export function lintReport(files: readonly LintedFile[], strict = false): Report
     outline: {
       command: 'lint',
       ...answer(files),
-      engine: sharedDialect && ENGINE_TITLES[sharedDialect],
+      engine: sharedDialect && dialectFor(sharedDialect).label,
       sections: shown.map(({ entries }) => ({ entries })),
       sources: shown.map(({ source }) => source).filter(({ text }) => text !== ''),
     },
