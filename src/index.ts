@@ -10,6 +10,8 @@ export { decodeText } from './input/index.js';
 export { fixSql, lint } from './lint/index.js';
 export type * from './lint/types.js';
 export { parsePlan } from './load/parse-plan.js';
+export { pin } from './pin/index.js';
+export type * from './pin/types.js';
 export type * from './plan/types.js';
 export type * from './results.js';
 export { verify } from './verify/index.js';

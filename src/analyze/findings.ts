@@ -1,5 +1,5 @@
 import { unique } from '../collections.js';
-import { suggestHint } from '../hints/suggest.js';
+import { hintSuggester } from '../pin/suggest.js';
 import { count } from '../words.js';
 import type { Observation } from './rule.js';
 import { FINDING_CODES, FINDING_RULES } from './rules/index.js';
@@ -13,12 +13,13 @@ const MOST_FINDINGS_OF_A_RULE = 10;
 /** What is wrong with a plan, the gravest first. */
 export function findingsOf(subject: Subject): Finding[] {
   const survey = surveyOf(subject);
+  const suggest = hintSuggester(subject.dialect, subject.view);
   return FINDING_CODES.flatMap((code) =>
     capped(FINDING_RULES[code].check(survey)).map((observation) => ({ code, ...observation })),
   )
     .sort(byGravity)
     .map(({ code, severity, lines, message, advice, wish }) => {
-      const hint = wish && suggestHint(subject.dialect, subject.view, wish);
+      const hint = wish && suggest(wish);
       return { code, severity, line: lines[0], lines: unique(lines), message, advice, ...(hint && { hint }) };
     });
 }

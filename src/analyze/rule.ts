@@ -1,4 +1,4 @@
-import type { Wish } from '../hints/suggest.js';
+import type { Wish } from '../pin/suggest.js';
 import type { Survey } from './survey.js';
 import type { Finding, Severity } from './types.js';
 

@@ -1,15 +1,14 @@
-import type { Loaded } from '../load/index.js';
+import type { BoundPlan, Loaded } from '../load/index.js';
 import { type Context, contextsOf } from '../plan/contexts.js';
 import { keysOf, subjectOf } from '../plan/keys.js';
 import { partsOf } from '../plan/parts.js';
 import type { Part } from '../plan/skeleton.js';
 import type { PlanNode } from '../plan/types.js';
-import type { PlanView } from '../plan/view.js';
 import { inputsOf } from '../plan/walk.js';
 import { type Sizes, sizesOf } from './sizes.js';
 
 export interface Subject extends Pick<Loaded, 'dialect' | 'log' | 'explained'> {
-  readonly view: PlanView;
+  readonly view: BoundPlan;
 }
 
 /** What the rules look at. */

@@ -58,7 +58,9 @@ export class OutlineBinder {
   *#bindings(operands: readonly (readonly Unit[])[]): Generator<Binding | Unbound> {
     const pieces = operands.map((units) => units.flatMap((unit) => this.#piecesOf(unit)));
     const lost = this.#whyLost(pieces.flat());
-    if (lost) {
+    // Views that cannot be told apart do not hide a join whose sides are known by their other tables.
+    const amongViews = lost?.failed === false && pieces.every((units) => units.some((unit) => this.#isPlaced(unit)));
+    if (lost && !amongViews) {
       yield lost;
       return;
     }
@@ -66,7 +68,7 @@ export class OutlineBinder {
     let found = false;
     for (const domains of this.#solver.solutions([...pieces.flat(), ...this.#rivalsOfBystanders(anchor)])) {
       found = true;
-      yield this.#bindingIn(domains, pieces, anchor);
+      yield this.#bindingIn(domains, pieces, anchor, amongViews);
     }
     if (found && !this.#solver.exhausted) return;
     const isOpen = (unit: Unit): boolean => (this.#solver.domains?.get(unit)?.length ?? 2) > 1;
@@ -116,25 +118,35 @@ export class OutlineBinder {
     );
   }
 
-  #bindingIn(domains: Domains, pieces: readonly (readonly Unit[])[], anchor: Unit): Binding | Unbound {
+  #bindingIn(
+    domains: Domains,
+    pieces: readonly (readonly Unit[])[],
+    anchor: Unit,
+    amongViews: boolean,
+  ): Binding | Unbound {
     const absent = pieces.flat().find((unit) => domains.get(unit)?.[0] === ABSENT);
     if (absent) return failing('relation-removed', `the plan does not read ${absent.relation?.name}`, true);
     // The one table that the plan lacks is a view, made of the tables that the statement lacks.
     const partsOf = (unit: Unit): readonly Part[] =>
-      (domains.get(unit) as Part[] | undefined) ?? this.#candidates.unexplained;
+      (domains.get(unit) as Part[] | undefined) ?? (amongViews ? [] : this.#candidates.unexplained);
     const operands = pieces.map((units) => units.flatMap(partsOf));
     if (operands.some(({ length }) => length === 0))
       return undecided('ambiguous-binding', 'a relation that reads no table cannot be found in the plan');
-    return { operands, isBystander: (leaf) => this.#isBystander(domains, leaf, anchor) };
+    return {
+      operands,
+      isBystander: (leaf) =>
+        this.#isBystander(domains, leaf, anchor) ?? (amongViews || this.#keys.ofLeaf(leaf) === undefined),
+    };
   }
 
-  #isBystander(domains: Domains, leaf: Leaf, anchor: Unit): boolean {
+  /** Undefined for a leaf that is no relation of the statement. */
+  #isBystander(domains: Domains, leaf: Leaf, anchor: Unit): boolean | undefined {
     const takers = [...domains].filter(
       ([unit, parts]) =>
         (unit.key !== undefined || unit.weight === 0) &&
         parts.some((part) => part && part.from <= leaf.from && leaf.from < part.to),
     );
-    if (takers.length === 0) return this.#keys.ofLeaf(leaf) === undefined;
+    if (takers.length === 0) return undefined;
     return takers.every(([{ subquery }]) => subquery !== undefined && !encloses(subquery, anchor));
   }
 }

@@ -52,12 +52,23 @@ function groupDomains(units: readonly Unit[], skeleton: Skeleton, keys: Keys): D
       ? !part.parent || keys.weighPart(part.parent) > 0
       : part.kind === 'leaf' || part.inputs.every((input) => keys.weighPart(input) < keys.weighPart(part));
   const sites = groupBy(partsOf(skeleton).filter(isLowest), keys.weighPart);
+  // Subqueries over the same tables, for each of which the plan has a subtree, have not swapped tables between them.
+  const alike = groupBy(
+    units.filter(({ block, relation }) => relation && (block?.relations.length ?? 0) > 1),
+    ({ weight }) => weight,
+  );
+  const hasTwinSite = ({ weight, relation }: Unit): boolean =>
+    relation !== undefined &&
+    (alike.get(weight)?.length ?? 0) > 1 &&
+    alike.get(weight)?.length === sites.get(weight)?.length;
   const domains: Domains = new Map();
   const outerWeights = new Map<Unit | undefined, number | undefined>();
   for (const unit of units) {
     const outerWeight = outerWeights.get(unit.parent);
     const isSite =
-      unit.weight === 0 ? unit.relation !== undefined : unit.closed && (unit.parent ?? unit.sharedCte) !== undefined;
+      unit.weight === 0
+        ? unit.relation !== undefined
+        : (unit.closed || hasTwinSite(unit)) && (unit.parent ?? unit.sharedCte) !== undefined;
     const all = unit.sharedCte
       ? keys.producersOf(unit.sharedCte).map(({ root }) => root)
       : (sites.get(unit.weight) ?? []);

@@ -1,4 +1,4 @@
-import { groupBy } from '../collections.js';
+import { groupBy, memoize } from '../collections.js';
 import { contains, overlaps, type Part } from '../plan/skeleton.js';
 import { ABSENT, type Domains } from './candidates.js';
 import type { Clue, Placement } from './clues.js';
@@ -13,6 +13,8 @@ export class Solver {
   #changed = false;
   #clues: readonly Clue[];
   readonly #groupAbove = new Map<Unit, Unit>();
+  /** A group that is no one part of the plan is wherever its tables are. */
+  readonly #membersOf: (unit: Unit) => readonly Unit[];
   /** What is left before any choice is made; undefined where the plan contradicts the statement. */
   readonly domains: Domains | undefined;
 
@@ -22,6 +24,9 @@ export class Solver {
       while (group && !domains.has(group)) group = group.parent;
       if (group) this.#groupAbove.set(unit, group);
     }
+    this.#membersOf = memoize((unit) =>
+      domains.has(unit) ? [unit] : [...domains.keys()].filter((one) => encloses(unit, one)),
+    );
     this.#clues = clues;
     const narrowed = new Map(domains);
     this.domains = this.#propagate(narrowed, 'drop false clues') ? narrowed : undefined;
@@ -117,8 +122,12 @@ export class Solver {
 
   /** False where no reading of the clue is left. */
   #follow(domains: Domains, clue: Clue): boolean {
-    const canBe = ([unit, part]: Placement): boolean =>
-      domains.get(unit)?.some((candidate) => candidate !== ABSENT && overlaps(candidate, part)) ?? true;
+    const canBe = ([unit, part]: Placement): boolean => {
+      const members = this.#membersOf(unit);
+      const reaches = (member: Unit): boolean =>
+        domains.get(member)?.some((one) => one !== ABSENT && overlaps(one, part)) ?? false;
+      return members.length === 0 || members.some(reaches);
+    };
     const readings = clue.filter((reading) => reading.every(canBe));
     this.#work += clue.length;
     for (const [unit] of readings[0] ?? []) {

@@ -1,4 +1,4 @@
-import type { MovementWish } from '../hints/demands.js';
+import type { Assignment, MovementWish } from '../hints/demands.js';
 import type { HintLanguage } from '../hints/hint.js';
 import type { Naming } from '../hints/naming.js';
 import type { Rule } from '../hints/rules/rule.js';
@@ -23,6 +23,8 @@ export interface Dialect {
   /** What a `No…Scan` hint rules out beside its own method. */
   readonly alsoRuledOut: Readonly<Partial<Record<ScanMethod, ScanMethod>>>;
   readonly settingMarks: readonly SettingMark[];
+  /** The settings without which hints on a join of this many relations are not obeyed. */
+  settingsForJoinOf?(relations: number): readonly Assignment[];
   /** Its plans may have nothing that tells them from those of the engines built on it. */
   readonly printsUnmarkedPlans?: boolean;
   /** Only this optimizer's log speaks of the plan. */

@@ -1,7 +1,9 @@
+import type { Assignment } from '../hints/demands.js';
 import type { HintPlanGrammar } from '../hints/languages/hint-plan.js';
 import type { Meaning } from '../hints/languages/hint-plan-arguments.js';
 import type { Naming } from '../hints/naming.js';
 import { conflicts, sameLevel, sameTarget } from '../hints/rules/conflicts.js';
+import { DEFAULT_COLLAPSE_LIMIT } from '../hints/rules/feasibility.js';
 import type { Rule } from '../hints/rules/rule.js';
 import { isOff, type SettingMark, type SettingType } from '../hints/settings.js';
 import type { JoinMethod, PlanNode, ScanMethod } from '../plan/types.js';
@@ -140,6 +142,15 @@ export const SETTINGS: Readonly<Record<string, SettingType>> = {
   work_mem: 'memory',
   effective_cache_size: 'memory',
 };
+
+const GEQO_THRESHOLD = 12;
+
+/** Past the collapse limits the written order stands, and the genetic optimizer does not see join hints. */
+export function plannerSettingsFor(relations: number): Assignment[] {
+  const limits = relations > DEFAULT_COLLAPSE_LIMIT ? ['join_collapse_limit', 'from_collapse_limit'] : [];
+  const geqo = relations >= GEQO_THRESHOLD ? [{ name: 'geqo', value: 'off' }] : [];
+  return [...limits.map((name) => ({ name, value: String(relations) })), ...geqo];
+}
 
 export const CHECKLIST: readonly string[] = [
   "the module is loaded: LOAD 'pg_hint_plan', or list it in session_preload_libraries",

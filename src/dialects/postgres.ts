@@ -63,6 +63,7 @@ export function postgres(variant: Variant): Dialect {
     alsoRuledOut: { index: 'index-only' },
     settingMarks: shared.PLANNER_MARKS,
     collectsStatistics: 'ANALYZE',
+    settingsForJoinOf: shared.plannerSettingsFor,
     printsUnmarkedPlans: true,
     checklist: shared.CHECKLIST,
   };

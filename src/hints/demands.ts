@@ -70,10 +70,12 @@ export interface JoinOrderDemand extends OnRelations {
   readonly fixesSides: boolean;
 }
 
-/** Names no relation: it belongs to the join that it is written on, which is unknown without the SQL. */
+/** Names no relation: it belongs to the join that it is written on. */
 export interface WrittenJoinDemand {
   readonly kind: 'written-join';
   readonly join?: WrittenJoin;
+  /** Apart from its statement, a hint can be given with the join's right side: `JOIN [broadcast] c`. */
+  readonly right?: readonly string[];
   readonly wish?: MovementWish;
   /** Both sides stay as written; otherwise only the right side is known to be one of the join's inputs. */
   readonly pinsSides: boolean;

@@ -1,10 +1,11 @@
-import { DIRECTIVE, MYSQL_SYNTAX, type Span, TEMPLATE, tokenize } from '../sql/lexer.js';
+import { DIRECTIVE, isIdentifier, MYSQL_SYNTAX, type Span, TEMPLATE, tokenize, unquote } from '../sql/lexer.js';
 import type { Bracket, Comment, Statement } from '../sql/types.js';
 import { type Hint, type HintComment, type HintLanguage, ignored } from './hint.js';
 
 const MARKER = /^(?:\/\*(?:\s*\+(?:\s*HINT\b)?)?|--\s*\+)/i;
 const TEMPLATED = new RegExp(`${TEMPLATE.source}|${DIRECTIVE.source}|#\\{`);
 const LOOKS_LIKE_HINT = /^[A-Za-z_]\w*(?:\s*\(|$)/;
+const LOOSE_BRACKET = /^(?:join\s*)?\[/i;
 const JOIN_WORD = /^(?:broadcast|shuffle|bucket|colocate|unreorder)$/;
 
 /** Every hint of a statement in the order written, with those that only look like one. */
@@ -14,13 +15,21 @@ export function findHints(sql: string, statement: Statement, language: HintLangu
   return [...inComments, ...inBrackets].sort((one, other) => one.start - other.start);
 }
 
-/** Hints given apart from any SQL: `HashJoin(o c)`, a whole comment, or `[broadcast]`. */
+/** Hints given apart from any SQL: `HashJoin(o c)`, a whole comment, or `JOIN [broadcast] c`. */
 export function readLooseHints(text: string, language: HintLanguage): Hint[] {
   const trimmed = text.trim();
   const whole = { start: 0, end: trimmed.length };
-  if (trimmed.startsWith('[') && language.readBracket) {
-    const tokens = tokenize(trimmed, MYSQL_SYNTAX).slice(1, -1);
-    return [language.readBracket(trimmed, { ...whole, tokens, place: 'join' })];
+  const open = LOOSE_BRACKET.exec(trimmed)?.[0].length;
+  if (open !== undefined && language.readBracket) {
+    const close = trimmed.lastIndexOf(']');
+    const tokens = tokenize(trimmed.slice(open, close < 0 ? undefined : close), MYSQL_SYNTAX);
+    const right = tokenize(close < 0 ? '' : trimmed.slice(close + 1), MYSQL_SYNTAX)
+      .filter(isIdentifier)
+      .filter(({ key }) => key !== 'join');
+    const hint = language.readBracket(trimmed, { ...whole, tokens, place: 'join' });
+    const named = hint.demand?.kind === 'written-join' &&
+      right.length > 0 && { ...hint.demand, right: right.map((name) => unquote(name.text)) };
+    return [named ? { ...hint, demand: named } : hint];
   }
   return language.read(trimmed, asHintComment({ ...whole, text: trimmed })?.body ?? whole);
 }

@@ -7,6 +7,7 @@ import { type Leaf, skeletonOf } from '../plan/skeleton.js';
 import type { DialectName, Plan, PlanNode } from '../plan/types.js';
 import type { PlanView } from '../plan/view.js';
 import type { Result, Warning } from '../results.js';
+import type { Statement } from '../sql/types.js';
 import { planOf, readOne, readPair, type Source, type Sources } from './captures.js';
 import { type Engines, possibleEngines } from './engines.js';
 import { requireSameQuery, sqlMismatch } from './same-query.js';
@@ -21,6 +22,7 @@ export interface LoadOptions {
 /** A plan with the statement's names tied to it. */
 export interface BoundPlan extends PlanView {
   readonly binder: Binder;
+  readonly statement?: Statement;
 }
 
 export interface Loaded extends Pick<Result, 'warnings' | 'incomplete'> {
@@ -95,7 +97,7 @@ function bindPlan(plan: Plan, dialect: Dialect, explained: Explained | undefined
   const facts = memoize((node: PlanNode) => factsOf(plan, node));
   const conditions = memoize((node: PlanNode) => conditionsOf(plan, node));
   const binder = new Binder({ skeleton, conditions, statement, naming: dialect.naming, syntax: dialect.sql });
-  return { plan, skeleton, facts, conditions, binder, nameOf: ({ name }) => name };
+  return { plan, skeleton, facts, conditions, binder, statement, nameOf: ({ name }) => name };
 }
 
 /** A table goes by its aliases only where both plans show which scan is which; otherwise the names would differ, not the plans. */

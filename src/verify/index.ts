@@ -1,11 +1,10 @@
-import { changesBetween } from '../diff/changes.js';
+import { changesBetweenPlans } from '../diff/changes.js';
 import { planTrees } from '../diff/trees.js';
 import type { Change } from '../diff/types.js';
 import { readPair, type Sources } from '../load/captures.js';
 import { whereEnginesAgree } from '../load/engines.js';
 import { bindPair, enginesOf, type LoadedPair } from '../load/index.js';
 import { inferHints } from '../pin/infer.js';
-import { decisionsOf } from '../plan/decisions.js';
 import type { DialectName } from '../plan/types.js';
 import { verifyError } from './engine-error.js';
 import { hintReport } from './hint-report.js';
@@ -39,8 +38,7 @@ export function verifyPair(
     log,
     planRelations: after.binder.planRelations(),
   });
-  // A difference from a plan that is cut short is no decision.
-  const differences = before && !incomplete ? changesBetween(decisionsOf(before), decisionsOf(after)) : [];
+  const differences = before ? changesBetweenPlans(before, after) : [];
   const judged = tryHints(subjects, pair, differences).map((trial) => ({ trial, ruling: rule(trial, dialect) }));
   const changes = credited(differences, judged);
   return {
@@ -48,7 +46,8 @@ export function verifyPair(
     hints: judged.map(({ trial, ruling }) => hintReport(trial, ruling)),
     compared: before !== undefined,
     changes,
-    inferred: before && subjects.length === 0 && changes.length > 0 ? inferHints(pair) : [],
+    inferred:
+      before && subjects.length === 0 && changes.length > 0 && !incomplete ? inferHints(before, after, dialect) : [],
     warnings: [...pair.warnings, ...warningsOf({ pair, sources, judged, changes })],
     ...(incomplete && { incomplete }),
     ...(input.trees && { trees: planTrees(before, after, changes) }),

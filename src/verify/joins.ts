@@ -8,7 +8,12 @@ import { fails, inEveryPlace, type Lacks, type Outcome, type Scene } from './out
 const MOST_NAMES_SHOWN = 12;
 
 /** The leaves under `part` that are neither among `members` nor bystanders, as long as they are asked for. */
-function* strangersIn(part: Part, members: readonly Part[], binding: Binding, { view }: Scene): Generator<Leaf> {
+function* strangersIn(
+  part: Part,
+  members: readonly Part[],
+  binding: Binding,
+  { view }: Pick<Scene, 'view'>,
+): Generator<Leaf> {
   let index = part.from;
   const inside = members.filter((member) => contains(part, member)).sort((one, other) => one.from - other.from);
   for (const { from, to } of [...inside, { from: part.to, to: part.to }]) {
@@ -21,7 +26,7 @@ function* strangersIn(part: Part, members: readonly Part[], binding: Binding, { 
 }
 
 /** The part that is made of just these members, bystanders aside. */
-export function partOf(members: readonly Part[], binding: Binding, scene: Scene): Part | undefined {
+export function partOf(members: readonly Part[], binding: Binding, scene: Pick<Scene, 'view'>): Part | undefined {
   const meeting = meetingPoint(members);
   return meeting && strangersIn(meeting, members, binding, scene).next().done ? meeting : undefined;
 }

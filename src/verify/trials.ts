@@ -48,7 +48,7 @@ function byLine(changes: readonly Change[], side: 'before' | 'after'): Map<numbe
   );
 }
 
-function decidedBy(demand: Demand): readonly DecisionKind[] {
+export function decidedBy(demand: Demand): readonly DecisionKind[] {
   const { decides } = kindOf(demand);
   return demand.kind === 'join-order' && demand.steps.some(({ wish }) => wish) ? [...decides, 'movement'] : decides;
 }

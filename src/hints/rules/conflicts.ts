@@ -3,7 +3,7 @@ import { levelOf } from '../../sql/structure.js';
 import type { Query } from '../../sql/types.js';
 import { type Demand, relationsNamedBy } from '../demands.js';
 import { fixOf, removing } from '../edits.js';
-import { type Hint, ignored, invalid, type Objection } from '../hint.js';
+import { type Hint, ignored, type Objection } from '../hint.js';
 import { isOn } from '../settings.js';
 import { eachHint, type Rule, type RuleContext } from './rule.js';
 
@@ -72,22 +72,29 @@ export function sameLevel(hint: Hint, { statement, planRelations }: RuleContext)
   return block && levelOf(block);
 }
 
-/** Doris keeps one LEADING for a statement, a CTE or an expression's subquery, whatever is nested in its FROM. */
+/** Doris keeps one LEADING for each piece of a statement that it analyses apart. */
 export const oneLeadingInScope: Rule = function* (hints, context) {
   const orders = hints.filter(({ demand }) => demand?.kind === 'join-order');
-  for (const [first, ...others] of groupBy(orders, ({ block }) => analysisScopeOf(block?.query)).values()) {
+  const led = new Set(orders.map(({ block }) => block?.query));
+  for (const [first, ...others] of groupBy(orders, ({ block }) => analysisScopeOf(block?.query, led)).values()) {
     if (others.length === 0) continue;
-    const message = 'two LEADING hints in one query, subqueries in FROM included, cancel each other';
+    const message = `Doris keeps one LEADING for this part of the query, so ${first.text} and ${others[0]?.text} cancel each other`;
     yield [first, overridden(first, message, context)];
-    for (const other of others)
-      yield [other, invalid('overridden', message, { fix: overridden(other, message, context).fix })];
+    for (const other of others) yield [other, { ...overridden(other, message, context), verdict: 'invalid' }];
   }
 };
 
-function analysisScopeOf(query: Query | undefined): Query | undefined {
-  let scope = query;
-  while (scope?.role === 'derived' || scope?.role === 'insert-source') scope = scope.outer;
-  return scope;
+/**
+ * Those pieces are the statement, each CTE and each subquery in an expression; and in these, an outermost subquery
+ * in FROM that is one SELECT with a LEADING of its own. Branches and deeper subqueries share their piece's.
+ */
+function analysisScopeOf(query: Query | undefined, led: ReadonlySet<Query | undefined>): Query | undefined {
+  let [scope, outermost] = [query, query];
+  while (scope?.role === 'derived' || scope?.role === 'insert-source') {
+    if (scope.role === 'derived') outermost = scope;
+    scope = scope.outer;
+  }
+  return outermost?.role === 'derived' && outermost.blocks.length === 1 && led.has(outermost) ? outermost : scope;
 }
 
 export const writtenOrderOverLeading: Rule = (hints, context) => {

@@ -10,7 +10,7 @@ import { type Hint, ignored, type Objection } from '../hint.js';
 import { overlapOf, sameLevel } from './conflicts.js';
 import { eachHint, type Rule, type RuleContext } from './rule.js';
 
-const DEFAULT_COLLAPSE_LIMIT = 8;
+export const DEFAULT_COLLAPSE_LIMIT = 8;
 const OTHER_TREE = ['other-order', 'join-not-formed', 'sides-swapped'] as const;
 
 /** Checks the hints each of whose names stands for one relation. */

@@ -9,6 +9,7 @@ type RowsDemand = DemandOf<'rows'>;
 
 /** The whole counts that a printed estimate can stand for. */
 interface Estimate {
+  readonly whole: number;
   readonly low: number;
   readonly high: number;
   /** The join may run once for each outer row, and then prints the rows of one run. */
@@ -40,9 +41,14 @@ function hasEstimate(demand: RowsDemand, join: Join, scene: Scene): Outcome {
   const corrected = [original.low, original.high].map((rows) =>
     Math.max(1, CORRECTIONS[demand.operator](rows, demand.value)),
   );
-  const [low, high] = [Math.min(...corrected), Math.max(...corrected)];
-  const shows = counted((shown.low + shown.high) / 2, 'row');
-  if (low <= shown.high && shown.low <= high) return holds(shows, nodes);
+  const asked = { low: Math.floor(Math.min(...corrected)), high: Math.ceil(Math.max(...corrected)) };
+  const shows = counted(shown.whole, 'row');
+  if (intersect(asked, shown)) {
+    const lostInRounding = demand.operator !== '#' && shown.low < shown.high && intersect(original, shown);
+    return lostInRounding
+      ? unknown('not-in-this-form', 'the correction is smaller than the rounding of the estimate', nodes)
+      : holds(shows, nodes);
+  }
   if (shown.mayBePerLoop && scene.view !== scene.baseline) {
     return unknown(
       'not-in-this-form',
@@ -50,8 +56,12 @@ function hasEstimate(demand: RowsDemand, join: Join, scene: Scene): Outcome {
       nodes,
     );
   }
-  const message = `the join of ${listed(demand.relations)} is estimated at ${shows}, not ${count((low + high) / 2)}`;
+  const message = `the join of ${listed(demand.relations)} is estimated at ${shows}, not ${count(Math.max(1, CORRECTIONS[demand.operator](original.whole, demand.value)))}`;
   return fails('other-estimate', message, { shows, nodes });
+}
+
+function intersect(one: Pick<Estimate, 'low' | 'high'>, other: Pick<Estimate, 'low' | 'high'>): boolean {
+  return one.low <= other.high && other.low <= one.high;
 }
 
 function originalEstimate(demand: RowsDemand, scene: Scene): Estimate | Outcome {
@@ -79,24 +89,22 @@ function originalEstimate(demand: RowsDemand, scene: Scene): Estimate | Outcome 
 function estimateOf(join: Join, view: BoundPlan): Estimate | undefined {
   const printed = view.facts(join.node).estimatedRows;
   if (printed === undefined) return undefined;
-  const { shares, slack } = divisionOf(join, view);
-  return {
-    low: printed === 1 ? 0 : (printed - slack) * shares,
-    high: (printed + slack) * shares,
-    mayBePerLoop: isOnInnerSideOfLoop(join),
-  };
+  const shares = sharesOf(join, view);
+  const whole = printed * shares;
+  const slack = shares > 1 ? shares : 0;
+  return { whole, low: Math.max(1, whole - slack), high: whole + slack, mayBePerLoop: isOnInnerSideOfLoop(join) };
 }
 
-function divisionOf(join: Join, view: BoundPlan): { shares: number; slack: number } {
+function sharesOf(join: Join, view: BoundPlan): number {
   for (let part: Part | undefined = join; part; part = part.parent) {
     const exchange = part.above.findLast(({ kind }) => kind === 'exchange');
     if (!exchange) continue;
     const { senders = 1, workersPlanned = 0 } = view.facts(exchange);
-    const shares =
-      workersPlanned > 0 && isPartial(join) ? workersPlanned + Math.max(0, 1 - LEADER_LOSS * workersPlanned) : senders;
-    return { shares, slack: shares > 1 ? 1 : 0.5 };
+    return workersPlanned > 0 && isPartial(join)
+      ? workersPlanned + Math.max(0, 1 - LEADER_LOSS * workersPlanned)
+      : senders;
   }
-  return { shares: 1, slack: 0.5 };
+  return 1;
 }
 
 /** Workers divide a join's rows where they divide its outermost scan. */

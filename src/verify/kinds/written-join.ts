@@ -12,7 +12,7 @@ import { meetsWish } from './distribution.js';
 export const writtenJoin: HintKind<WrittenJoinDemand> = {
   decides: ['movement', 'build-side'],
   judge(demand, scene) {
-    if (!demand.join) return onUnknownJoin(demand, scene);
+    if (!demand.join) return demand.right ? onJoinWith(demand.right, demand, scene) : onUnknownJoin(demand, scene);
     const sides = sidesOf(demand.join);
     const names = sides.map(nameOf);
     return inEveryPlace(scene.view.binder.relations(sides), (binding) => {
@@ -57,6 +57,15 @@ function onPairing(
   if (swapped && pinsSides)
     return fails('sides-swapped', `the sides are the other way round: ${right} is the probe side`, shown);
   return wish ? meetsWish(wish, join, scene) : holds(`${right} on the build side`, [join.node]);
+}
+
+function onJoinWith(right: readonly string[], demand: WrittenJoinDemand, scene: Scene): Outcome {
+  return inEveryPlace(scene.view.binder.names(right, scene.block), (binding) => {
+    const part = partOf(binding.operands.flat(), binding, scene);
+    if (!part) return notJoinedAlone(right, binding.operands, binding, scene);
+    if (part.parent?.kind !== 'join') return fails('join-not-formed', `${listed(right)} is no input of a join`);
+    return onPairing(demand, { join: part.parent, swapped: part === part.parent.inputs[0] }, listed(right), scene);
+  });
 }
 
 /** Without the statement, a plan can still show that no join is as wished, or that the sides do not matter. */

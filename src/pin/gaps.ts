@@ -1,0 +1,58 @@
+import { unique } from '../collections.js';
+import type { Dialect } from '../dialects/index.js';
+import type { BoundPlan } from '../load/index.js';
+import { type Decision, type DecisionKind, decisionsOf } from '../plan/decisions.js';
+import { subjectOf } from '../plan/keys.js';
+import type { Warning } from '../results.js';
+import { decidedBy } from '../verify/trials.js';
+import { listed } from '../words.js';
+import type { Pinned } from './select.js';
+
+const WHAT: Readonly<Partial<Record<DecisionKind, string>>> = {
+  'build-side': 'the join order and sides of',
+  'join-method': 'the join method of',
+  movement: 'the data movement of',
+  scan: 'the scan of',
+  parallel: 'the parallel workers of',
+  aggregation: 'the aggregation stages of',
+};
+
+/** What an optimizer does where it has no choice, which no hint needs to ask for. */
+const PLAIN_VALUES = /^(?:seq scan|no table|CTE scan|1 stage|hash join|nested loop)$/;
+
+/** The plan's decisions that none of the hints asks for. `only` narrows them to those that differ from another plan. */
+export function gapsOf(
+  view: BoundPlan,
+  pinned: readonly Pinned[],
+  dialect: Dialect,
+  only?: (decision: Decision) => boolean,
+): Warning[] {
+  const covered = new Set(
+    pinned.flatMap(({ hint, outcome }) =>
+      decidedBy(hint.demand).flatMap((kind) => outcome.nodes.map(({ line }) => `${kind} ${line}`)),
+    ),
+  );
+  const hinted = new Set(pinned.flatMap(({ hint }) => decidedBy(hint.demand)));
+  const matters = (decision: Decision): boolean =>
+    only
+      ? only(decision)
+      : hinted.has(decision.kind)
+        ? decision.value !== 'no table' && decision.value !== 'CTE scan'
+        : !PLAIN_VALUES.test(decision.value);
+  const open = decisionsOf(view).filter(
+    (decision) => matters(decision) && !decision.lines.some((line) => covered.has(`${decision.kind} ${line}`)),
+  );
+  return Object.entries(WHAT).flatMap(([kind, what]): Warning[] => {
+    const gaps = open.filter((decision) => decision.kind === kind);
+    if (gaps.length === 0) return [];
+    const message = `no ${dialect.label} hint asks for ${what} ${listed(unique(gaps.map(({ key }) => subjectOf(key))))}${adviceOn(kind, view, dialect)}`;
+    return [{ code: 'cannot-express', message, input: 'plan', line: gaps[0]?.lines[0] }];
+  });
+}
+
+function adviceOn(kind: string, view: BoundPlan, { language }: Dialect): string {
+  if (kind !== 'build-side') return '';
+  if (!view.statement) return '; with --sql, more of the relations can be named';
+  const ordersJoins = language.print({ kind: 'join-order', relations: [], steps: [], fixesSides: true }) !== undefined;
+  return ordersJoins ? '' : '; write FROM as JOINs in the order of the plan, and pin again';
+}

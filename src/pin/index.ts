@@ -1,0 +1,101 @@
+import type { Dialect } from '../dialects/index.js';
+import { changesBetweenPlans } from '../diff/changes.js';
+import { type Demand, relationsNamedBy } from '../hints/demands.js';
+import { readOne } from '../load/captures.js';
+import { type BoundPlan, bindPair, enginesOf } from '../load/index.js';
+import type { Explained } from '../load/statement.js';
+import type { Decision } from '../plan/decisions.js';
+import type { Warning } from '../results.js';
+import { gapsOf } from './gaps.js';
+import { textOf } from './infer.js';
+import { commentOf, standingSettings, withHints } from './place.js';
+import { hintsFor, type Pinned } from './select.js';
+import type { PinInput, PinResult } from './types.js';
+
+/** The hints that ask for a plan, in the engine's own syntax and, with the SQL, in their place. */
+export function pin(input: PinInput): PinResult {
+  const sources = {
+    after: readOne('plan', input.plan),
+    before: input.from === undefined ? undefined : readOne('from', input.from),
+  };
+  const {
+    dialect,
+    before: from,
+    after: view,
+    explained,
+    warnings,
+    incomplete,
+  } = bindPair(sources, enginesOf(sources, input)[0], input);
+  // Hints for half a plan would ask for another plan.
+  if (incomplete) return { dialect: dialect.name, hints: [], warnings, incomplete };
+
+  const all = hintsFor(view, dialect, from);
+  const pinned = all.filter(({ against }) => against?.status !== 'holds');
+  const settings = pinned.length > 0 ? settingsFor(all, explained, dialect) : [];
+  const inComment = [
+    ...pinned.map(({ hint }) => hint).filter(({ demand }) => demand.kind !== 'written-join'),
+    ...settings,
+  ];
+  const oneComment =
+    inComment.length > 0 && new Set(inComment.flatMap((hint) => ('block' in hint && hint.block) || [])).size < 2;
+  return {
+    dialect: dialect.name,
+    hints: [...pinned.map((one) => textOf(one, dialect)), ...settings.map(({ text }) => text)],
+    ...(oneComment && {
+      comment: commentOf(
+        inComment.map(({ text }) => text),
+        dialect,
+      ),
+    }),
+    ...(explained?.input === 'sql' && {
+      sql: withHints(explained, [...pinned.map(({ hint }) => hint), ...settings], dialect),
+    }),
+    warnings: [
+      ...warnings,
+      ...namesUnsure(view, pinned, dialect),
+      ...gapsOf(view, all, dialect, from && differsFrom(from, view)),
+    ],
+  };
+}
+
+/** What the hints depend on, unless the statement sets it already. */
+function settingsFor(
+  pinned: readonly Pinned[],
+  explained: Explained | undefined,
+  dialect: Dialect,
+): { text: string; demand: Demand }[] {
+  const largest = pinned.reduce((most, { hint }) => Math.max(most, relationsNamedBy(hint.demand).length), 0);
+  const own = (explained ? standingSettings(explained, dialect) : []).flatMap(({ demand }) =>
+    demand?.kind === 'setting' ? demand.assignments : [],
+  );
+  const needed = dialect.settingsForJoinOf?.(largest).filter(({ name }) => !own.some((one) => one.name === name)) ?? [];
+  return needed.flatMap((assignment) => {
+    const demand: Demand = { kind: 'setting', assignments: [assignment] };
+    const text = dialect.language.print(demand);
+    return text === undefined ? [] : [{ text, demand }];
+  });
+}
+
+function differsFrom(from: BoundPlan, view: BoundPlan): (decision: Decision) => boolean {
+  const changes = changesBetweenPlans(from, view);
+  const changed = new Set(
+    changes.flatMap(({ kind, lines }) =>
+      lines.after.map((line) => `${kind === 'join-order' ? 'build-side' : kind} ${line}`),
+    ),
+  );
+  return ({ kind, lines }) => lines.some((line) => changed.has(`${kind} ${line}`));
+}
+
+function namesUnsure(
+  { statement, binder }: BoundPlan,
+  pinned: readonly Pinned[],
+  { naming, label }: Dialect,
+): Warning[] {
+  if (statement || binder.printsAliases || naming.tableNameWorks || pinned.length === 0) return [];
+  return [
+    {
+      code: 'cannot-express',
+      message: `a ${label} plan names tables only: where the query has aliases or subqueries, pass --sql to get its own names`,
+    },
+  ];
+}

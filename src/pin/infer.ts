@@ -1,0 +1,20 @@
+import type { Dialect } from '../dialects/index.js';
+import type { BoundPlan } from '../load/index.js';
+import { sidesOf } from '../sql/structure.js';
+import { hintsFor, type Pinned, printDemand } from './select.js';
+
+/** Hints that would account for the differences. The method of a join that only one plan has is no difference. */
+export function inferHints(before: BoundPlan, after: BoundPlan, dialect: Dialect): string[] {
+  const differs = ({ against, hint }: Pinned): boolean =>
+    against?.status === 'fails' && (against.cause.code !== 'join-not-formed' || hint.demand.kind === 'written-join');
+  return hintsFor(after, dialect, before)
+    .filter(differs)
+    .map((pinned) => textOf(pinned, dialect));
+}
+
+/** A bracket means nothing without its join, so it is shown with the right side. */
+export function textOf({ hint: { demand, text } }: Pinned, dialect: Dialect): string {
+  if (demand.kind !== 'written-join' || !demand.join) return text;
+  const right = sidesOf(demand.join)[1].map(({ name }) => name);
+  return (right.every(Boolean) ? printDemand({ ...demand, right }, dialect) : undefined) ?? text;
+}

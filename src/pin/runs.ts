@@ -1,0 +1,137 @@
+import { isUnbound } from '../binding/types.js';
+import { unique } from '../collections.js';
+import type { Dialect } from '../dialects/index.js';
+import { IN_SUBQUERY_NAME } from '../hints/naming.js';
+import type { BoundPlan } from '../load/index.js';
+import { printedName } from '../plan/names.js';
+import { partsOf } from '../plan/parts.js';
+import { type Join, leavesUnder, meetingPoint, type Part } from '../plan/skeleton.js';
+import { isClosed, relationsInScope } from '../sql/structure.js';
+import type { Block, JoinRange } from '../sql/types.js';
+import { partOf } from '../verify/joins.js';
+
+/** Joins that one order hint can describe, over relations that hints can name. */
+export interface Run {
+  /** Where its hints go, for an engine whose hints belong to a block. */
+  readonly block?: Block;
+  readonly relations: readonly string[];
+  /** The part that each of `relations` stands for. */
+  readonly parts: readonly Part[];
+  readonly steps: readonly (JoinRange & { readonly join: Join })[];
+}
+
+export function runsOf(view: BoundPlan, { naming }: Dialect): Run[] {
+  const { statement } = view;
+  if (naming.scope === 'statement' || !statement) return runsByPlanNames(view);
+  const runs = new Map<Block, Run>();
+  for (const block of statement.blocks) {
+    // Where an INSERT joins its target, its hints speak for its SELECT as well.
+    const isCovered = block.query.role === 'insert-source' && block.query.parent && runs.has(block.query.parent);
+    const run = isCovered ? undefined : runOfBlock(block, view);
+    if (run) runs.set(block, run);
+  }
+  return [...runs.values()];
+}
+
+function runOfBlock(block: Block, view: BoundPlan): Run | undefined {
+  const relations = relationsInScope(block);
+  if (relations.length < 2 || relations.some(({ name }) => !name)) return undefined;
+  const [binding] = view.binder.relations(relations.map((relation) => [relation]))[0] ?? [];
+  if (!binding || isUnbound(binding)) return undefined;
+  const called = new Map(
+    binding.operands.map((parts, index) => [partOf(parts, binding, { view }), relations[index]?.name]),
+  );
+  const isAside = (part: Part): boolean => leavesUnder(view.skeleton, part).every((leaf) => binding.isBystander(leaf));
+  const top = meetingPoint(binding.operands.flat());
+  const run = top && runFrom(top, (part) => called.get(part), isAside);
+  return run?.relations.length === relations.length ? { ...run, block } : undefined;
+}
+
+/** The largest subtrees all of whose inputs have a name, on each query level. */
+function runsByPlanNames(view: BoundPlan): Run[] {
+  const subqueries = subqueryNames(view);
+  const nameOf = (part: Part): string | undefined => {
+    const isRelation = part.kind === 'leaf' && printedName(part.scans[0] ?? part.node) !== undefined;
+    return subqueries.get(part) ?? (isRelation ? view.nameOf(part) : undefined);
+  };
+  const covered = new Set<Join>();
+  return partsOf(view.skeleton).flatMap((top) => {
+    const run =
+      top.kind === 'join' &&
+      !covered.has(top) &&
+      runFrom(
+        top,
+        (part) => (part === top ? undefined : nameOf(part)),
+        () => false,
+      );
+    for (const { join } of run ? run.steps : []) covered.add(join);
+    return run || [];
+  });
+}
+
+/** A subquery that stays one joins under its alias, which the plan may or may not print. */
+function subqueryNames({ skeleton, statement, binder }: BoundPlan): Map<Part, string> {
+  const names = new Map<Part, string>();
+  for (const part of partsOf(skeleton)) {
+    const scan = part.above.find(({ kind }) => kind === 'subquery');
+    const name = scan && printedName(scan);
+    if (name !== undefined) names.set(part, name);
+  }
+  const closed = statement?.relations.filter(({ query, name }) => name && query && isClosed(query)) ?? [];
+  for (const name of binder.printsAliases
+    ? unique([...closed.map((relation) => relation.name), IN_SUBQUERY_NAME])
+    : []) {
+    for (const [binding] of binder.names([name])) {
+      const part = binding && !isUnbound(binding) ? binding.operands[0]?.[0] : undefined;
+      if (part) names.set(part, name);
+    }
+  }
+  return names;
+}
+
+/** Undefined where an input has no name. Inputs that are `aside` are left out, with their joins. */
+function runFrom(
+  top: Part,
+  nameOf: (part: Part) => string | undefined,
+  isAside: (part: Part) => boolean,
+): Run | undefined {
+  const run = { relations: [] as string[], parts: [] as Part[], steps: [] as Run['steps'][number][] };
+  function visit(part: Part): boolean {
+    const name = nameOf(part);
+    if (name !== undefined) {
+      run.relations.push(name);
+      run.parts.push(part);
+      return true;
+    }
+    if (part.kind !== 'join') return false;
+    const [outer, inner] = part.inputs;
+    if (isAside(outer) || isAside(inner)) return visit(isAside(outer) ? inner : outer);
+    const from = run.relations.length;
+    if (!visit(outer)) return false;
+    const middle = run.relations.length;
+    if (!visit(inner)) return false;
+    run.steps.push({ from, middle, to: run.relations.length, join: part });
+    return true;
+  }
+  return visit(top) ? run : undefined;
+}
+
+/** The same joins with the sides of one the other way round. */
+export function withSidesSwapped(run: Run, join: Join): Run {
+  const step = run.steps.find((one) => one.join === join);
+  if (!step) return run;
+  const { from, middle, to } = step;
+  const swap = <T>(items: readonly T[]): T[] => [
+    ...items.slice(0, from),
+    ...items.slice(middle, to),
+    ...items.slice(from, middle),
+    ...items.slice(to),
+  ];
+  const steps = run.steps.map((one) => {
+    if (one === step) return { ...one, middle: from + to - middle };
+    if (one.from < from || one.to > to) return one;
+    const shift = one.to <= middle ? to - middle : from - middle;
+    return { ...one, from: one.from + shift, middle: one.middle + shift, to: one.to + shift };
+  });
+  return { ...run, relations: swap(run.relations), parts: swap(run.parts), steps };
+}
