@@ -28,6 +28,12 @@ export function readScript(sql: string, dialect: Dialect): HintedStatement[] {
   return script;
 }
 
+/** The same statement as another version of the engine reads its hints. */
+export function reread(hinted: HintedStatement, sql: string, dialect: Dialect): HintedStatement {
+  const outside = hinted.hints.filter(({ start }) => start >= hinted.statement.end);
+  return { ...hinted, hints: [...findHints(sql, hinted.statement, dialect.language), ...outside] };
+}
+
 function stranded({ text, start, end, keyword }: Hint): Hint {
   const flaw = ignored('misplaced-hint', 'the comment stands after the semicolon, outside the statement');
   return { text, start, end, keyword, names: [], flaw };

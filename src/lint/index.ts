@@ -1,14 +1,15 @@
-import { dialectFor } from '../dialects/index.js';
+import { type Dialect, dialectFor } from '../dialects/index.js';
 import { reading } from '../errors.js';
 import { applyWhatFits } from '../hints/edits.js';
 import { type Hint, isFatal, type Objection } from '../hints/hint.js';
 import { positionsIn, reportOf, summaryOf } from '../hints/report.js';
 import { applyRules } from '../hints/rules/rule.js';
-import { readScript } from '../hints/script.js';
+import { type HintedStatement, readScript } from '../hints/script.js';
 import type { Fix, Position } from '../hints/types.js';
 import { possibleEngines, whereEnginesAgree } from '../load/engines.js';
 import type { DialectName } from '../plan/types.js';
 import type { HintReport, LintVerdict, Warning } from '../results.js';
+import type { Span } from '../sql/lexer.js';
 import { manualWarning } from '../verify/warnings.js';
 import type { LintInput, LintResult } from './types.js';
 
@@ -17,21 +18,34 @@ const MOST_FIX_ROUNDS = 10;
 
 /** Says all that the SQL alone can tell about its hints. */
 export function lint(input: LintInput): LintResult {
+  const { sql } = input;
+  return onLikelyEngines(input, (dialect) =>
+    lintScript(readScript(sql, dialect), { sql, dialect, place: positionsIn(sql, 'sql') }),
+  );
+}
+
+/** The result for the engine that the hints are written for, unless another that they may be for finds other faults. */
+export function onLikelyEngines(input: LintInput, lintAs: (dialect: Dialect) => LintResult): LintResult {
   const engines = possibleEngines([], input.sql, input.dialect);
+  const run = (name: DialectName): LintResult => lintAs(dialectFor(name, input.engineVersion));
   const faults = ({ hints }: LintResult): string =>
     hints.map(({ verdict }) => verdict === 'ignored' || verdict === 'invalid').join();
-  return reading('sql', () => whereEnginesAgree(engines, (name) => lintAs(name, input), faults));
+  return reading('sql', () => whereEnginesAgree(engines, run, faults));
 }
 
 /** Applies the safe fixes, and changes no other character. */
 export function fixSql(input: LintInput): { sql: string; applied: Fix[] } {
-  const { dialect } = lint(input);
+  return fixWith(lint, input);
+}
+
+export function fixWith(linter: typeof lint, input: LintInput): { sql: string; applied: Fix[] } {
+  const { dialect } = linter(input);
   let { sql } = input;
   const applied: Fix[] = [];
   for (let round = 0; round < MOST_FIX_ROUNDS; round++) {
     const fixed = applyWhatFits(
       sql,
-      lint({ ...input, sql, dialect }).hints.flatMap(({ fix }) => (fix?.safe ? [fix] : [])),
+      linter({ ...input, sql, dialect }).hints.flatMap(({ fix }) => (fix?.safe ? [fix] : [])),
     );
     if (fixed.applied.length === 0) break;
     sql = fixed.sql;
@@ -40,14 +54,19 @@ export function fixSql(input: LintInput): { sql: string; applied: Fix[] } {
   return { sql, applied };
 }
 
-function lintAs(name: DialectName, { sql, engineVersion }: LintInput): LintResult {
-  const dialect = dialectFor(name, engineVersion);
-  const place = positionsIn(sql, 'sql');
-  const reviewed = readScript(sql, dialect).flatMap(({ statement, hints, session }) => [
+/** The SQL that some statements stand in, and where each part of it is in the user's file. */
+interface ScriptContext {
+  readonly sql: string;
+  readonly dialect: Dialect;
+  readonly place: (span: Span) => Position;
+}
+
+export function lintScript(script: readonly HintedStatement[], { sql, dialect, place }: ScriptContext): LintResult {
+  const reviewed = script.flatMap(({ statement, hints, session }) => [
     ...applyRules(dialect.rules, hints, { sql, statement, session, language: dialect.language }),
   ]);
   return {
-    dialect: name,
+    dialect: dialect.name,
     hints: reviewed.map(([hint, objections]) => lintReport(hint, objections, place(hint))),
     warnings: reviewed.flatMap(([hint, objections]) =>
       warningsAbout(hint, objections, dialect.label).map((warning) => ({

@@ -11,10 +11,9 @@ import type { Statement } from '../sql/types.js';
 import { planOf, readOne, readPair, type Source, type Sources } from './captures.js';
 import { type Engines, possibleEngines } from './engines.js';
 import { requireSameQuery, sqlMismatch } from './same-query.js';
-import { type Explained, explainedStatement } from './statement.js';
+import { type Explained, explainedStatement, type GivenSql } from './statement.js';
 
-export interface LoadOptions {
-  readonly sql?: string;
+export interface LoadOptions extends GivenSql {
   readonly dialect?: DialectName;
   readonly engineVersion?: string | number;
 }
@@ -58,10 +57,10 @@ export function enginesOf(
   return possibleEngines(before ? [before, after] : [after], written, dialect);
 }
 
-export function bindPair(sources: Sources, name: DialectName, { sql, engineVersion }: LoadOptions): LoadedPair {
+export function bindPair(sources: Sources, name: DialectName, options: LoadOptions): LoadedPair {
   const plans = [sources.after, ...(sources.before ? [sources.before] : [])].map((source) => asPlanOf(name, source));
-  const dialect = dialectFor(name, engineVersion, plans[0]);
-  const explained = explainedStatement(sql, sources.after, dialect);
+  const dialect = dialectFor(name, options.engineVersion, plans[0]);
+  const explained = explainedStatement(options, sources.after, dialect);
   const [after, before] = withSharedNames(plans.map((plan) => bindPlan(plan, dialect, explained))) as [
     BoundPlan,
     BoundPlan?,

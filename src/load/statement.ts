@@ -1,6 +1,6 @@
 import type { Dialect } from '../dialects/index.js';
 import { HintcheckError, reading } from '../errors.js';
-import { type HintedStatement, readScript } from '../hints/script.js';
+import { type HintedStatement, readScript, reread } from '../hints/script.js';
 import type { Position } from '../hints/types.js';
 import { skeletonOf } from '../plan/skeleton.js';
 import { locatorOf } from '../sql/lines.js';
@@ -17,11 +17,22 @@ export interface Explained extends HintedStatement {
   readonly linesBefore: number;
 }
 
+export interface GivenSql {
+  readonly sql?: string;
+  /** Which statement of `sql` was explained, where the caller knows. */
+  readonly statement?: HintedStatement;
+}
+
 /** Takes it from the SQL given, or else from what the client echoed ahead of the plan. */
-export function explainedStatement(given: string | undefined, source: Source, dialect: Dialect): Explained | undefined {
+export function explainedStatement(
+  { sql: given, statement }: GivenSql,
+  source: Source,
+  dialect: Dialect,
+): Explained | undefined {
   const { echo } = source.capture;
   const sql = given ?? echo?.sql;
   if (sql === undefined) return undefined;
+  if (statement) return { ...reread(statement, sql, dialect), sql, input: 'sql', linesBefore: 0 };
   const isEcho = given === undefined || given === null;
   return reading(isEcho ? source.input : 'sql', () => {
     const script = readScript(sql, dialect);
@@ -32,7 +43,7 @@ export function explainedStatement(given: string | undefined, source: Source, di
   });
 }
 
-function isQuery({ statement }: HintedStatement): boolean {
+export function isQuery({ statement }: HintedStatement): boolean {
   return statement.blocks.length > 0;
 }
 

@@ -51,7 +51,9 @@ function runOfBlock(block: Block, view: BoundPlan): Run | undefined {
 function runsByPlanNames(view: BoundPlan): Run[] {
   const subqueries = subqueryNames(view);
   const nameOf = (part: Part): string | undefined => {
-    const isRelation = part.kind === 'leaf' && printedName(part.scans[0] ?? part.node) !== undefined;
+    const isRelation =
+      part.kind === 'leaf' &&
+      (printedName(part.scans[0] ?? part.node) !== undefined || view.nameOf(part) !== part.name);
     return subqueries.get(part) ?? (isRelation ? view.nameOf(part) : undefined);
   };
   const covered = new Set<Join>();

@@ -8,7 +8,7 @@ const EXPLAIN_SUFFIX = /_\d+$/;
 export function printedName(node: PlanNode): string | undefined {
   switch (node.kind) {
     case 'cte-scan':
-      return node.alias ?? node.cte;
+      return node.alias ?? (/^\d+$/.test(node.cte) ? undefined : node.cte);
     case 'scan':
     case 'source':
     case 'subquery':
@@ -26,7 +26,7 @@ export function printedName(node: PlanNode): string | undefined {
 export function leafNamer(nodes: readonly PlanNode[], declared: ReadonlySet<string> | undefined): NameLeaf {
   const printed = new Set(nodes.map(printedName));
   return (node, underAppend) => {
-    const name = printedName(node) ?? node.operator;
+    const name = printedName(node) ?? (node.kind === 'cte-scan' ? `CTE ${node.cte}` : node.operator);
     if (!('alias' in node) || node.alias === undefined || declared?.has(name)) return name;
     const stem = name.replace(EXPLAIN_SUFFIX, '');
     const isOwnTable = 'table' in node && node.table === stem;

@@ -31,7 +31,7 @@ export interface SqlSyntax {
   readonly quoted: RegExp;
   readonly string: RegExp;
   readonly nestedComments: boolean;
-  /** Unquoted names stand for their lower case. */
+  /** Names are PostgreSQL's: in lower case unless quoted, and of limited length. */
   readonly foldsNames: boolean;
 }
 
@@ -127,8 +127,18 @@ export function unquote(text: string): string {
 
 /** The name that the engine knows a word or quoted token by. */
 export function identifierOf(token: Token, syntax: SqlSyntax): string {
-  if (token.type !== 'word') return unquote(token.text);
-  return syntax.foldsNames ? token.text.replace(/[A-Z]+/g, (capitals) => capitals.toLowerCase()) : token.text;
+  if (!syntax.foldsNames) return unquote(token.text);
+  return truncatedName(
+    token.type === 'word' ? token.text.replace(/[A-Z]+/g, (capitals) => capitals.toLowerCase()) : unquote(token.text),
+  );
+}
+
+const NAME_BYTES = new Uint8Array(63);
+const UTF8 = new TextEncoder();
+
+/** PostgreSQL keeps the first 63 bytes of a name. */
+export function truncatedName(name: string): string {
+  return name.length * 3 <= NAME_BYTES.length ? name : name.slice(0, UTF8.encodeInto(name, NAME_BYTES).read);
 }
 
 export function isIdentifier(token: Token | undefined): token is Token {

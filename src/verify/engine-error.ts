@@ -1,6 +1,7 @@
 import { dialectFor } from '../dialects/index.js';
 import { ignored, invalid, isFatal } from '../hints/hint.js';
 import { planOf, type Sources } from '../load/captures.js';
+import type { LoadOptions } from '../load/index.js';
 import { explainedStatement } from '../load/statement.js';
 import type { DialectName } from '../plan/types.js';
 import { hintReport } from './hint-report.js';
@@ -10,9 +11,13 @@ import type { VerifyInput, VerifyResult } from './types.js';
 const NO_PLAN = /failed to produce a plan|No plan has been computed/i;
 
 /** The hinted statement gave an error instead of a plan, so every hint in it has failed. */
-export function verifyError(input: VerifyInput, { after, before }: Sources, name: DialectName): VerifyResult {
+export function verifyError(
+  input: LoadOptions & Pick<VerifyInput, 'hints'>,
+  { after, before }: Sources,
+  name: DialectName,
+): VerifyResult {
   const dialect = dialectFor(name, input.engineVersion, before?.plan);
-  const explained = explainedStatement(input.sql, after, dialect);
+  const explained = explainedStatement(input, after, dialect);
   const subjects = subjectsOf({ dialect, explained, loose: input.hints ?? [], log: after.capture.log });
   // With no hint to blame, the error is all there is to report.
   if (subjects.length === 0) planOf(after);

@@ -33,8 +33,10 @@ export interface HintSources {
 
 /** Takes the hints from the statement and from `loose`, or else from the engine's log. */
 export function subjectsOf({ dialect, explained, loose, log, planRelations }: HintSources): Subject[] {
-  const written = explained?.hints ?? [];
-  const given = loose.flatMap((text) => looseHints(text, dialect, explained));
+  // Hints that the caller gives go before those of an echo, and are not judged twice where the SQL has them too.
+  const written = explained && (explained.input === 'sql' || loose.length === 0) ? explained.hints : [];
+  const texts = new Set(written.map(({ text }) => text));
+  const given = loose.flatMap((text) => looseHints(text, dialect, explained)).filter(({ text }) => !texts.has(text));
   const context = {
     sql: explained?.sql ?? '',
     statement: explained?.statement,

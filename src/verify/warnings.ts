@@ -1,8 +1,11 @@
 import { looksWorse } from '../diff/totals.js';
 import type { Change } from '../diff/types.js';
+import { isFatal } from '../hints/hint.js';
 import { readScript } from '../hints/script.js';
 import type { Sources } from '../load/captures.js';
 import type { LoadedPair } from '../load/index.js';
+import type { PlanView } from '../plan/view.js';
+import { nodesOf } from '../plan/walk.js';
 import type { Warning } from '../results.js';
 import type { Ruling, Trial } from './verdict.js';
 
@@ -36,10 +39,14 @@ function filesSwapped({ pair, sources, judged }: Review): Warning[] {
   const hasHints = ({ capture: { log, echo } }: Sources['after']): boolean =>
     log.entries.length > 0 ||
     (echo !== undefined && readScript(echo.sql, pair.dialect).some(({ hints }) => hints.length > 0));
-  const lost = judged.filter(({ trial }) => trial.before?.status === 'holds' && trial.after?.status === 'fails');
-  const gained = judged.some(({ trial }) => trial.before?.status === 'fails' && trial.after?.status === 'holds');
+  const read = judged.filter(
+    ({ trial }) => trial.before && trial.before.status !== 'unknown' && !trial.objections.some(isFatal),
+  );
+  const lost = read.every(({ trial }) => trial.before?.status === 'holds')
+    ? read.filter(({ trial }) => trial.after?.status === 'fails')
+    : [];
   const byLog = sources.before !== undefined && hasHints(sources.before) && !hasHints(sources.after);
-  if (!byLog && (lost.length === 0 || gained)) return [];
+  if (!byLog && lost.length === 0) return [];
   const sign = byLog
     ? 'only "before" comes with hints or a hint log'
     : `only "before" has what ${lost[0]?.trial.hint.text} asks for`;
@@ -58,8 +65,14 @@ function hintsNotRead({ pair, judged, changes }: Review): Warning[] {
   const unexplained = checkable.some(({ trial }) => trial.objections.length === 0);
   const allFailed = checkable.every(({ ruling }) => ruling.verdict === 'ignored' || ruling.verdict === 'invalid');
   if (!pair.before || changes.length > 0 || !unexplained || !allFailed || pair.log.entries.length > 0) return [];
+  if (isPenalised(pair.after) && !isPenalised(pair.before)) return [];
   const message = 'the hints seem not to be read: nothing changed and none of them holds';
   return [{ code: 'hints-not-read', message, checklist: pair.dialect.checklist }];
+}
+
+/** A penalty or a disabled mark is a sign that a hint was read. */
+function isPenalised(view: PlanView): boolean {
+  return nodesOf(view.plan.root).some((node) => view.facts(node).penalised || view.facts(node).disabled);
 }
 
 function optimizerFallback({ pair: { before, after, log }, judged }: Review): Warning[] {
@@ -69,8 +82,8 @@ function optimizerFallback({ pair: { before, after, log }, judged }: Review): Wa
       hint.demand?.kind === 'setting' && hint.demand.assignments.some(({ name }) => name === 'optimizer'),
   );
   if (!log.fallback && (!lostGporca || asked)) return [];
-  const reason = log.fallback?.detail ? ` (${log.fallback.detail.replace(/\.$/, '')})` : '';
-  const message = `GPORCA gave up${reason}, and the Postgres planner made this plan; Rows hints are lost with it`;
+  const reason = log.fallback?.detail ? `. GPORCA says: ${log.fallback.detail}` : '';
+  const message = `GPORCA gave up, so the Postgres planner made this plan and no Rows hint applies${reason}`;
   return [
     { code: 'optimizer-fallback', message, input: 'after', line: log.fallback?.line ?? after.plan.optimizer?.line },
   ];
@@ -113,7 +126,9 @@ function planLooksWorse({ pair: { before, after }, judged }: Review): Warning[] 
   const obeyed = judged.some(({ ruling }) => ruling.verdict === 'effective');
   const editsRows = judged.some(({ trial }) => trial.hint.demand?.kind === 'rows');
   const worse = before && obeyed && !editsRows ? looksWorse(before, after) : undefined;
-  return worse ? [{ code: 'plan-looks-worse', message: `the hints were obeyed, but ${worse}` }] : [];
+  return worse
+    ? [{ code: 'plan-looks-worse', message: `the hints were obeyed, but the plan looks worse. ${worse}` }]
+    : [];
 }
 
 function storedPlan({ pair }: Review): Warning[] {

@@ -1,4 +1,4 @@
-import { type Span, unquote } from '../../sql/lexer.js';
+import { type Span, truncatedName, unquote } from '../../sql/lexer.js';
 import type { Demand, JoinOrderDemand } from '../demands.js';
 import { fixOf, replacing, rewrite } from '../edits.js';
 import { type Hint, type HintLanguage, ignored, invalid, type Objection, type Word } from '../hint.js';
@@ -71,7 +71,8 @@ function lostAfter({ keyword }: Call, { errorEndsReading }: HintPlanGrammar): Ob
 function readCall(text: string, call: Call, meaning: Meaning | undefined, grammar: HintPlanGrammar): Reading {
   if (!meaning) return { flaw: unknownKeyword(call, grammar), endsReading: true };
   if (!call.inside) return syntaxError(`${call.keyword} needs its arguments in parentheses`);
-  const items = itemsIn(text, call.inside);
+  const takesNames = meaning.kind !== 'setting' && !('regexp' in meaning && meaning.regexp);
+  const items = itemsIn(text, call.inside, takesNames ? truncatedName : String);
   if (!call.closed) {
     const depth = items.filter((item) => item === 'open').length - items.filter((item) => item === 'close').length;
     const fix = rewrite(call, call.text + ')'.repeat(depth + 1), 'safe');
@@ -104,10 +105,18 @@ function syntaxError(message: string, extras: Parameters<typeof invalid>[2] = {}
   return { flaw: invalid('syntax-error', message, extras), endsReading: true };
 }
 
-function itemsIn(text: string, { start, end }: Span): Exclude<TreeItem, { accepts: unknown }>[] {
+function itemsIn(
+  text: string,
+  { start, end }: Span,
+  normalise: (word: string) => string,
+): Exclude<TreeItem, { accepts: unknown }>[] {
   return Array.from(text.slice(start, end).matchAll(ITEM), ({ 0: item, index }) => {
     if (item === '(' || item === ')') return item === '(' ? 'open' : 'close';
-    return { text: item[0] === '"' ? unquote(item) : item, start: start + index, end: start + index + item.length };
+    return {
+      text: normalise(item[0] === '"' ? unquote(item) : item),
+      start: start + index,
+      end: start + index + item.length,
+    };
   });
 }
 

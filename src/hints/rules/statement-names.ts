@@ -16,7 +16,7 @@ export const namesInStatement: Rule = (hints, context) => {
   const known = new Set([...relations, ...(planRelations ?? [])].map(({ name }) => name));
   if (statement) known.add(IN_SUBQUERY_NAME).add(VALUES_NAME);
   const explain = memoize((word: string) =>
-    explainMiss(word, statement ? [...relations, ...(planRelations ?? [])] : relations),
+    explainMiss(word, statement ? [...relations, ...(planRelations ?? []).filter(({ table }) => table)] : relations),
   );
   return eachHint((hint) => {
     const misses = new Map(hint.names.filter(({ text }) => !known.has(text)).map((word) => [word, explain(word.text)]));
