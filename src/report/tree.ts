@@ -97,15 +97,14 @@ export function foldLabel({ lines }: Stretch, { before }: Drawing): string {
 
 /** What changed at a row or was found there, in words, so that colour is never the only sign. */
 export function tagsOf({ tags, status }: Cell): readonly string[] {
-  return tags.length > 0 || status === 'same' ? tags : [status];
+  const evident = status === 'same' || (status === 'changed' && tags.length > 0);
+  return evident ? tags : [status, ...tags];
 }
 
 export function rowsText({ estimatedRows, actualRows, loops }: Cell): string {
-  const estimate = estimatedRows === undefined ? '' : `est. ${count(estimatedRows)}`;
-  if (actualRows === undefined) return estimate;
-  return [counted(actualRows, 'row'), loops && `× ${count(loops)}`, estimate && `(${estimate})`]
-    .filter(Boolean)
-    .join(' ');
+  if (actualRows === undefined) return estimatedRows === undefined ? '' : `est. ${counted(estimatedRows, 'row')}`;
+  const estimate = estimatedRows === undefined ? '' : `(est. ${count(estimatedRows)})`;
+  return [counted(actualRows, 'row'), loops && `× ${count(loops)}`, estimate].filter(Boolean).join(' ');
 }
 
 export function timeText({ ownTimeMs }: Cell): string {

@@ -71,10 +71,6 @@ describe('verify', () => {
     `);
   });
 
-  test('marks a cause that is only likely', () => {
-    expect(shown({ hints: [{ ...ignored, cause: { ...ignored.cause, likely: true } }] })).toContain('likely: "loans"');
-  });
-
   test.each([44, 60, 80])('fits %i columns', (width) => {
     const lines = shown({}, { width, tree: true }).split('\n');
     expect(lines.filter((line) => stringWidth(line) > width)).toEqual([]);

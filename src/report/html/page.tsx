@@ -33,7 +33,7 @@ export function Page({ outline, version }: { outline: Outline; version: string }
       {drawing && <Plans drawing={drawing} anchors={anchors} />}
       {sources.length > 0 && (
         <section>
-          <h2>As given</h2>
+          <h2>Input</h2>
           <div class="texts">
             {sources.map((source) => (
               <RawText source={source} anchors={anchors} />

@@ -3,7 +3,7 @@ const WHITESPACE_ESCAPE = /\\[nrt]/g;
 const PLAN_SIGN = /QUERY PLAN|Explain String|PLAN FRAGMENT|\(cost=|Node Type|Physical[A-Z]/;
 const QUOTED_LINE = /^"(?<inside>.*)"(?=\r?$)/gm;
 const STRING = /"[^"\\\n]*(?:\\.[^"\\\n]*){0,999}"/.source;
-const JSON_OR_YAML_KEY = /"[A-Z][\w /-]{0,40}"|(?<=^[ |-]{0,400})[A-Z][\w /-]{0,40}/.source;
+const JSON_OR_YAML_KEY = /"[A-Z][\w /-]{0,40}"|[A-Z](?<=^[ |-]{0,400}.)[\w /-]{0,40}/.source;
 const JSON_LIST = ` ?\\[(?:[\\s+|,]*${STRING}){1,999}`;
 const YAML_LIST = `(?:[\\s+|]*- ${STRING}){1,999}`;
 /** A plan's field with the quoted text, or the list of texts, that is its value. */

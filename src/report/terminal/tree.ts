@@ -1,16 +1,6 @@
 import stringWidth from 'string-width';
 import { oneLine } from '../text.js';
-import {
-  type Cell,
-  foldLabel,
-  layOut,
-  rowsText,
-  type Side,
-  type Stretch,
-  type TreeLine,
-  tagsOf,
-  timeText,
-} from '../tree.js';
+import { type Cell, foldLabel, layOut, rowsText, type Side, type Stretch, type TreeLine, timeText } from '../tree.js';
 import type { Drawing, Tone } from '../types.js';
 import { GAP, padded, type Screen, widest } from './screen.js';
 
@@ -73,11 +63,11 @@ function measuredRow(lines: readonly TreeLine[], screen: Screen): (line: TreeLin
   const nameWidth = Math.min(widest(cells.map(name)), room);
   return ({ after: cell }) => {
     if (!cell) return undefined;
-    const tags = tagsOf(cell).length > 0 ? screen.tinted('warn', `▲ ${tagsOf(cell).join(', ')}`) : '';
     const line = [padded(name(cell), nameWidth), ...numbers(cell)].join(GAP);
-    const tagged =
-      stringWidth(line + GAP + tags) <= screen.width ? line + GAP + tags : line + (tags && screen.tinted('warn', '▲'));
-    return tagged.trimEnd();
+    if (cell.tags.length === 0) return line.trimEnd();
+    const tags = screen.tinted('warn', `▲ ${cell.tags.join(', ')}`);
+    if (stringWidth(line + GAP + tags) <= screen.width) return line + GAP + tags;
+    return `${line.trimEnd()}\n${' '.repeat(nameWidth) + GAP}${tags}`;
   };
 }
 

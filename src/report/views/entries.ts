@@ -22,13 +22,12 @@ export const VERDICT_TONES: Readonly<Record<Verdict | LintVerdict, Tone>> = {
 export function hintEntry(hint: AnyHint, sources: Sources): Entry {
   const written = hintPlace(hint, sources);
   const shown = evidencePlace(hint.evidence, sources);
-  const evidence = hint.cause ? hint.evidence.map((item) => evidenceNote(item, sources)) : [];
+  const evidence = hint.cause ? tellingEvidence(hint).map((item) => evidenceNote(item, sources)) : [];
   return {
     tone: VERDICT_TONES[hint.verdict],
     label: hint.verdict,
     subject: hint.text,
-    message:
-      hint.cause?.likely && !/\b(?:likely|probably)\b/.test(hint.summary) ? `likely: ${hint.summary}` : hint.summary,
+    message: hint.summary,
     code: hint.cause?.code,
     place: hint.cause ? (written ?? shown) : (shown ?? written),
     notes: [...evidence, ...(hint.fix ? [{ label: 'fix', text: hint.fix.text }] : [])],
@@ -39,6 +38,12 @@ export function hintEntry(hint: AnyHint, sources: Sources): Entry {
   };
 }
 
+/** What the plan before the hint has in common with the one after says nothing more. */
+function tellingEvidence({ evidence }: AnyHint): Evidence[] {
+  const after = new Set(evidence.flatMap(({ input, message }) => (input === 'after' ? message : [])));
+  return evidence.filter(({ input, message }) => input === 'after' || !after.has(message));
+}
+
 function evidenceNote(evidence: Evidence, sources: Sources): Note {
   return { label: evidence.input, text: evidence.message, place: evidencePlace([evidence], sources) };
 }
@@ -47,10 +52,11 @@ export function changeEntry(
   change: Pick<Change, 'message' | 'lines'> & { readonly kind: string },
   sources: Sources,
 ): Entry {
+  const label = change.kind.replaceAll('-', ' ');
   return {
     tone: 'change',
-    label: change.kind.replaceAll('-', ' '),
-    message: change.message,
+    label,
+    message: change.message.replace(new RegExp(`^${label}: `), ''),
     place: changePlace(change, sources),
     marks: pairPlaces(change.lines, sources),
   };

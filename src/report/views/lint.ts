@@ -100,12 +100,14 @@ function answer(files: readonly LintedFile[]): { tone: Tone; headline: string } 
   const linted = files.filter(({ result }) => result).length;
   if (linted === 0) return { tone: 'bad', headline: 'Nothing could be linted' };
 
+  const warnings = files.flatMap(({ result }) => result?.warnings ?? []).length;
   const fixes = files.flatMap(({ fixed = [] }) => fixed).length;
   const fixable = hints.filter(({ fix }) => fix?.safe).length;
   const found = faults === 0 ? 'No faults' : counted(faults, 'fault');
   const clauses = [
     `${hints.length === 0 ? 'No hints' : `${found} among ${counted(hints.length, 'hint')}`} in ${counted(linted, 'file')}`,
     open > 0 && `cannot tell for ${count(open)}`,
+    warnings > 0 && counted(warnings, 'warning'),
     fixes > 0 && `${count(fixes)} fixed`,
     fixable > 0 && `${count(fixable)} fixable with --fix`,
     linted < files.length && `${counted(files.length - linted, 'file')} could not be linted`,
