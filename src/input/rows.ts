@@ -1,5 +1,5 @@
 // Repairs to the rows of one result set, whichever framing they came in.
-import { enforceCount, MAX_LINES } from './counts.js';
+import { enforceLimit, MAX_LINES } from '../limits.js';
 import { COST_ALONE, POSTGRES_TREE } from './forms.js';
 import {
   filterLines,
@@ -39,7 +39,7 @@ function oneLineARow(rows: Source): Source {
   const isJson = /^ *[[{]/.test(first) && !/^ *\[(?:\\n|\d)/.test(first);
   if (rows.lines.slice(1, SAMPLE_ROWS).some((line) => line.trim() !== '')) return rows;
   const lines = first.split(isJson ? '¶' : /¶|(?<!\\)\\n/, MAX_LINES + 1);
-  enforceCount('lines', lines.length);
+  enforceLimit('lines', lines.length);
   return lines.length > 1 ? { lines, numbers: lines.map(() => numberAt(rows, 0)) } : rows;
 }
 

@@ -1,4 +1,4 @@
-import { enforceCount } from './counts.js';
+import { enforceLimit } from '../limits.js';
 import { FRAMINGS } from './framings/index.js';
 import { isFence } from './landmarks.js';
 import { logOfNotice } from './logs/notices.js';
@@ -25,8 +25,8 @@ export function scan(source: Source): Piece[] {
     if (found?.value) pieces.push(found.value);
     if (found) items += found.value?.kind === 'log' ? found.value.log.entries.length + 1 : 1;
     else otherLines++;
-    enforceCount('items', items);
-    enforceCount('otherLines', otherLines);
+    enforceLimit('items', items);
+    enforceLimit('otherLines', otherLines);
     at = nextFilled(source, found?.end ?? at + 1);
   }
   return pieces;

@@ -1,7 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 import { HintcheckError } from '../errors.js';
-import { enforceLimit } from '../limits.js';
-import { enforceCount, MAX_LINES } from './counts.js';
+import { enforceLimit, MAX_LINES } from '../limits.js';
 import type { Source } from './source.js';
 
 /** What browsers and editors put into copied text, and what it stands for. */
@@ -25,7 +24,7 @@ export function splitLines(text: string): Source {
   const plain = withoutStandIns(text.includes('\x1b') ? stripVTControlCharacters(text) : text);
   if (plain.trim() === '') throw new HintcheckError('empty-input', 'the input is empty');
   const lines = plain.split(plain.includes('\r') ? LINE_END : '\n', MAX_LINES + 1);
-  enforceCount('lines', lines.length);
+  enforceLimit('lines', lines.length);
   return { lines, numbers: lines.map((_, at) => at + 1) };
 }
 

@@ -2,13 +2,14 @@ import type { PlanNode } from './types.js';
 
 export type NameLeaf = (node: PlanNode, underAppend: boolean) => string;
 
+const NUMBERED_CTE = /^(?:cte#)?(?<number>\d+)$/;
 const EXPLAIN_SUFFIX = /_\d+$/;
 
 /** The name that the plan prints for a relation, if the node is one. */
 export function printedName(node: PlanNode): string | undefined {
   switch (node.kind) {
     case 'cte-scan':
-      return node.alias ?? (/^\d+$/.test(node.cte) ? undefined : node.cte);
+      return node.alias ?? (NUMBERED_CTE.test(node.cte) ? undefined : node.cte);
     case 'scan':
     case 'source':
     case 'subquery':
@@ -26,7 +27,8 @@ export function printedName(node: PlanNode): string | undefined {
 export function leafNamer(nodes: readonly PlanNode[], declared: ReadonlySet<string> | undefined): NameLeaf {
   const printed = new Set(nodes.map(printedName));
   return (node, underAppend) => {
-    const name = printedName(node) ?? (node.kind === 'cte-scan' ? `CTE ${node.cte}` : node.operator);
+    const name =
+      printedName(node) ?? (node.kind === 'cte-scan' ? node.cte.replace(NUMBERED_CTE, 'CTE $<number>') : node.operator);
     if (!('alias' in node) || node.alias === undefined || declared?.has(name)) return name;
     const stem = name.replace(EXPLAIN_SUFFIX, '');
     const isOwnTable = 'table' in node && node.table === stem;

@@ -13,6 +13,8 @@ interface JoinOptions {
   type?: 'inner' | 'left' | 'right';
   runtimeFilter?: boolean;
   rows?: number;
+  /** The equality, with the outer side's column first. */
+  key?: string;
 }
 
 export const scan = (table: string, rows = 600, filter?: string): Sketch => ({ kind: 'scan', table, rows, filter });
@@ -26,6 +28,7 @@ export function join(outer: Sketch, inner: Sketch, options: JoinOptions = {}): S
     type: 'inner',
     runtimeFilter: false,
     rows: outer.rows,
+    key: 'a = b',
   } as const;
   return { kind: 'join', outer, inner, ...defaults, ...options };
 }
@@ -87,7 +90,7 @@ function indented(dialect: DialectName, sketch: Sketch, seed: number): string {
     const held = { name: node.method === 'hash' ? 'Hash' : 'Materialize', rows: inner.rows, inputs: [inner] };
     if (node.method === 'loop')
       return { name: type ? `Nested Loop ${type}Join` : 'Nested Loop', rows, inputs: [outer, held] };
-    const details = ['Hash Cond: (a = b)', ...(node.runtimeFilter ? ['Runtime Filter Cond: (a = b)'] : [])];
+    const details = [`Hash Cond: (${node.key})`, ...(node.runtimeFilter ? [`Runtime Filter Cond: (${node.key})`] : [])];
     return { name: `Hash ${type}Join`, rows, details, inputs: [outer, held] };
   }
 
@@ -150,7 +153,12 @@ function fragments(dialect: 'doris' | 'starrocks', sketch: Sketch, seed: number)
     const mode = node.move === 'shuffle' ? 'PARTITIONED' : 'BROADCAST';
     const filter = isDoris ? 'runtime filters: RF000[bloom] <- b[#2]' : 'build runtime filters:';
     const operation = `join op: ${type} JOIN${isDoris ? `(${mode})[]` : ` (${mode})`}`;
-    return { name: named('HASH JOIN'), rows, details: [operation, ...(node.runtimeFilter ? [filter] : [])], inputs };
+    return {
+      name: named('HASH JOIN'),
+      rows,
+      details: [operation, `equal join conjunct: ${node.key}`, ...(node.runtimeFilter ? [filter] : [])],
+      inputs,
+    };
   }
 
   function print({ name, rows, details = [], inputs = [] }: Operator, first: string, rest: string): string[] {

@@ -35,7 +35,7 @@ export function callsIn(source: string, body: Span, syntax: CallSyntax): Call[] 
     }
     const { end, inside, ...call } = callAt(text, start, syntax);
     const placed = { ...shift({ start, end }), inside: inside && shift(inside) };
-    enforceLimit('operators', calls.push({ ...call, ...placed, text: text.slice(start, end), comma }));
+    enforceLimit('items', calls.push({ ...call, ...placed, text: text.slice(start, end), comma }));
     comma = undefined;
     start = skipSpace(text, end);
   }

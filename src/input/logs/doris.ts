@@ -1,4 +1,4 @@
-import { enforceCount } from '../counts.js';
+import { enforceLimit } from '../../limits.js';
 import { nextFilled, numberAt, type Source, textAt } from '../source.js';
 import type { LogEntry, LogStatus } from '../types.js';
 import type { EmbeddedLog } from './embedded.js';
@@ -42,7 +42,7 @@ function entriesOf(row: string, line: number): LogEntry[] {
       ...(message && { message: message.trim().slice(LABEL.length).trim() }),
       line,
     });
-    enforceCount('items', entries.length);
+    enforceLimit('items', entries.length);
     rest = rest.slice(text.length + message.length).trimStart();
   }
   return entries;

@@ -1,4 +1,4 @@
-import { enforceCount } from '../counts.js';
+import { enforceLimit } from '../../limits.js';
 import { nextFilled, numberAt, type Source, textAt } from '../source.js';
 import type { LogEntry } from '../types.js';
 import type { EmbeddedLog } from './embedded.js';
@@ -24,7 +24,7 @@ export function findPlanAdvice(rows: Source): EmbeddedLog | undefined {
 /** JSON and YAML hold the block as one string. */
 export function adviceInValue(value: string, line: number): LogEntry[] {
   const items = value.split('\n').filter((item) => ADVICE.test(item));
-  enforceCount('items', items.length);
+  enforceLimit('items', items.length);
   return items.map((item) => entryOf(item, line));
 }
 

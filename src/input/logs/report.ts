@@ -1,7 +1,7 @@
 // The list of hints under headings that pg_hint_plan and GPORCA both print.
 
+import { enforceLimit } from '../../limits.js';
 import { isBoundary } from '../boundary.js';
-import { enforceCount } from '../counts.js';
 import { lineAt, nextFilled, numberAt, occurrences, type Source, textAt } from '../source.js';
 import type { LogEntry, LogStatus } from '../types.js';
 import { fromGporcaNotation, isGporcaNotation } from './gporca.js';
@@ -52,7 +52,7 @@ export function reportEntries(report: Source): LogEntry[] {
     else if (isGporcaNotation(text)) {
       for (const hint of fromGporcaNotation(text)) entries.push({ text: hint, status, source: 'gporca', line });
     } else entries.push({ text: report.lines.slice(at, end).join('\n').trim(), status, source: 'pg_hint_plan', line });
-    enforceCount('items', entries.length);
+    enforceLimit('items', entries.length);
   }
   return entries;
 }

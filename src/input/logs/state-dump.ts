@@ -1,4 +1,4 @@
-import { enforceCount } from '../counts.js';
+import { enforceLimit } from '../../limits.js';
 import type { LogEntry, LogStatus } from '../types.js';
 
 const STATUSES: Readonly<Record<string, LogStatus>> = {
@@ -23,7 +23,7 @@ export function stateDumpEntries(text: string, line: number): LogEntry[] {
     if (token !== ')' || --depth > 0) continue;
     if (status && start !== undefined) {
       entries.push({ text: text.slice(start, index + 1), status, source: 'pg_hint_plan', line });
-      enforceCount('items', entries.length);
+      enforceLimit('items', entries.length);
     }
     start = undefined;
   }
