@@ -13,7 +13,7 @@ const DECORATIONS = anyOf(
   new RegExp(`(?<literal>${LITERAL.source})`),
   /`(?<quoted>[^`]*)`/,
   /\[\d+: (?<typed>[^,[\]]+), [^[\]]*, (?:true|false)\]/, // [4: c, INT, true]
-  /(?<![\w$.:])\d+: ?(?=[^\s\d])/, // 4: c and 4:c
+  /(?<![\w$.:])\d+:(?: |(?=[^\d']))/, // 4: c and 4:c
   /\[#\d+\]|#\d+/, // c[#7] and c#7
   /(?<=\w)(?<!\bAND|\bOR)\[(?=\()/, // abs[(c); args: INT; ...] at its start
   /; args: [^;]*; result: [^;]*; args nullable: \w+; result nullable: \w+\]/, // and at its end
@@ -28,7 +28,16 @@ export function conjunctsOf(printed: string): string[] {
     DECORATIONS,
     (_all: string, literal?: string, quoted?: string, typed?: string) => literal ?? quoted ?? typed ?? '',
   );
-  return splitConjuncts(withInfixConnectives(bare.trim()));
+  return splitConjuncts(withInfixConnectives(bare.trim())).map(decoded);
+}
+
+const PLACEHOLDER = '<place-holder>';
+const ON_DICTIONARY = /^Dict(?:Expr|Decode)\((?<column>[^,]{1,256}), ?\[(?<condition>.*)\]\)$/;
+
+/** StarRocks wraps a condition on a dictionary-coded column: `DictExpr(c,[<place-holder> = 'x'])`. */
+function decoded(conjunct: string): string {
+  const { column, condition } = ON_DICTIONARY.exec(conjunct)?.groups ?? {};
+  return column && condition?.includes(PLACEHOLDER) ? condition.replaceAll(PLACEHOLDER, () => column) : conjunct;
 }
 
 /** Doris 3 prints `a OR b` as `OR[a,b]`. */

@@ -1,3 +1,4 @@
+import { unique } from '../collections.js';
 import type { Distribution, JoinMethod, JoinType, PlanNode } from '../plan/types.js';
 import { below, type Role } from './roles.js';
 
@@ -24,14 +25,17 @@ export function joinTypeIn(text: string): JoinType {
   return JOIN_TYPES[JOIN_TYPE.exec(text)?.[0].replace('_', ' ') ?? ''] ?? 'inner';
 }
 
+export function canBroadcast(type: JoinType): boolean {
+  return !NEVER_BROADCAST.includes(type);
+}
+
 export function nestedLoop(type: JoinType): Role {
-  const distribution = NEVER_BROADCAST.includes(type) ? 'gather' : 'broadcast';
-  return { kind: 'join', method: 'nested-loop', type, distributions: [distribution] };
+  return { kind: 'join', method: 'nested-loop', type, distributions: [canBroadcast(type) ? 'broadcast' : 'gather'] };
 }
 
 /** A join on keys. Of several possible distributions, those that its type rules out are dropped. */
 export function keyedJoin(method: JoinMethod, type: JoinType, possible: readonly Distribution[]): Role {
-  const narrows = possible.length > 1 && NEVER_BROADCAST.includes(type);
+  const narrows = possible.length > 1 && !canBroadcast(type);
   const distributions = narrows ? possible.filter((distribution) => distribution !== 'broadcast') : possible;
   return { kind: 'join', method, type, distributions };
 }
@@ -48,7 +52,7 @@ export function feederOf(input: PlanNode | undefined): PlanNode | undefined {
 export function distributionsOver(inputs: readonly PlanNode[], reused: Distribution): readonly Distribution[] {
   const sides = [feederOf(inputs[0]), feederOf(inputs[1])];
   const [left, right] = sides.map((side) => (side?.kind === 'exchange' ? side.movement : undefined));
-  if (inputs.length !== 2) return [...new Set([...ANY_DISTRIBUTION, reused])];
+  if (inputs.length !== 2) return unique([...ANY_DISTRIBUTION, reused]);
   if (right === 'broadcast') return ['broadcast'];
   if (left === 'gather' && right === 'gather') return ['gather'];
 

@@ -35,9 +35,9 @@ export function sourceOr(role: Role): Rule {
 
 /** `index` is what the scan reads: the table itself, or one of its rollups. */
 export function tableScan(table: string, method: ScanMethod, index?: string): Extract<Role, { kind: 'scan' }> {
-  const scan = { kind: 'scan', method, indexes: [] } as const;
-  if (!table) return scan;
-  return index && index !== table ? { table, rollup: index, ...scan } : { table, ...scan };
+  if (!table) return { kind: 'scan', method, indexes: [] };
+  const scan = { kind: 'scan', table, method, indexes: [] } as const;
+  return index && index !== table ? { ...scan, rollup: index } : scan;
 }
 
 /** The first operator at or below `top` that is not one of the one-input kinds to be passed. */
@@ -58,17 +58,18 @@ export function assemble(plan: PrintedPlan, rule: Rule, printedBy: Reading['prin
   const views = chosenViews(plan.notes);
   const above: Printed[] = [];
   let incomplete: Gap | undefined;
+  let count = 0;
 
   function build(printed: Printed): PlanNode {
-    const { operator, line, head, details } = printed;
+    const { operator, line } = printed;
     enforceLimit('nesting', above.push(printed), line);
-    const children: PlanNode[] = [];
-    for (const child of printed.children) children.push(build(child));
+    enforceLimit('operators', ++count, line);
+    const children = printed.children.map(build);
     above.pop();
-    const node: PlanNode = { operator, line, head, details, children, ...rule(printed, children, above) };
+    const node: PlanNode = nodeOf(printed, children, rule(printed, children, above));
     const fault = incomplete ? undefined : faultOf(node);
     if (fault) incomplete = { line, reason: `${operator} ${fault}` };
-    return node.kind === 'scan' && views.has(node.table) ? { ...node, rewritten: true } : node;
+    return node.kind === 'scan' && views.size > 0 && views.has(node.table) ? { ...node, rewritten: true } : node;
   }
 
   const unknownStatistics = unknownStatisticsNote(plan.notes);
@@ -76,6 +77,10 @@ export function assemble(plan: PrintedPlan, rule: Rule, printedBy: Reading['prin
   const root = build(plan.root);
   incomplete ??= plan.gap;
   return { root, notes: plan.notes, printedBy, ...(incomplete && { incomplete }) };
+}
+
+function nodeOf({ operator, line, head, details }: Printed, children: readonly PlanNode[], role: Role): PlanNode {
+  return Object.assign({ kind: role.kind, operator, line, head, details, children }, role);
 }
 
 const ALWAYS_NAMES_TABLE = /Olap_?Scan/i;

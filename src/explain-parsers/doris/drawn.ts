@@ -39,15 +39,17 @@ function restitch(text: PlanText, drawn: PrintedPlan): Reading {
   const sinks = new Set<string>();
   const pending = [drawn.root];
   for (const node of pending) {
+    const children = node.children.splice(0);
+    const inputs = children.filter((child) => !isSink(child));
     if (isSink(node)) {
-      const header = node.details.map((text) => ({ line: node.line, text }));
-      const identity = node.details.join('\n');
+      const identity = `${node.head}\n${node.details.join('\n')}`;
       if (sinks.has(identity)) continue;
       sinks.add(identity);
-      fragments.push(readHeader(header, node.children[0], notes));
-    }
-    for (const child of node.children) pending.push(child);
-    if (node.children.some(isSink)) node.children.length = 0;
+      const header = node.details.map((text) => ({ line: node.line, text }));
+      fragments.push(readHeader(header, inputs[0], notes));
+      for (const root of inputs.slice(1)) fragments.push({ root, sends: [] });
+    } else for (const input of inputs) node.children.push(input);
+    for (const child of children) pending.push(child);
   }
   const plan = stitch(fragments, notes);
   if (!plan) throw noOperators(text);

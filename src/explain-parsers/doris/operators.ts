@@ -3,6 +3,7 @@ import { endOf, type Printed } from '../printed-tree.js';
 import { finishingAggregate, type OperatorTable, PASS, type Role, type Rule, SOURCE, sourceOr } from '../roles.js';
 
 const NAME = /\w*/y;
+const UP_TO_BRACKET = /\w* ?\[/y;
 
 export function nameOf(head: string): string {
   return head.slice(0, endOf(NAME, head));
@@ -10,7 +11,7 @@ export function nameOf(head: string): string {
 
 /** What the square brackets after an operator's name hold. */
 export function bracketOf(head: string): string {
-  const open = endOf(/\w* ?\[/y, head);
+  const open = endOf(UP_TO_BRACKET, head);
   const close = open < 0 ? -1 : head.indexOf(']', open);
   return close < 0 ? '' : head.slice(open, close);
 }
@@ -71,7 +72,7 @@ export const commonOperators: OperatorTable = {
   PhysicalRepeat: PASS,
   PhysicalAssertNumRows: PASS,
   PhysicalLazyMaterialize: PASS,
-  PhysicalSqlCache: sourceOr(PASS),
+  PhysicalSqlCache: PASS,
   PhysicalResultSink: PASS,
   PhysicalDeferMaterializeResultSink: PASS,
   PhysicalFileSink: PASS,

@@ -36,13 +36,14 @@ function readOptimizedStage(text: PlanText): PrintedPlan {
 }
 
 const TABLE = / (?:qualified|table)=(?<name>[^ ,]+)/;
-const WRAPPED_SCAN = / relation=(?=Physical)/;
+const WRAPPED_SCAN = /(?: relation=|\[)(?=Physical\w*Scan)/;
+const AFTER_NAME = / (?:partitions|operativeSlots)\(/;
 const PLAN_ID = /^\d+$/;
 
 /** By version and kind of table, the name is an attribute or stands where other operators have their id. */
 function scan({ head }: Printed): Role {
   const own = head.split(WRAPPED_SCAN, 2).at(-1) ?? head;
-  const [relation = ''] = bracketOf(own).split(' partitions(', 1);
+  const [relation = ''] = bracketOf(own).split(AFTER_NAME, 1);
   const [table, index] = splitBracketed(TABLE.exec(own)?.groups?.name ?? (PLAN_ID.test(relation) ? '' : relation));
   return tableScan(unqualified(table), 'seq', index);
 }
@@ -64,7 +65,7 @@ const physicalRule = ruleFrom(
 
 const ROWS = / stats=(?<rows>\d[\d,.E]*)/;
 const PARTITIONS = / partitions\((?<read>\d+)\/(?<total>\d+)\)/;
-const BUILDS_FILTER = / (?:RFs|runtimeFilters)=\[? ?RF/;
+const BUILDS_FILTER = / (?:RFs|runtimeFilters|RFV2)=\[ ?[^\] ]/;
 
 function facts(node: PlanNode): Facts {
   const { read, total } = PARTITIONS.exec(node.head)?.groups ?? {};

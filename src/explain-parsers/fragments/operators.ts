@@ -1,5 +1,15 @@
-import { type OperatorTable, PASS, type Rule, ruleFrom, SOURCE, sourceOr } from '../roles.js';
-import { aggregate, exchange, fullScan, joinOnKeys, loopJoin, scan, scanOrUnknown, sort } from './rules.js';
+import { type OperatorTable, PASS, type Rule, ruleFrom, SOURCE } from '../roles.js';
+import {
+  aggregate,
+  detailedSourceOr,
+  exchange,
+  fullScan,
+  joinOnKeys,
+  loopJoin,
+  scan,
+  scanOrUnknown,
+  sort,
+} from './rules.js';
 import { LOOSE_FRAGMENTS, SHARED, SHARED_READ } from './stitch.js';
 
 /** Those that stitching adds, and those that EXPLAIN ANALYZE names as EXPLAIN does. */
@@ -8,7 +18,7 @@ export const commonOperators: OperatorTable = {
   [SHARED_READ]: ({ details: [cte = ''] }) => ({ kind: 'cte-scan', cte }),
   [LOOSE_FRAGMENTS]: { kind: 'set-operation' },
   EXCHANGE: exchange,
-  UNION: sourceOr({ kind: 'set-operation' }),
+  UNION: detailedSourceOr({ kind: 'set-operation' }),
   INTERSECT: { kind: 'set-operation' },
   EXCEPT: { kind: 'set-operation' },
   SELECT: { kind: 'filter' },
@@ -39,8 +49,8 @@ const operators: OperatorTable = {
   FileScanNode: SOURCE,
   TVF_SCAN_NODE: SOURCE,
   METADATA_SCAN_NODE: SOURCE,
-  TableValueFunction: sourceOr(PASS),
-  'TABLE FUNCTION NODE': sourceOr(PASS),
+  TableValueFunction: detailedSourceOr(PASS),
+  'TABLE FUNCTION NODE': detailedSourceOr(PASS),
   Project: PASS,
   Decode: PASS,
   REPEAT_NODE: PASS,

@@ -1,8 +1,8 @@
 import type { Distribution, JoinMethod, Movement, ScanMethod } from '../../plan/types.js';
 import { splitBracketed, unqualified } from '../mpp-expressions.js';
-import { ANY_DISTRIBUTION, joinTypeIn, keyedJoin, nestedLoop } from '../mpp-joins.js';
+import { ANY_DISTRIBUTION, canBroadcast, joinTypeIn, keyedJoin, nestedLoop } from '../mpp-joins.js';
 import { detailAfter, detailMatch, type Printed } from '../printed-tree.js';
-import { finishingAggregate, type Role, type Rule, tableScan, UNKNOWN } from '../roles.js';
+import { finishingAggregate, type Role, type Rule, SOURCE, tableScan, UNKNOWN } from '../roles.js';
 
 const MODES: Readonly<Record<string, Distribution>> = {
   BROADCAST: 'broadcast',
@@ -43,16 +43,23 @@ export const exchange: Rule = (printed, _inputs, above) => {
   return { kind: 'exchange', movement };
 };
 
+const ON_KEYS = /HASH|MERGE/;
+
 function isBroadcastSide(side: Printed, parent: Printed | undefined): boolean {
   if (parent?.children[1] !== side || !parent.operator.endsWith('JOIN')) return false;
-  const join = /HASH|MERGE/.test(parent.operator) ? joinOnKeys('hash')(parent, [], []) : loopJoin(parent);
-  return join.kind === 'join' && join.distributions?.[0] === 'broadcast';
+  if (!ON_KEYS.test(parent.operator)) return canBroadcast(joinTypeIn(joinOp(parent)));
+  return distributionsOf(parent).includes('broadcast');
 }
 
 export const aggregate: Rule = ({ head }, inputs) => {
   if (head.includes('serialize')) return { kind: 'aggregate', stage: 'partial' };
   return head.includes('merge') ? { kind: 'aggregate', stage: 'final' } : finishingAggregate(inputs);
 };
+
+/** An operator that makes its own rows says so in its details. With neither details nor inputs it was cut off. */
+export function detailedSourceOr(role: Role): Rule {
+  return ({ details }, inputs) => (inputs.length === 0 && details.length > 0 ? SOURCE : role);
+}
 
 export function sort(printed: Printed): Role {
   return { kind: detailAfter(printed, 'limit:') === undefined ? 'sort' : 'limit' };

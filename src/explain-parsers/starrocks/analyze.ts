@@ -3,7 +3,15 @@ import { enforceLimit } from '../../limits.js';
 import type { Conditions, Facts, PlanNode } from '../../plan/types.js';
 import { conjunctsAfter } from '../fragments/details.js';
 import { commonOperators } from '../fragments/operators.js';
-import { aggregate, fullScan, joinOnKeys, loopJoin, scan, scanOrUnknown } from '../fragments/rules.js';
+import {
+  aggregate,
+  detailedSourceOr,
+  fullScan,
+  joinOnKeys,
+  loopJoin,
+  scan,
+  scanOrUnknown,
+} from '../fragments/rules.js';
 import { type Fragment, stitch } from '../fragments/stitch.js';
 import { numberIn, present } from '../mpp-expressions.js';
 import {
@@ -15,10 +23,11 @@ import {
   opensWith,
   type Printed,
   readIndentedIfAny,
+  secondPlan,
   sliceOf,
 } from '../printed-tree.js';
 import type { PlanReader, Reading } from '../reader.js';
-import { assemble, PASS, ruleFrom, SOURCE, sourceOr } from '../roles.js';
+import { assemble, PASS, ruleFrom, SOURCE } from '../roles.js';
 import { estimatesOf } from './estimates.js';
 
 const OPENING = /^\s*(?:Summary\s*$|Fragment 0\s*$)/;
@@ -41,7 +50,6 @@ const analyzeRule = ruleFrom(
     HASH_JOIN: joinOnKeys('hash'),
     MERGE_JOIN: joinOnKeys('merge'),
     NEST_LOOP_JOIN: loopJoin,
-    NESTLOOP_JOIN: loopJoin,
     MERGE_EXCHANGE: { kind: 'exchange', movement: 'gather' },
     AGGREGATION: aggregate,
     ANALYTIC_EVAL: { kind: 'window' },
@@ -49,7 +57,7 @@ const analyzeRule = ruleFrom(
     PARTITION_TOP_N: { kind: 'sort' },
     EMPTY_SET: SOURCE,
     FILE_SCAN: SOURCE,
-    TABLE_FUNCTION: sourceOr(PASS),
+    TABLE_FUNCTION: detailedSourceOr(PASS),
     PROJECT: PASS,
     DECODE: PASS,
     REPEAT: PASS,
@@ -75,6 +83,7 @@ function read(text: PlanText): Reading {
   let from = 0;
   for (let to = 1; to <= text.lines.length; to++) {
     if (to < text.lines.length && !HEADING.test(text.lines[to] as string)) continue;
+    if (fragments.length > 0 && OPENING.test(text.lines[from] as string)) throw secondPlan(text.numbers[from] ?? 0);
     const part = readIndentedIfAny(sliceOf(text, from, to), LAYOUT);
     for (const note of part.notes) notes.push(note);
     if (part.root) enforceLimit('operators', fragments.push(fragmentUnder(part.root, notes)), part.root.line);
