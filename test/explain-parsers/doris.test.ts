@@ -114,7 +114,7 @@ test.each([
 test('a CTE keeps the number that Doris gave it', () => {
   const producer = chain(['PhysicalCteAnchor ( cteId=CTEId#2 )', 'PhysicalCteProducer ( cteId=CTEId#2 )', DOCKS]);
   const reader = chain(['PhysicalResultSink', 'PhysicalCteConsumer ( cteId=CTEId#2 ) apply RFs: RF0'], 1);
-  expect(shapesOf(read([...producer, ...reader].join('\n')))).toEqual(['2', 'docks']);
+  expect(shapesOf(read([...producer, ...reader].join('\n')))).toEqual(['CTE 2', 'docks']);
   expect(read(producer.join('\n')).incomplete).toEqual({ line: 1, reason: 'PhysicalCteAnchor has no input' });
 });
 

@@ -78,7 +78,7 @@ describe('a Doris plan with a shared CTE', () => {
   const plan = read(sample('doris/shared-cte.txt'));
 
   test('has the CTE once and a leaf for each reader', () => {
-    expect(shapesOf(plan)).toEqual(['((trips cte#1) cte#1)', 'dock_means']);
+    expect(shapesOf(plan)).toEqual(['((trips CTE 1) CTE 1)', 'dock_means']);
     expect([nodeAt(plan, 18), nodeAt(plan, 26)]).toMatchObject([{ movement: 'broadcast' }, { movement: 'shuffle' }]);
     expect(conditionsOf(plan, nodeAt(plan, 41)).filters).toEqual(['mean > 10']);
   });
@@ -114,7 +114,7 @@ describe('a Doris plan with a shared CTE', () => {
 
 test('a StarRocks skew join reads each split side twice', () => {
   const plan = read(sample('starrocks/skew-split.txt'));
-  expect(shapesOf(plan)).toEqual(['[(cte#1 cte#2) (cte#1 cte#2)]', 'trips', 'open_docks']);
+  expect(shapesOf(plan)).toEqual(['[(CTE 1 CTE 2) (CTE 1 CTE 2)]', 'trips', 'open_docks']);
   expect(meaningOf(plan, nodeAt(plan, 44))).toMatchObject({ rewritten: true, facts: { unknownStatistics: true } });
   expect(nodeAt(plan, 63)).toMatchObject({ rollup: 'trips_by_dock' });
   expect(factsOf(plan, nodeAt(plan, 63))).toEqual({ estimatedRows: 900, partitions: { read: 3, total: 12 } });
