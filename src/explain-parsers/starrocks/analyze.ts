@@ -12,7 +12,7 @@ import {
   scan,
   scanOrUnknown,
 } from '../fragments/rules.js';
-import { type Fragment, stitch } from '../fragments/stitch.js';
+import { type Fragment, type Send, stitch } from '../fragments/stitch.js';
 import { numberIn, present } from '../mpp-expressions.js';
 import {
   detailMatch,
@@ -72,7 +72,10 @@ const DESTINATIONS = /^\W*(?:DATA_STREAM|\w+_CAST_DATA)_SINK \(ids?=\[?(?<ids>[\
 function fragmentUnder(sink: Printed, notes: Note[]): Fragment {
   const ids = DESTINATIONS.exec(sink.head)?.groups?.ids;
   if (ids === undefined) for (const text of [sink.head, ...sink.details]) notes.push({ line: sink.line, text });
-  const sends = ids?.split(',').map((id) => ({ exchange: Number(id), sink })) ?? [];
+  const sends: Send[] = [];
+  for (const [id] of ids?.matchAll(/\d+/g) ?? []) {
+    enforceLimit('operators', sends.push({ exchange: Number(id), sink }), sink.line);
+  }
   return { root: sink.children[0], sends, shared: sink.operator.includes('_CAST_') ? sink : undefined };
 }
 
