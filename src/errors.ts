@@ -18,6 +18,8 @@ export type ErrorCode =
   | 'bad-config'
   | 'bad-baseline'
   | 'connection'
+  | 'time-limit'
+  | 'interrupted'
   | 'sql-error'
   | 'unsafe-statement';
 

@@ -19,6 +19,14 @@ import type { Optimizer } from '../plan/types.js';
 import { POSTGRES_SYNTAX } from '../sql/lexer.js';
 import type { Dialect, Variant } from './dialect.js';
 import * as shared from './pg-hint-plan.js';
+import type { ServerProfile } from './server.js';
+
+const server: ServerProfile = {
+  ...shared.SERVER,
+  probes: [{ ask: 'SELECT version()', answer: /\b(?:Cloudberry|Greenplum)\D{1,20}(?<version>\d+(?:\.\d+)*)/ }],
+  analyze: 'EXPLAIN (ANALYZE true, COSTS true, FORMAT text)',
+  logSettings: { ...shared.SERVER.logSettings, optimizer_trace_fallback: 'on' },
+};
 
 const language = hintPlanLanguage({
   ...shared.GRAMMAR,
@@ -137,5 +145,6 @@ export function cloudberry({ optimizer }: Variant): Dialect {
     collectsStatistics: 'ANALYZE',
     countsRowsPerSegment: true,
     checklist: shared.CHECKLIST,
+    server,
   };
 }

@@ -5,6 +5,7 @@ import type { Rule } from '../hints/rules/rule.js';
 import type { SettingMark } from '../hints/settings.js';
 import type { DialectName, Optimizer, ScanMethod } from '../plan/types.js';
 import type { SqlSyntax } from '../sql/lexer.js';
+import type { ServerProfile } from './server.js';
 
 /** All that shared code may know about an engine. */
 export interface Dialect {
@@ -37,6 +38,7 @@ export interface Dialect {
   readonly estimatesScansUnfiltered?: boolean;
   /** What to check when no hint seems to be read. */
   readonly checklist: readonly string[];
+  readonly server: ServerProfile;
 }
 
 /** What is known of the server that a dialect's rules depend on. */

@@ -13,6 +13,18 @@ import { MYSQL_SYNTAX } from '../sql/lexer.js';
 import { wrappedBlock } from '../sql/structure.js';
 import type { Dialect } from './dialect.js';
 import { CHECKLIST, distributesBy, NO_REWRITE } from './mysql-family.js';
+import { QUERY_VERBS, type ServerProfile } from './server.js';
+
+const server: ServerProfile = {
+  wire: 'mysql',
+  probes: [{ ask: 'SELECT @@version_comment', answer: /\bdoris\b\D*(?<version>\d+(?:\.\d+)+)?/i }],
+  verbs: QUERY_VERBS,
+  // Only the shape has aliases in its conditions; only the fragments show materialized views.
+  explain: ({ demands, form }) => {
+    const aboutViews = demands.some(({ kind }) => kind === 'materialized-view' || kind === 'setting');
+    return (form ? form === 'doris-shape' : !aboutViews) ? 'EXPLAIN SHAPE PLAN' : 'EXPLAIN VERBOSE';
+  },
+};
 
 const naming: Naming = {
   scope: 'block',
@@ -57,6 +69,7 @@ export function doris(): Dialect {
       { name: 'enable_materialized_view_rewrite', when: isOff, ...NO_REWRITE },
     ],
     collectsStatistics: 'ANALYZE TABLE',
+    server,
     estimatesScansUnfiltered: true,
     checklist: [
       ...CHECKLIST,

@@ -12,6 +12,24 @@ import { insertOrSelectHinted, needsVersion } from '../hints/rules/statement-kin
 import { POSTGRES_SYNTAX } from '../sql/lexer.js';
 import { type Dialect, isAtLeast, type Variant } from './dialect.js';
 import { join } from './pg-hint-plan.js';
+import { QUERY_VERBS, type ServerProfile } from './server.js';
+
+const server: ServerProfile = {
+  wire: 'postgres',
+  // Its version() names only PostgreSQL. The first question keeps an error out of other servers' logs.
+  probes: [
+    { ask: "SELECT proname FROM pg_catalog.pg_proc WHERE proname = 'hg_version'", answer: /hg_version/ },
+    { ask: 'SELECT hg_version()', answer: /Hologres (?<version>\d+(?:\.\d+)*)/ },
+  ],
+  verbs: QUERY_VERBS,
+  explain: () => 'EXPLAIN (ANALYZE false)',
+  analyze: 'EXPLAIN (ANALYZE true)',
+  hintSwitch: {
+    ask: 'SHOW pg_hint_plan_enable_hint',
+    absent: 'this instance has no pg_hint_plan_enable_hint, which came with V2.2',
+    off: 'pg_hint_plan_enable_hint is off on this connection',
+  },
+};
 
 const language = hintPlanLanguage({
   engine: 'Hologres',
@@ -87,6 +105,7 @@ export function hologres(variant: Variant): Dialect {
     alsoRuledOut: {},
     settingMarks: [],
     collectsStatistics: 'ANALYZE',
+    server,
     checklist: [
       'the instance runs V2.2 or later (V3.0 for Broadcast and NoBroadcast)',
       'SHOW pg_hint_plan_enable_hint says on; ALTER DATABASE … SET reaches only new connections',

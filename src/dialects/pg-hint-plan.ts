@@ -7,6 +7,7 @@ import { DEFAULT_COLLAPSE_LIMIT } from '../hints/rules/feasibility.js';
 import type { Rule } from '../hints/rules/rule.js';
 import { isOff, type SettingMark, type SettingType } from '../hints/settings.js';
 import type { JoinMethod, PlanNode, ScanMethod } from '../plan/types.js';
+import { loadedSetting, QUERY_VERBS, type ServerProfile } from './server.js';
 
 // What PostgreSQL and Cloudberry have in common.
 
@@ -151,6 +152,18 @@ export function plannerSettingsFor(relations: number): Assignment[] {
   const geqo = relations >= GEQO_THRESHOLD ? [{ name: 'geqo', value: 'off' }] : [];
   return [...limits.map((name) => ({ name, value: String(relations) })), ...geqo];
 }
+
+export const SERVER: Omit<ServerProfile, 'probes'> = {
+  wire: 'postgres',
+  verbs: [...QUERY_VERBS, 'merge', 'table', 'create'],
+  explain: () => 'EXPLAIN (ANALYZE false, COSTS true, FORMAT text)',
+  hintSwitch: {
+    ask: loadedSetting('pg_hint_plan.enable_hint'),
+    absent: 'pg_hint_plan is not loaded on this connection',
+    off: 'pg_hint_plan.enable_hint is off on this connection',
+  },
+  logSettings: { 'pg_hint_plan.debug_print': 'on', 'pg_hint_plan.message_level': 'log', client_min_messages: 'log' },
+};
 
 export const CHECKLIST: readonly string[] = [
   "the module is loaded: LOAD 'pg_hint_plan', or list it in session_preload_libraries",

@@ -21,6 +21,18 @@ import {
 import { POSTGRES_SYNTAX } from '../sql/lexer.js';
 import { type Dialect, isAtLeast, type Variant } from './dialect.js';
 import * as shared from './pg-hint-plan.js';
+import { loadedSetting, type ServerProfile } from './server.js';
+
+const server: ServerProfile = {
+  ...shared.SERVER,
+  probes: [{ ask: 'SELECT version()', answer: /^PostgreSQL (?<version>\d+(?:\.\d+)?)/ }],
+  analyze: 'EXPLAIN (ANALYZE true, BUFFERS true, COSTS true, FORMAT text)',
+  advice: {
+    setting: 'pg_plan_advice.advice',
+    ask: loadedSetting('pg_plan_advice.advice'),
+    absent: 'pg_plan_advice is not loaded on this connection',
+  },
+};
 
 const onlyFirstComment = firstCommentOnly(() => 'statement');
 
@@ -66,6 +78,7 @@ export function postgres(variant: Variant): Dialect {
     settingsForJoinOf: shared.plannerSettingsFor,
     printsUnmarkedPlans: true,
     checklist: shared.CHECKLIST,
+    server,
   };
 }
 

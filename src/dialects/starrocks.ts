@@ -14,6 +14,15 @@ import { MYSQL_SYNTAX } from '../sql/lexer.js';
 import type { Statement } from '../sql/types.js';
 import type { Dialect } from './dialect.js';
 import { CHECKLIST, distributesBy, NO_REWRITE } from './mysql-family.js';
+import { QUERY_VERBS, type ServerProfile } from './server.js';
+
+const server: ServerProfile = {
+  wire: 'mysql',
+  probes: [{ ask: 'SELECT current_version()', answer: /^(?<version>\d+(?:\.\d+)+)?/ }],
+  verbs: QUERY_VERBS,
+  explain: () => 'EXPLAIN VERBOSE',
+  analyze: 'EXPLAIN ANALYZE',
+};
 
 function aggregatesIn(stages: string, rulesOut: string, offending: AggregateNode['stage']): SettingMark {
   return {
@@ -107,6 +116,7 @@ export function starrocks(): Dialect {
       { name: 'enable_materialized_view_rewrite', when: isOff, ...NO_REWRITE },
     ],
     collectsStatistics: 'ANALYZE TABLE',
+    server,
     checklist: [...CHECKLIST, 'no stored baseline supplies hints of its own ("Using baseline plan" heads the plan)'],
   };
 }

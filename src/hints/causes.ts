@@ -74,6 +74,7 @@ export const WARNINGS = {
   'sql-mismatch': 'The SQL shares no table with the plan.',
   'stored-plan': 'A stored baseline or the plan advisor shaped the plan.',
   'hint-at-risk': 'The hint is well-formed, but something in the SQL may defeat it.',
+  'statement-not-run': 'The file holds another statement, which was not sent to the server.',
   'cannot-express': "The engine's hints cannot ask for part of the plan.",
 } as const;
 

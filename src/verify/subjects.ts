@@ -1,10 +1,10 @@
 import type { Dialect } from '../dialects/index.js';
 import { HintcheckError, reading } from '../errors.js';
 import { readLooseHints } from '../hints/find.js';
-import { type Hint, isFatal, type Objection } from '../hints/hint.js';
+import { type Hint, ignored, isFatal, type Objection } from '../hints/hint.js';
 import { scopeOf } from '../hints/naming.js';
 import { positionsIn } from '../hints/report.js';
-import { applyRules, syntax } from '../hints/rules/rule.js';
+import { applyRules, eachHint, type Rule, syntax } from '../hints/rules/rule.js';
 import { NEW_SESSION } from '../hints/session.js';
 import type { Position } from '../hints/types.js';
 import type { EngineLog, LogEntry } from '../input/types.js';
@@ -51,7 +51,7 @@ export function subjectsOf({ dialect, explained, loose, log, planRelations }: Hi
     return Array.from(fromLog, ([hint, logged]) => ({ hint, logged, objections: objections.get(hint) ?? [] }));
   }
   const hints = [...written, ...given];
-  const objections = applyRules(dialect.rules, hints, context);
+  const objections = applyRules([switchedOff(log), ...dialect.rules], hints, context);
   const logged = matchLog(hints, log, dialect, (hint) => !objections.get(hint)?.some(isFatal));
   const place = explained && positionsIn(explained.sql, explained.input, explained.linesBefore);
   return hints.map((hint, index) => ({
@@ -60,6 +60,10 @@ export function subjectsOf({ dialect, explained, loose, log, planRelations }: Hi
     logged: logged.get(hint),
     position: index < written.length ? place?.(hint) : undefined,
   }));
+}
+
+function switchedOff({ hintsOff }: EngineLog): Rule {
+  return eachHint(() => (hintsOff ? ignored('hints-disabled', hintsOff) : undefined));
 }
 
 /** Such a hint belongs to the first block that has all its names. */

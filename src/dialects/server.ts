@@ -1,0 +1,30 @@
+import type { Demand } from '../hints/demands.js';
+import type { PlanForm } from '../plan/types.js';
+
+export type WireName = 'postgres' | 'mysql';
+
+/** What to send to a running engine. */
+export interface ServerProfile {
+  readonly wire: WireName;
+  /** A server is this engine if it answers each so. The last answer may hold a group called `version`. */
+  readonly probes: readonly { readonly ask: string; readonly answer: RegExp }[];
+  /** The first words of the statements that it explains. */
+  readonly verbs: readonly string[];
+  /** The command that shows most of what the hints ask for, or that prints the given form. It runs nothing. */
+  explain(need: { readonly demands: readonly Demand[]; readonly form?: PlanForm }): string;
+  /** The command that runs a statement and prints its plan, where there is one. */
+  readonly analyze?: string;
+  /** Absent where hints are always read. `absent` and `off` say why they are not, given no answer or "off". */
+  readonly hintSwitch?: { readonly ask: string; readonly absent: string; readonly off: string };
+  /** Where plan advice goes, and how to learn that its module is loaded. */
+  readonly advice?: { readonly setting: string; readonly ask: string; readonly absent: string };
+  /** These make it log what it did with the hints, and change no plan. */
+  readonly logSettings?: Readonly<Record<string, string>>;
+}
+
+export const QUERY_VERBS: readonly string[] = ['select', 'with', 'values', 'insert', 'update', 'delete'];
+
+/** SHOW would also answer for a module that is not loaded, once someone has SET its setting. */
+export function loadedSetting(name: string): string {
+  return `SELECT setting FROM pg_catalog.pg_settings WHERE name = '${name}'`;
+}

@@ -1,0 +1,42 @@
+import { HintcheckError } from '../errors.js';
+import type { Hint } from '../hints/hint.js';
+import { type Answer, type Explainer, explain, explainUnhinted, optionalHints } from './explainer.js';
+import type { Query } from './query.js';
+import type { Culprit, LiveCapture } from './types.js';
+
+/** Plans a statement with and without its hints. An error that comes only with them is theirs. */
+export async function capture(explainer: Explainer): Promise<LiveCapture> {
+  const { server, query, advice } = explainer;
+  const after = await explain(explainer);
+  const isHinted = optionalHints(query).length > 0 || advice !== undefined;
+  const before = isHinted ? await explainUnhinted(explainer) : after;
+  if (before.error) throw sqlError(before.error.message, after, query);
+  return {
+    ...server.identity,
+    sql: query.sql,
+    advice,
+    before: before.text,
+    after: after.text,
+    culprits: after.error ? await culpritsOf(explainer) : [],
+    warnings: query.warnings,
+  };
+}
+
+function sqlError(message: string, { error: hinted }: Answer, { warnings: [skipped] }: Query): HintcheckError {
+  const lead = hinted ? 'the server rejects the statement' : 'without its hints, the server rejects the statement';
+  const remark = skipped ? ` (line ${skipped.line}: ${skipped.message})` : '';
+  const line = hinted?.message === message ? hinted.line : undefined;
+  return new HintcheckError('sql-error', `${lead}: ${message}${remark}`, { input: 'sql', line });
+}
+
+/** Puts the hints back one by one, so that it also finds two bad ones, and one that is bad only beside another. */
+async function culpritsOf(explainer: Explainer): Promise<Culprit[]> {
+  const { query } = explainer;
+  const hints = optionalHints(query);
+  const culprits = new Map<Hint, Culprit>();
+  for (const [at, hint] of hints.entries()) {
+    const answer = await explain({ ...explainer, advice: undefined }, [...culprits.keys(), ...hints.slice(at + 1)]);
+    if (answer.error) culprits.set(hint, { index: query.hints.indexOf(hint), after: answer.text });
+  }
+  return [...culprits.values()];
+}

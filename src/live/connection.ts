@@ -1,0 +1,130 @@
+import { HintcheckError } from '../errors.js';
+import { duration } from '../words.js';
+import type { Address } from './address.js';
+import { withoutSecrets } from './passwords.js';
+import { tlsAttempts } from './tls.js';
+import type { Bound, Link, Reply, Wire } from './wires/wire.js';
+
+export interface Limits {
+  readonly connectTimeoutMs: number;
+  readonly statementTimeoutMs: number;
+  readonly signal: AbortSignal;
+}
+
+/** How long to wait for a server to take a cancellation or a goodbye. */
+const GRACE_MS = 2000;
+
+const NETWORK_REASONS: Readonly<Record<string, string>> = {
+  ECONNREFUSED: 'nothing listens there',
+  ENOENT: 'nothing listens there',
+  ENOTFOUND: 'the host name is unknown',
+  EAI_AGAIN: 'the host name cannot be looked up',
+};
+
+/** A link with time limits, whose errors are ours and hold no password. */
+export class Connection {
+  /** False once it is lost, or given up in the middle of a statement. */
+  usable = true;
+
+  private constructor(
+    private readonly link: Link,
+    private readonly address: Address,
+    private readonly limits: Limits,
+  ) {}
+
+  static async open(wire: Wire, address: Address, limits: Limits): Promise<Connection> {
+    const late = `cannot connect to ${address.label}: no answer within ${duration(limits.connectTimeoutMs)}`;
+    let failure: unknown;
+    for (const tls of tlsAttempts(address)) {
+      let link: Link | undefined;
+      try {
+        link = wire.dial(address, tls);
+        await within(link.ready, limits.connectTimeoutMs, new HintcheckError('connection', late), limits.signal);
+        return new Connection(link, address, limits);
+      } catch (error) {
+        link?.destroy();
+        if (error instanceof HintcheckError) throw error;
+        const setback = wire.setbackOf(error);
+        if (failure === undefined || setback !== 'no-tls') failure = error;
+        if (setback === 'password' || codeOf(error) in NETWORK_REASONS) break;
+      }
+    }
+    const refused = ['password', 'refused'].includes(wire.setbackOf(failure));
+    const lead = refused ? `${address.label} refused the login` : `cannot connect to ${address.label}`;
+    throw new HintcheckError('connection', `${lead}: ${reasonOf(failure, address)}`);
+  }
+
+  async send(statement: Bound): Promise<Reply> {
+    const { statementTimeoutMs, signal } = this.limits;
+    if (signal.aborted) throw interrupted();
+    const late = `a statement ran past the time limit of ${duration(statementTimeoutMs)} and was cancelled`;
+    try {
+      const sent = this.link.send(statement);
+      const reply = await within(sent, statementTimeoutMs, new HintcheckError('time-limit', late), signal);
+      return reply.error
+        ? { ...reply, error: { ...reply.error, message: reasonOf(reply.error, this.address) } }
+        : reply;
+    } catch (error) {
+      throw await this.giveUp(error);
+    }
+  }
+
+  /** The first value of the answer; undefined where there is none, or the server does not know the question. */
+  async ask(text: string): Promise<string | undefined> {
+    return (await this.send({ text })).rows[0];
+  }
+
+  async close(): Promise<void> {
+    if (this.usable) await briefly(this.link.end());
+    this.usable = false;
+    this.link.destroy();
+  }
+
+  /** A server rolls back the transaction of a connection that ends. */
+  private async giveUp(error: unknown): Promise<HintcheckError> {
+    if (error instanceof HintcheckError && error.code === 'unsafe-statement') return error;
+    this.usable = false;
+    if (error instanceof HintcheckError) {
+      const errand = this.link.cancel();
+      await briefly(errand.done);
+      errand.destroy();
+    }
+    this.link.destroy();
+    if (error instanceof HintcheckError) return error;
+    const message = `the connection to ${this.address.label} was lost: ${reasonOf(error, this.address)}`;
+    return new HintcheckError('connection', message);
+  }
+}
+
+function within<T>(work: Promise<T>, limitMs: number, late: Error, signal?: AbortSignal): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const stop = (): void => reject(interrupted());
+    const timer = setTimeout(reject, limitMs, late);
+    const tidy = (): void => {
+      clearTimeout(timer);
+      signal?.removeEventListener('abort', stop);
+    };
+    timer.unref();
+    work.then(resolve, reject).finally(tidy);
+    if (signal?.aborted) stop();
+    signal?.addEventListener('abort', stop);
+  });
+}
+
+/** For what may fail, since the connection is dropped next. */
+function briefly(work: Promise<unknown>): Promise<unknown> {
+  return within(work, GRACE_MS, new Error('no answer')).catch(() => {});
+}
+
+function interrupted(): HintcheckError {
+  return new HintcheckError('interrupted', 'interrupted');
+}
+
+function codeOf(error: unknown): string {
+  return String((error as NodeJS.ErrnoException).code);
+}
+
+function reasonOf(error: unknown, { password, sslpassword }: Address): string {
+  const reason = NETWORK_REASONS[codeOf(error)] ?? ((error as Error).message || codeOf(error));
+  return withoutSecrets(reason.trim(), [password, sslpassword]);
+}

@@ -1,0 +1,74 @@
+import { HintcheckError } from '../errors.js';
+import { applyEdits } from '../hints/edits.js';
+import type { Hint } from '../hints/hint.js';
+import { removalOf } from '../hints/removal.js';
+import { HINTS_OFF } from '../input/logs/notices.js';
+import type { PlanForm } from '../plan/types.js';
+import { locatorOf } from '../sql/lines.js';
+import { bind } from './parameters.js';
+import type { Query } from './query.js';
+import type { Server, TimedReply } from './server.js';
+import type { ParameterCase } from './types.js';
+
+/** What stays the same while a statement is planned with one set of its hints after another. */
+export interface Explainer {
+  readonly server: Server;
+  readonly query: Query;
+  readonly parameters?: ParameterCase;
+  readonly advice?: string;
+  /** The form to print, where the plan is to be compared with one at hand. */
+  readonly form?: PlanForm;
+  /** Runs the statement with this command, in place of planning it. */
+  readonly command?: string;
+}
+
+export interface Answer {
+  /** What `verify` reads: the hint log and the plan, or the error. */
+  readonly text: string;
+  readonly elapsedMs: number;
+  /** The line is the script's only where no hint was taken out. */
+  readonly error?: { readonly message: string; readonly line?: number };
+}
+
+/** The hints that the statement can do without. */
+export function optionalHints({ hints }: Query): Hint[] {
+  return hints.filter(({ demand }) => !(demand?.kind === 'invisible' && demand.neededByQuery));
+}
+
+export function explainUnhinted(explainer: Explainer): Promise<Answer> {
+  const advice = explainer.advice === undefined ? undefined : '';
+  return explain({ ...explainer, advice }, optionalHints(explainer.query));
+}
+
+/** An error that the statement is to blame for is an answer; any other is thrown. */
+export async function explain(explainer: Explainer, without: readonly Hint[] = []): Promise<Answer> {
+  const { server, query, parameters, form } = explainer;
+  const demands = query.hints.flatMap(({ demand }) => demand ?? []);
+  const command = explainer.command ?? server.dialect.server.explain({ demands, form });
+  const statement = query.sql.slice(0, query.end);
+  const edits = removalOf(statement, query.hints, new Set(without));
+  const { text, values } = bind(applyEdits(statement, edits), parameters, server.wire);
+  const body = text.trimStart();
+  const reply = await server.send({ text: `${command} ${body}`, values }, settingsOf(explainer));
+
+  const { error, elapsedMs } = reply;
+  if (error?.passing) throw new HintcheckError('sql-error', `the server gave up: ${error.message}`, { input: 'sql' });
+  const isHinted = query.hints.length > without.length;
+  const answer = { text: transcriptOf(reply, isHinted ? server.switches.hintsOff : undefined), elapsedMs };
+  if (!error) return answer;
+  const offset = error.offset && error.offset - `${command} `.length + text.length - body.length;
+  return { ...answer, error: { message: error.message, line: offset && locatorOf(text)(Math.max(offset, 0)).line } };
+}
+
+function settingsOf({ server: { dialect, switches }, query, advice }: Explainer): Record<string, string> {
+  const settings = query.hints.length > 0 && !switches.hintsOff ? { ...dialect.server.logSettings } : {};
+  if (advice === undefined) return settings;
+  if (!dialect.server.advice) throw new HintcheckError('usage', `${dialect.label} takes no plan advice`);
+  return switches.adviceOff ? settings : { ...settings, [dialect.server.advice.setting]: advice };
+}
+
+function transcriptOf({ rows, notices, error }: TimedReply, hintsOff: string | undefined): string {
+  const remarks = hintsOff ? [`WARNING:  ${HINTS_OFF}${hintsOff}`, ...notices] : notices;
+  const body = error ? [`ERROR:  ${error.message.replace(/\s+/g, ' ')}`] : rows;
+  return [...remarks, ...(remarks.length > 0 ? [''] : []), ...body, ''].join('\n');
+}

@@ -1,0 +1,17 @@
+import { capture } from './capture.js';
+import { queryIn } from './query.js';
+import { Server } from './server.js';
+import type { Planner, PlannerOptions } from './types.js';
+
+export { verifyCapture } from './verify-capture.js';
+
+/** Connects, runs the setup statements, and learns which engine the server is. Close it when done. */
+export async function openPlanner(options: PlannerOptions): Promise<Planner> {
+  const server = await Server.open(options);
+  return {
+    ...server.identity,
+    capture: async (sql, { line, parameters, advice } = {}) =>
+      capture({ server, query: queryIn(sql, server.dialect, line), parameters, advice }),
+    close: () => server.close(),
+  };
+}

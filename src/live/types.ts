@@ -1,0 +1,139 @@
+import type { Change } from '../diff/types.js';
+import type { DialectName } from '../plan/types.js';
+import type { Warning } from '../results.js';
+import type { VerifyResult } from '../verify/types.js';
+
+export interface PlannerOptions {
+  /** `postgres://…` or `mysql://…`. */
+  readonly url: string;
+  /** The engine that is expected. The server is asked in any case. */
+  readonly dialect?: DialectName;
+  /** Statements that prepare each connection. They are run as they are. */
+  readonly setup?: readonly string[];
+  /** The most connections to hold at once. */
+  readonly poolSize?: number;
+  readonly connectTimeoutMs?: number;
+  readonly statementTimeoutMs?: number;
+  /** Cancels on the server whatever is running. */
+  readonly signal?: AbortSignal;
+}
+
+export interface Planner {
+  readonly dialect: DialectName;
+  /** Absent where the server does not tell. */
+  readonly engineVersion?: string;
+  /** Plans the statement of a script without and with its hints. Calls may overlap. */
+  capture(sql: string, options?: CaptureOptions): Promise<LiveCapture>;
+  close(): Promise<void>;
+}
+
+type Scalar = string | number | boolean | null;
+
+export type ParameterValue = Scalar | readonly Scalar[];
+
+/** A list fills `$1` or `?`; a record fills `:name` and `#{name}`. */
+export type ParameterCase = readonly ParameterValue[] | Readonly<Record<string, ParameterValue>>;
+
+export interface CaptureOptions {
+  readonly parameters?: ParameterCase;
+  /** PostgreSQL's plan advice, set for the hinted plan alone. */
+  readonly advice?: string;
+  /** Picks the statement at this line, where the script has several. */
+  readonly line?: number;
+}
+
+/** Two plans from a server. `verifyCapture` judges them. */
+export interface LiveCapture {
+  readonly dialect: DialectName;
+  readonly engineVersion?: string;
+  /** The script with all that was not sent blanked out, so that places in it are places in the script. */
+  readonly sql: string;
+  readonly advice?: string;
+  /** The same text as `after` where there is no hint to take out. */
+  readonly before: string;
+  /** The hint log and the plan, or the error that the hints caused. */
+  readonly after: string;
+  /** Where `after` is an error: the hints that cause one, by their place among the statement's hints. */
+  readonly culprits: readonly Culprit[];
+  readonly warnings: readonly Warning[];
+}
+
+export interface Culprit {
+  readonly index: number;
+  /** The error, in the form of `after`. */
+  readonly after: string;
+}
+
+export interface RunInput extends Omit<PlannerOptions, 'poolSize'>, Omit<CaptureOptions, 'parameters'> {
+  readonly sql: string;
+  /** The statement is planned once for each. */
+  readonly cases?: readonly ParameterCase[];
+  /** Also plans without each hint in turn. */
+  readonly each?: boolean;
+  /** Also looks for the fewest hints that keep the plan. */
+  readonly prune?: boolean;
+  /** Runs the statement, which must only read. */
+  readonly analyze?: boolean;
+  /** How often `analyze` times each plan, after a warm-up. */
+  readonly runs?: number;
+  /** The SQL's file, for the head of a patch. */
+  readonly fileName?: string;
+  readonly trees?: boolean;
+}
+
+export interface CaseResult extends VerifyResult {
+  readonly parameters?: ParameterCase;
+  /** The texts that the evidence points into. */
+  readonly plans: { readonly before: string; readonly after: string };
+  readonly timing?: Timing;
+}
+
+/** The result of the case that fares worst, and what holds for all. */
+export interface RunResult extends CaseResult {
+  readonly engineVersion?: string;
+  /** Every case in order, where there are several. */
+  readonly cases?: readonly CaseResult[];
+  /** These two are absent where the server reads no hints, or rejects the statement for them. */
+  readonly each?: readonly Omission[];
+  readonly pruned?: Pruned;
+}
+
+/** Medians of the time that the client waited, planning included. */
+export interface Timing {
+  readonly runs: number;
+  readonly beforeMs: number;
+  readonly afterMs: number;
+}
+
+/** What becomes of the hinted plan without one hint. */
+export interface Omission {
+  readonly hint: string;
+  /** `unseen`: the plan stays, but a plan cannot show all that this hint does. */
+  readonly effect: 'changes-plan' | 'none' | 'unseen' | 'fails';
+  readonly summary: string;
+  /** From the hinted plan to the one without this hint, in the first case that differs. */
+  readonly changes: readonly Omit<Change, 'lines'>[];
+}
+
+export interface Pruned {
+  /** Without any one of these the plan changes. */
+  readonly needed: readonly string[];
+  /** Kept untried, since a plan cannot show all that they do. */
+  readonly unseen: readonly string[];
+  readonly removed: readonly string[];
+  readonly sql: string;
+  /** A unified diff; empty where no hint can go. */
+  readonly patch: string;
+}
+
+/** What a server made of pinned hints. */
+export interface Proof {
+  readonly engineVersion?: string;
+  readonly holds: boolean;
+  /** Why the hints could not be tried. */
+  readonly obstacle?: string;
+  /** From the plan asked for to the one that came. */
+  readonly changes: readonly Omit<Change, 'lines'>[];
+  /** The server picks this plan without the hints too, so they were not put to the test. */
+  readonly unforced: boolean;
+}

@@ -1,0 +1,56 @@
+import type { SqlSyntax } from '../../sql/lexer.js';
+import type { Address } from '../address.js';
+import type { Tls } from '../tls.js';
+import type { ParameterValue } from '../types.js';
+
+/** One protocol, over its driver. */
+export interface Wire {
+  readonly syntax: SqlSyntax;
+  /** Its engines have read-only transactions, and settings that end with one. */
+  readonly hasTransactions: boolean;
+  /** The password that a file of the user's holds for this address. */
+  storedPassword?(address: Address): Promise<string | undefined>;
+  /** Starts to connect. */
+  dial(address: Address, tls: Tls | undefined): Link;
+  /** Why `ready` failed. After `refused`, the other way to connect may work. */
+  setbackOf(error: unknown): 'no-tls' | 'password' | 'refused' | 'other';
+  /** The text that stands for a value in a statement. It may add the value to `bound`. */
+  place(value: ParameterValue, bound: ParameterValue[]): string;
+}
+
+export interface Link {
+  readonly ready: Promise<void>;
+  /** Sends one statement. It rejects only where the connection is lost. */
+  send(statement: Bound): Promise<Reply>;
+  /** Asks the server, over another connection, to stop the statement that is running. */
+  cancel(): Errand;
+  /** Says goodbye. */
+  end(): Promise<void>;
+  destroy(): void;
+}
+
+export interface Errand {
+  readonly done: Promise<unknown>;
+  destroy(): void;
+}
+
+export interface Bound {
+  readonly text: string;
+  readonly values?: readonly ParameterValue[];
+}
+
+export interface Reply {
+  /** The first column. */
+  readonly rows: readonly string[];
+  /** As psql prints them. */
+  readonly notices: readonly string[];
+  readonly error?: Refusal;
+}
+
+export interface Refusal {
+  readonly message: string;
+  /** It comes from the server's state, such as a lock or a lack of memory, and not from the statement. */
+  readonly passing: boolean;
+  /** Where in the statement, in characters from 0. */
+  readonly offset?: number;
+}
