@@ -50,3 +50,10 @@ export function sum(values: Iterable<number | undefined>): number | undefined {
   for (const value of values) if (value !== undefined) total = (total ?? 0) + value;
   return total;
 }
+
+/** `lists.flat()`, which is several times slower. */
+export function concat<T>(lists: readonly (readonly T[])[]): T[] {
+  const all: T[] = [];
+  for (const list of lists) for (const item of list) all.push(item);
+  return all;
+}

@@ -3,6 +3,7 @@ import { IN_SUBQUERY_NAME, type Naming, scopeOf } from '../hints/naming.js';
 import { printedName } from '../plan/names.js';
 import { partsOf } from '../plan/parts.js';
 import { type Leaf, meetingPoint, type Part, type Skeleton } from '../plan/skeleton.js';
+import type { ScanNode } from '../plan/types.js';
 import type { SqlSyntax } from '../sql/lexer.js';
 import { isClosed } from '../sql/structure.js';
 import type { Block, Named, Query, Relation, Statement } from '../sql/types.js';
@@ -16,20 +17,27 @@ export interface BinderSource extends Pick<OutlineSource, 'skeleton' | 'conditio
   readonly syntax: SqlSyntax;
 }
 
+export interface Partition {
+  readonly scan: ScanNode;
+  readonly leaf: Leaf;
+}
+
 /** Ties the names in hints, and the relations of a statement, to the parts of one plan. */
 export class Binder {
   readonly #source: BinderSource;
-  readonly #relationsByName: Map<string, Relation[]>;
+  readonly #relationsByName: ReadonlyMap<string, readonly Relation[]>;
   readonly #byName: () => NameBinder;
   readonly #byOutline: (() => OutlineBinder) | undefined;
   readonly #scopeIn = memoize((block: Block) => scopeOf(block, this.#source.naming));
+  readonly #leavesByName = lazy(() => groupBy(this.#source.skeleton.leaves, ({ name }) => name));
+  readonly #partitionsByTable = lazy(() => groupBy(this.#partitions(), ({ scan }) => scan.table));
   /** The plan calls relations what hints call them. */
   readonly printsAliases: boolean;
 
   constructor(source: BinderSource) {
     const { skeleton, statement, naming } = source;
     this.#source = source;
-    this.#relationsByName = groupBy(statement?.relations ?? [], ({ name }) => name);
+    this.#relationsByName = statement?.named ?? new Map();
     this.printsAliases = naming.scope === 'statement' && !hidesAliases(skeleton, statement);
     this.#byName = lazy(
       () =>
@@ -103,6 +111,16 @@ export class Binder {
     });
   }
 
+  /** The partitions that a hint names by their table, which it can unless a relation goes by that name. */
+  partitionsCalled(name: string): readonly Partition[] {
+    return (this.#leavesByName().has(name) ? undefined : this.#partitionsByTable().get(name)) ?? [];
+  }
+
+  #partitions(): Partition[] {
+    const partitioned = this.#source.skeleton.leaves.filter((leaf) => this.isPartitioned(leaf));
+    return partitioned.flatMap((leaf) => leaf.scans.map((scan) => ({ scan, leaf })));
+  }
+
   /** The leaf's scans read partitions of the table that the query names. */
   isPartitioned({ name, scans, above }: Leaf): boolean {
     if (scans.length !== 1) return scans.length > 1;
@@ -113,8 +131,8 @@ export class Binder {
 
   /** Without the SQL, a plan that prints only tables can be bound only by those, and only where each occurs once. */
   #printedNames(names: readonly string[]): Places {
-    const places = this.#byName().bind(names);
-    if (this.printsAliases || places.length === 1) return places;
+    const isRepeated = (name: string): boolean => (this.#leavesByName().get(name)?.length ?? 0) > 1;
+    if (this.printsAliases || !names.some(isRepeated)) return this.#byName().bind(names);
     return [
       [undecided('needs-sql', 'the plan scans a named table more than once: pass --sql to tell the scans apart')],
     ];

@@ -35,6 +35,7 @@ export class NameBinder {
   }
 
   bind(names: readonly string[]): Places {
+    if (new Set(names).size < names.length) return [[failing('repeated-name', 'the hint names one relation twice')]];
     const bearers: (readonly Bearer[])[] = [];
     const obstacles: Unbound[] = [];
     for (const name of names) {

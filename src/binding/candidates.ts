@@ -7,8 +7,11 @@ import type { Unit } from './units.js';
 /** Stands in a domain where the plan has fewer scans of a table than the statement has mentions. */
 export const ABSENT = null;
 
-/** For each unit that is one part of the plan, the parts that it can be. */
-export type Domains = Map<Unit, readonly (Part | typeof ABSENT)[]>;
+/** The parts that a unit can be. */
+export type Domain = readonly (Part | typeof ABSENT)[];
+
+/** Has the units that are one part of the plan. Those with the same key stand in their order. */
+export type Domains = Map<Unit, Domain>;
 
 export interface Candidates {
   readonly domains: Domains;

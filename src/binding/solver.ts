@@ -1,22 +1,30 @@
 import { groupBy, memoize } from '../collections.js';
 import { contains, overlaps, type Part } from '../plan/skeleton.js';
-import { ABSENT, type Domains } from './candidates.js';
+import { ABSENT, type Domain, type Domains } from './candidates.js';
 import type { Clue, Placement } from './clues.js';
 import { encloses, type Unit } from './units.js';
 
 /** How many candidates one plan's searches may look at in all. Past it, what is still open stays unverifiable. */
 const WORK_LIMIT = 6_000_000;
 
+/** The parts that a unit can still be; undefined for a unit that is no one part of the plan. */
+export type Solution = (unit: Unit) => Domain | undefined;
+
 /** Rules out what cannot be: two units on one scan, a table outside its subquery, a reading that no clue allows. */
 export class Solver {
-  #work = 0;
-  #changed = false;
-  #clues: readonly Clue[];
+  /** What is left before any choice is made. */
+  readonly domains: Domains;
+  /** False where the plan contradicts the domains. */
+  readonly isConsistent: boolean;
+  /** The units with several candidates left. A search copies and narrows only these. */
+  readonly #open: Domains;
   readonly #groupAbove = new Map<Unit, Unit>();
   /** A group that is no one part of the plan is wherever its tables are. */
   readonly #membersOf: (unit: Unit) => readonly Unit[];
-  /** What is left before any choice is made; undefined where the plan contradicts the statement. */
-  readonly domains: Domains | undefined;
+  #nestings: (readonly [inner: Unit, outer: Unit])[];
+  #clues: readonly Clue[];
+  #work = 0;
+  #changed = false;
 
   constructor(domains: Domains, clues: readonly Clue[]) {
     for (const unit of domains.keys()) {
@@ -27,36 +35,55 @@ export class Solver {
     this.#membersOf = memoize((unit) =>
       domains.has(unit) ? [unit] : [...domains.keys()].filter((one) => encloses(unit, one)),
     );
+    this.#nestings = [...this.#groupAbove];
     this.#clues = clues;
-    const narrowed = new Map(domains);
-    this.domains = this.#propagate(narrowed, 'drop false clues') ? narrowed : undefined;
+    this.domains = new Map(domains);
+    this.isConsistent = this.#propagate(this.domains, 'drop false clues');
+
+    this.#open = new Map([...this.domains].filter(([, domain]) => domain.length > 1));
+    const isOpen = (unit: Unit): boolean => this.#membersOf(unit).some((member) => this.#open.has(member));
+    this.#nestings = this.#nestings.filter((pair) => pair.some(isOpen));
+    this.#clues = this.#clues.filter((clue) => clue.some((reading) => reading.some(([unit]) => isOpen(unit))));
   }
 
   get exhausted(): boolean {
     return this.#work > WORK_LIMIT;
   }
 
-  /** Each way to settle `units` and the groups around them. It stops early when the solver is `exhausted`. */
-  *solutions(units: readonly Unit[]): Generator<Domains> {
+  /** Each way to settle `units` and the groups around them. Undefined comes last where the search had to give up. */
+  *solutions(units: readonly Unit[]): Generator<Solution | undefined> {
     const wanted = new Set<Unit>();
     for (const unit of units) {
-      for (let one: Unit | undefined = unit; one && !wanted.has(one); one = this.#groupAbove.get(one)) wanted.add(one);
+      for (
+        let one: Unit | undefined = unit;
+        one && this.#open.has(one) && !wanted.has(one);
+        one = this.#groupAbove.get(one)
+      )
+        wanted.add(one);
     }
-    const outermostFirst = [...wanted].sort((one, other) => one.index - other.index);
-    if (this.domains) yield* this.#settle(this.domains, outermostFirst);
+    if (this.isConsistent)
+      yield* this.#settle(
+        this.#open,
+        [...wanted].sort((one, other) => one.index - other.index),
+      );
+    if (this.exhausted && wanted.size > 0) yield undefined;
   }
 
-  *#settle(domains: Domains, units: readonly Unit[]): Generator<Domains> {
-    const open = units.find((unit) => (domains.get(unit)?.length ?? 0) > 1);
+  *#settle(domains: Domains, outermostFirst: readonly Unit[]): Generator<Solution> {
+    const open = outermostFirst.find((unit) => this.#domainOf(domains, unit).length > 1);
     if (!open) {
-      yield domains;
+      yield (unit) => domains.get(unit) ?? this.domains.get(unit);
       return;
     }
-    for (const candidate of domains.get(open) ?? []) {
+    for (const candidate of this.#domainOf(domains, open)) {
       if (this.exhausted) return;
       const chosen = new Map(domains).set(open, [candidate]);
-      if (this.#propagate(chosen, 'obey clues')) yield* this.#settle(chosen, units);
+      if (this.#propagate(chosen, 'obey clues')) yield* this.#settle(chosen, outermostFirst);
     }
+  }
+
+  #domainOf(domains: Domains, unit: Unit): Domain {
+    return domains.get(unit) ?? this.domains.get(unit) ?? [];
   }
 
   #propagate(domains: Domains, mode: 'drop false clues' | 'obey clues'): boolean {
@@ -70,9 +97,10 @@ export class Solver {
     return true;
   }
 
-  #restrict(domains: Domains, unit: Unit, allows: (part: Part) => boolean): boolean {
-    const domain = domains.get(unit) ?? [];
-    const kept = domain.filter((part) => part === ABSENT || allows(part));
+  /** False where no candidate is left. */
+  #restrict(domains: Domains, unit: Unit, allows: (candidate: Domain[number]) => boolean): boolean {
+    const domain = this.#domainOf(domains, unit);
+    const kept = domain.filter(allows);
     this.#work += domain.length;
     if (kept.length < domain.length) {
       domains.set(unit, kept);
@@ -82,60 +110,77 @@ export class Solver {
   }
 
   #keepInsideGroups(domains: Domains): boolean {
-    for (const [unit, group] of this.#groupAbove) {
-      const [inner = [], outer = []] = [domains.get(unit), domains.get(group)];
+    for (const [unit, group] of this.#nestings) {
+      const [inner, outer] = [this.#domainOf(domains, unit), this.#domainOf(domains, group)];
       if (inner.includes(ABSENT)) continue;
       this.#work += inner.length * outer.length;
       if (this.exhausted) return true;
-      const fits = (part: Part | null, site: Part | null): boolean =>
-        part !== ABSENT && site !== ABSENT && contains(site, part);
-      if (!this.#restrict(domains, unit, (part) => outer.some((site) => fits(part, site)))) return false;
-      if (!this.#restrict(domains, group, (site) => inner.some((part) => fits(part, site)))) return false;
+      if (!this.#restrict(domains, unit, (part) => outer.some((site) => liesIn(part, site)))) return false;
+      if (!this.#restrict(domains, group, (site) => inner.some((part) => liesIn(part, site)))) return false;
     }
     return true;
   }
 
-  /** Where as many units have the same candidates as there are of these, no other unit can have any of them. */
   #keepApart(domains: Domains): boolean {
-    const claimants = new Map<number, Unit[][]>();
-    const signature = (unit: Unit): string =>
-      `${unit.key} ${domains.get(unit)?.map((part) => `${part?.from}-${part?.to}`)}`;
-    for (const alike of groupBy(domains.keys(), signature).values()) {
-      const parts = domains.get(alike[0]) ?? [];
-      this.#work += alike.length * parts.length;
-      if (alike.length < parts.length || parts.includes(ABSENT)) continue;
-      if (alike.length > parts.length) return false;
-      for (const part of parts) {
-        for (let leaf = part?.from ?? 0; leaf < (part?.to ?? 0); leaf++)
-          claimants.set(leaf, [...(claimants.get(leaf) ?? []), alike]);
-      }
-    }
+    const claims = this.#claimsIn(domains);
+    if (!claims) return false;
     for (const unit of domains.keys()) {
-      const isKin = (owner: Unit): boolean => encloses(owner, unit) || encloses(unit, owner);
-      const verdicts = new Map<Unit[], boolean>();
-      const admits = (owners: Unit[]): boolean =>
-        verdicts.get(owners) ?? verdicts.set(owners, owners.some(isKin)).get(owners) === true;
-      if (!this.#restrict(domains, unit, (part) => (claimants.get(part.from) ?? []).every(admits))) return false;
+      const admits = memoize((owners: readonly Unit[]) =>
+        owners.some((owner) => encloses(owner, unit) || encloses(unit, owner)),
+      );
+      if (!this.#restrict(domains, unit, (part) => part === ABSENT || (claims.get(part.from) ?? []).every(admits)))
+        return false;
     }
     return true;
+  }
+
+  /**
+   * Where as many units have the same candidates as there are of these, no other unit can have any of them.
+   * Gives the owners of each leaf so claimed; undefined where there are more units than candidates.
+   */
+  #claimsIn(domains: Domains): Map<number, (readonly Unit[])[]> | undefined {
+    const claims = new Map<number, (readonly Unit[])[]>();
+    const spell = memoize((domain: Domain) => domain.map((part) => `${part?.from}-${part?.to}`).join());
+    for (const alike of groupBy(
+      domains.keys(),
+      (unit) => `${unit.key} ${spell(this.#domainOf(domains, unit))}`,
+    ).values()) {
+      const parts = this.#domainOf(domains, alike[0]);
+      if (alike.length < parts.length || parts.includes(ABSENT)) continue;
+      if (alike.length > parts.length) return undefined;
+      for (const { from, to } of parts as readonly Part[]) {
+        for (let leaf = from; leaf < to; leaf++) if (!claims.get(leaf)?.push(alike)) claims.set(leaf, [alike]);
+        this.#work += to - from;
+      }
+    }
+    return claims;
   }
 
   /** False where no reading of the clue is left. */
   #follow(domains: Domains, clue: Clue): boolean {
-    const canBe = ([unit, part]: Placement): boolean => {
+    const canBe = ([unit, place]: Placement): boolean => {
       const members = this.#membersOf(unit);
-      const reaches = (member: Unit): boolean =>
-        domains.get(member)?.some((one) => one !== ABSENT && overlaps(one, part)) ?? false;
-      return members.length === 0 || members.some(reaches);
+      return (
+        members.length === 0 ||
+        members.some((member) => this.#domainOf(domains, member).some((part) => touches(part, place)))
+      );
     };
     const readings = clue.filter((reading) => reading.every(canBe));
     this.#work += clue.length;
     for (const [unit] of readings[0] ?? []) {
       const places = readings.map((reading) => reading.find(([other]) => other === unit)?.[1]);
-      if (!domains.has(unit) || !places.every((place) => place !== undefined)) continue;
-      this.#restrict(domains, unit, (part) => places.some((place) => overlaps(part, place)));
-      domains.set(unit, domains.get(unit)?.filter((part) => part !== ABSENT) ?? []);
+      if (domains.has(unit) && places.every((place) => place !== undefined)) {
+        this.#restrict(domains, unit, (part) => places.some((place) => touches(part, place)));
+      }
     }
     return readings.length > 0;
   }
+}
+
+function liesIn(part: Domain[number], site: Domain[number]): boolean {
+  return part !== ABSENT && site !== ABSENT && contains(site, part);
+}
+
+function touches(part: Domain[number], place: Part): boolean {
+  return part !== ABSENT && overlaps(part, place);
 }

@@ -69,10 +69,12 @@ function unitFrom(seed: Seed, index: number, keys: Keys): Unit {
     seed.sharedCte !== undefined ||
     inExpression ||
     (query !== undefined && isClosed(query));
-  const unit: Unit = { ...seed, key, query, block, closed, index, end: index + 1, weight: keys.weigh(key) };
-  unit.subquery = inExpression ? unit : seed.parent?.subquery;
-  const source = seed.relation ?? query;
-  if (source) seed.copy.units.set(source, unit);
+  const { relation, sharedCte, parent, copy } = seed;
+  const [end, weight, subquery] = [index + 1, keys.weigh(key), parent?.subquery];
+  const unit: Unit = { key, relation, block, query, sharedCte, closed, parent, subquery, copy, index, end, weight };
+  if (inExpression) unit.subquery = unit;
+  const source = relation ?? query;
+  if (source) copy.units.set(source, unit);
   return unit;
 }
 

@@ -1,3 +1,4 @@
+import { groupBy } from '../collections.js';
 import { type SqlSyntax, type Token, tokenize } from './lexer.js';
 import { readQuery } from './read-query.js';
 import { TokenStream } from './token-stream.js';
@@ -39,6 +40,7 @@ function outline(written: readonly Token[], syntax: SqlSyntax): Statement {
     query,
     blocks,
     relations,
+    named: groupBy(relations, ({ name }) => name),
     templated: written.some(({ type }) => type === 'template' || type === 'directive'),
   };
 }

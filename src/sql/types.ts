@@ -12,6 +12,8 @@ export interface Statement extends Span {
   /** Every block at any depth, in the order written. */
   readonly blocks: readonly Block[];
   readonly relations: readonly Relation[];
+  /** The same, by name. */
+  readonly named: ReadonlyMap<string, readonly Relation[]>;
   /** A template may add relations that the outline cannot see. */
   readonly templated: boolean;
 }

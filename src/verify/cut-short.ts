@@ -41,6 +41,6 @@ function namesOccurOnce(demand: Demand, statement: Scene['statement']): boolean 
   return (
     statement !== undefined &&
     new Set(tables).size === tables.length &&
-    names.every((name) => statement.relations.filter((relation) => relation.name === name).length === 1)
+    names.every((name) => statement.named.get(name)?.length === 1)
   );
 }

@@ -16,14 +16,9 @@ export function onScans(
   scene: Scene,
   judge: (named: NamedScan) => Outcome,
 ): Outcome {
-  const { binder, skeleton } = scene.view;
+  const { binder } = scene.view;
   const name = demand.relation;
-  const partitioned = skeleton.leaves.some((leaf) => leaf.name === name)
-    ? []
-    : skeleton.leaves.filter((leaf) => binder.isPartitioned(leaf));
-  const partitions = partitioned.flatMap((leaf) =>
-    leaf.scans.filter(({ table }) => table === name).map((scan) => ({ scan, leaf, viaParent: false })),
-  );
+  const partitions = binder.partitionsCalled(name).map((partition) => ({ ...partition, viaParent: false }));
   if (partitions.length > 0) return allOf(partitions.map(judge), 'scans of it');
 
   return inEveryPlace(binder.names([name], scene.block), ({ operands }) => {

@@ -39,7 +39,7 @@ function onBlockNames(
 
 function missIn(word: string, scope: Scope, { statement }: RuleContext): Miss {
   const miss = explainMiss(word, scope.relations);
-  if (miss.safety === 'safe' || !statement?.relations.some(({ name }) => name === word)) return miss;
+  if (miss.safety === 'safe' || !statement?.named.has(word)) return miss;
   const visible = listed(scope.relations.map(({ name }) => name).filter(Boolean));
   const message = `"${word}" belongs to another query level; a hint here can name ${visible || 'nothing'}`;
   return { cause: { code: 'name-out-of-scope', message }, safety: 'suggested', isSlip: true };

@@ -66,7 +66,7 @@ export function sameBlock({ block }: Hint): unknown {
 /** A hint with a name that the SQL lacks may apply anywhere or nowhere, so without a plan it displaces nothing. */
 export function sameLevel(hint: Hint, { statement, planRelations }: RuleContext): unknown {
   if (!statement) return undefined;
-  const relations = relationsNamedBy(hint.demand).map((name) => statement.relations.find((one) => one.name === name));
+  const relations = relationsNamedBy(hint.demand).map((name) => statement.named.get(name)?.[0]);
   if (relations.includes(undefined) && !planRelations) return hint;
   const block = relations.find((relation) => relation)?.block ?? statement.query.blocks[0];
   return block && levelOf(block);

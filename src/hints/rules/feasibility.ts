@@ -18,9 +18,9 @@ function onRelations(
   check: (hint: Hint, relations: readonly Relation[], context: RuleContext) => Objection | undefined,
 ): Rule {
   return (hints, context) => {
-    const byName = groupBy(context.statement?.relations ?? [], ({ name }) => name);
+    const byName = context.statement?.named;
     return eachHint((hint) => {
-      const relations = relationsNamedBy(hint.demand).map((name) => sole(byName.get(name) ?? []));
+      const relations = relationsNamedBy(hint.demand).map((name) => sole(byName?.get(name) ?? []));
       return relations.length > 1 && relations.every((one) => one !== undefined)
         ? check(hint, relations, context)
         : undefined;

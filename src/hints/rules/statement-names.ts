@@ -49,9 +49,9 @@ type Check = (hint: Hint, candidates: readonly (readonly Relation[])[], context:
 /** Checks the hints all of whose names are in the SQL, with the relations that go by each name. */
 function onNamedRelations(check: Check): Rule {
   return (hints, context) => {
-    const byName = groupBy(context.statement?.relations ?? [], ({ name }) => name);
+    const byName = context.statement?.named;
     return eachHint((hint) => {
-      const candidates = relationsNamedBy(hint.demand).map((name) => byName.get(name) ?? []);
+      const candidates = relationsNamedBy(hint.demand).map((name) => byName?.get(name) ?? []);
       return candidates.length > 0 && candidates.every(({ length }) => length > 0)
         ? check(hint, candidates, context)
         : undefined;
