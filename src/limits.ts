@@ -8,6 +8,7 @@ const LIMITS = {
   otherLines: { most: 500_000, excess: 'has more than the limit of 500,000 lines that belong to no plan' },
   items: { most: 200_000, excess: 'has more than the limit of 200,000 plans, statements, hints or log entries' },
   tokens: { most: 2_000_000, excess: 'has more than the limit of 2,000,000 SQL tokens' },
+  hintComment: { most: 4_000_000, excess: 'has a hint comment longer than the limit of 4,000,000 characters' },
   nesting: { most: 2000, excess: 'is nested deeper than the limit of 2,000 levels' },
 } as const;
 

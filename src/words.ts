@@ -1,6 +1,6 @@
-/** `1,234,567`, whatever the user's locale. */
+/** `1,234,567`. Loading a locale for this would take a tenth of the CLI's start-up. */
 export function count(value: number): string {
-  return Math.round(value).toLocaleString('en-US');
+  return value.toFixed(0).replace(/\B(?=(?:\d{3})+$)/g, ',');
 }
 
 /** `1 row`, `2,000 rows`. */

@@ -1,9 +1,11 @@
+import { enforceLimit } from '../limits.js';
 import { DIRECTIVE, isIdentifier, MYSQL_SYNTAX, type Span, TEMPLATE, tokenize, unquote } from '../sql/lexer.js';
 import type { Bracket, Comment, Statement } from '../sql/types.js';
 import { type Hint, type HintComment, type HintLanguage, ignored } from './hint.js';
 
 const MARKER = /^(?:\/\*(?:\s*\+(?:\s*HINT\b)?)?|--\s*\+)/i;
-const TEMPLATED = new RegExp(`${TEMPLATE.source}|${DIRECTIVE.source}|#\\{`);
+const PLACEHOLDER = /#\{|(?<=[\s=(#])(?::[A-Za-z_]\w*|\?|\$\d+)(?=[\s,)])/;
+const TEMPLATED = new RegExp(`${TEMPLATE.source}|${DIRECTIVE.source}|${PLACEHOLDER.source}`);
 const LOOKS_LIKE_HINT = /^[A-Za-z_]\w*(?:\s*\(|$)/;
 const LOOSE_BRACKET = /^(?:join\s*)?\[/i;
 const JOIN_WORD = /^(?:broadcast|shuffle|bucket|colocate|unreorder)$/;
@@ -65,6 +67,7 @@ function readBody(sql: string, { body }: HintComment, language: HintLanguage): H
 
 export function innerCommentsOf(sql: string, body: Span, language: HintLanguage): Span[] {
   if (!language.innerComment) return [];
+  enforceLimit('hintComment', body.end - body.start);
   return Array.from(sql.slice(body.start, body.end).matchAll(language.innerComment), ({ 0: text, index }) => ({
     start: body.start + index,
     end: body.start + index + text.length,

@@ -27,53 +27,63 @@ export interface Token extends Span {
   readonly key: string;
 }
 
+interface Quote {
+  readonly type: 'string' | 'quoted';
+  /** Matches each closing quote, doubled quote or escape. */
+  readonly mark: RegExp;
+}
+
 export interface SqlSyntax {
-  readonly quoted: RegExp;
-  readonly string: RegExp;
+  /** By the text that opens them. */
+  readonly quotes: Readonly<Record<string, Quote>>;
+  readonly dollarQuotes: boolean;
   readonly nestedComments: boolean;
   /** Names are PostgreSQL's: in lower case unless quoted, and of limited length. */
   readonly foldsNames: boolean;
 }
 
-// A closing quote is optional throughout, so that an unclosed one costs one pass and not one a quote.
+const ESCAPING_STRING: Quote = { type: 'string', mark: /\\.|''?/gs };
+
 export const POSTGRES_SYNTAX: SqlSyntax = {
-  quoted: /"[^"]*(?:""[^"]*)*"?/y,
-  string: /'[^']*(?:''[^']*)*'?|[eE]'[^'\\]*(?:(?:\\.|'')[^'\\]*)*'?|(?<tag>\$(?:[A-Za-z_]\w*)?\$).*?(?:\k<tag>|$)/sy,
+  quotes: {
+    '"': { type: 'quoted', mark: /""?/g },
+    "'": { type: 'string', mark: /''?/g },
+    "E'": ESCAPING_STRING,
+    "e'": ESCAPING_STRING,
+  },
+  dollarQuotes: true,
   nestedComments: true,
   foldsNames: true,
 };
 
 export const MYSQL_SYNTAX: SqlSyntax = {
-  quoted: /`[^`]*(?:``[^`]*)*`?/y,
-  string: /'[^'\\]*(?:(?:\\.|'')[^'\\]*)*'?|"[^"\\]*(?:(?:\\.|"")[^"\\]*)*"?/sy,
+  quotes: { '`': { type: 'quoted', mark: /``?/g }, "'": ESCAPING_STRING, '"': { type: 'string', mark: /\\.|""?/gs } },
+  dollarQuotes: false,
   nestedComments: false,
   foldsNames: false,
 };
 
 export const TEMPLATE = /\{\{[^{}]*\}\}|\$\{[^{}]*\}/;
-export const DIRECTIVE = /\{%[^%]*(?:%(?!\})[^%]*)*(?:%\})?|\{#[^#]*(?:#(?!\})[^#]*)*(?:#\})?/;
+// An opening without its close takes the rest of the text, so that it costs one pass and not one an opening.
+export const DIRECTIVE = /\{%[\s\S]*?(?:%\}|$)|\{#[\s\S]*?(?:#\}|$)/;
+const DOLLAR_QUOTED = /(?<tag>\$(?:[A-Za-z_]\w*)?\$).*?(?:\k<tag>|$)/sy;
 
 const SPACE = /\s*/y;
 const COMMENT_MARK = /\/\*|\*\//g;
 
-function patternsOf(syntax: SqlSyntax): readonly (readonly [TokenType, RegExp])[] {
-  return [
-    ['symbol', /[(),=]/y],
-    ['string', syntax.string],
-    ['word', /[A-Za-z_\u00a1-\u1fff\u3001-\ufefe\uff00-\uffff][\w$\u00a1-\u1fff\u3001-\ufefe\uff00-\uffff]*/y],
-    ['number', /\d+(?:\.\d*)?(?:e[+-]?\d+)?(?![\w$])/iy],
-    ['word', /\d[\w$]*/y],
-    ['quoted', syntax.quoted],
-    ['comment', /--[^\r\n]*/y],
-    ['terminator', /;|\\[^\r\n]*/y],
-    ['template', new RegExp(TEMPLATE, 'y')],
-    ['directive', new RegExp(DIRECTIVE, 'y')],
-    ['parameter', /\$\d+|\?|#\{[^{}]*\}|:[A-Za-z_]\w*/y],
-    ['symbol', /::|<=>|[<>!]=|<>|\|\||./sy],
-  ];
-}
-
-const PATTERNS = new Map([POSTGRES_SYNTAX, MYSQL_SYNTAX].map((syntax) => [syntax, patternsOf(syntax)]));
+/** Tried in this order; the last matches anything. */
+const PATTERNS: readonly (readonly [TokenType, RegExp])[] = [
+  ['word', /[A-Za-z_\u00a1-\u1fff\u3001-\ufefe\uff00-\uffff][\w$\u00a1-\u1fff\u3001-\ufefe\uff00-\uffff]*/y],
+  ['symbol', /[(),=.]/y],
+  ['number', /\d+(?:\.\d*)?(?:e[+-]?\d+)?(?![\w$])/iy],
+  ['word', /\d[\w$]*/y],
+  ['comment', /--[^\r\n]*/y],
+  ['terminator', /;|\\[^\r\n]*/y],
+  ['template', new RegExp(TEMPLATE, 'y')],
+  ['directive', new RegExp(DIRECTIVE, 'y')],
+  ['parameter', /\$\d+|\?|#\{[^{}]*\}|:[A-Za-z_]\w*/y],
+  ['symbol', /::|<=>|[<>!]=|<>|\|\||./sy],
+];
 
 /** Never fails on bad SQL: what it does not know is a symbol. */
 export function tokenize(sql: string, syntax: SqlSyntax): Token[] {
@@ -93,13 +103,30 @@ export function skipSpace(text: string, from: number): number {
 }
 
 function tokenAt(sql: string, start: number, syntax: SqlSyntax): Token {
-  if (!sql.startsWith('/*', start)) {
-    for (const [type, pattern] of PATTERNS.get(syntax) ?? patternsOf(syntax)) {
-      pattern.lastIndex = start;
-      if (pattern.test(sql)) return cut(sql, type, start, pattern.lastIndex);
-    }
-  }
-  return cut(sql, 'comment', start, blockCommentEnd(sql, start, syntax.nestedComments));
+  const first = sql.charAt(start);
+  if (sql.startsWith('/*', start))
+    return cut(sql, 'comment', start, blockCommentEnd(sql, start, syntax.nestedComments));
+  const opening = sql[start + 1] === "'" && `${first}'` in syntax.quotes ? `${first}'` : first;
+  const quote = syntax.quotes[opening];
+  if (quote) return cut(sql, quote.type, start, quotedEnd(sql, start + opening.length, quote));
+  if (first === '$' && syntax.dollarQuotes && matchesAt(DOLLAR_QUOTED, sql, start))
+    return cut(sql, 'string', start, DOLLAR_QUOTED.lastIndex);
+  const [type, pattern] = PATTERNS.find(([, candidate]) =>
+    matchesAt(candidate, sql, start),
+  ) as (typeof PATTERNS)[number];
+  return cut(sql, type, start, pattern.lastIndex);
+}
+
+function matchesAt(pattern: RegExp, sql: string, start: number): boolean {
+  pattern.lastIndex = start;
+  return pattern.test(sql);
+}
+
+/** One pattern for a whole string would overflow the matcher's stack on a few million escapes. */
+function quotedEnd(sql: string, from: number, { mark }: Quote): number {
+  mark.lastIndex = from;
+  for (let found = mark.exec(sql); found; found = mark.exec(sql)) if (found[0].length === 1) return mark.lastIndex;
+  return sql.length;
 }
 
 function cut(sql: string, type: TokenType, start: number, end: number): Token {

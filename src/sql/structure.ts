@@ -5,6 +5,11 @@ export function isClosed(query: Query): boolean {
   return query.limited || query.blocks.length !== 1 || query.blocks.some((block) => block.grouped || block.windowed);
 }
 
+/** PostgreSQL's planner plans the query apart, as it does more queries than other optimizers. */
+export function isPlannedApart(query: Query): boolean {
+  return isClosed(query) || query.blocks.some(({ fenced }) => fenced);
+}
+
 export function isExpression(query: Query): boolean {
   return query.role === 'in' || query.role === 'exists' || query.role === 'scalar';
 }
@@ -43,7 +48,7 @@ export function sidesOf(join: WrittenJoin): [left: Relation[], right: Relation[]
 /** PostgreSQL's planner pulls the relations of such a subquery or CTE up into the query around it. */
 export function isPulledUp(relation: Relation): boolean {
   const { query, cte } = relation;
-  if (!query || isClosed(query) || query.blocks[0]?.keyword.key !== 'select') return false;
+  if (!query || isPlannedApart(query) || query.blocks[0]?.keyword.key !== 'select') return false;
   return !cte || (cte.materialized === undefined ? cte.readers.length === 1 : !cte.materialized);
 }
 
@@ -60,7 +65,7 @@ export function levelOf(block: Block): Block {
 
 function hostOf({ query, grouped }: Block): Block | undefined {
   if (query.role === 'exists') return grouped || query.blocks.length > 1 ? undefined : query.parent;
-  if (query.role === 'scalar' || isClosed(query)) return undefined;
+  if (query.role === 'scalar' || isPlannedApart(query)) return undefined;
   if (query.role !== 'cte') return query.parent;
   return query.outer?.ctes.find((cte) => cte.query === query)?.readers.find(isPulledUp)?.block;
 }

@@ -19,17 +19,30 @@ export class TokenStream {
   /** Nested queries wait here, so that depth costs no stack. */
   readonly pending: { readonly query: Query; readonly range: Range }[] = [];
   readonly #syntax: SqlSyntax;
-  readonly #closers = new Map<number, number>();
+  /** For each token, the next one at the same depth. */
+  readonly #next: Int32Array;
+  readonly #queryOpeners = new Set<number>();
 
   constructor(tokens: readonly Token[], syntax: SqlSyntax) {
     this.tokens = tokens;
     this.#syntax = syntax;
+    this.#next = Int32Array.from(tokens, (_, index) => index + 1);
     const open: number[] = [];
     tokens.forEach(({ key }, index) => {
       if (key === '(' || key === '[') enforceLimit('nesting', open.push(index));
-      else if ((key === ')' || key === ']') && open.length > 0) this.#closers.set(open.pop() as number, index);
+      else if ((key === ')' || key === ']') && open.length > 0) this.#pair(open.pop() as number, index);
     });
-    for (const index of open) this.#closers.set(index, tokens.length);
+    for (const index of open.reverse()) this.#pair(index, tokens.length);
+  }
+
+  /** Inner pairs come first, which tells `((SELECT …) UNION …)` from `((SELECT …) a JOIN …)`. */
+  #pair(open: number, close: number): void {
+    this.#next[open] = close + 1;
+    const first = open + 1;
+    const holdsQuery = this.opensQuery(first)
+      ? QUERY_CONTINUATIONS.has(this.key(this.next(first)))
+      : QUERY_KEYWORDS.has(this.key(first));
+    if (holdsQuery && this.key(open) === '(') this.#queryOpeners.add(open);
   }
 
   key(index: number): string {
@@ -49,7 +62,7 @@ export class TokenStream {
 
   /** The next token at the same depth. */
   next(index: number): number {
-    return (this.#closers.get(index) ?? index) + 1;
+    return this.#next[index] ?? index + 1;
   }
 
   inside(open: number): Range {
@@ -67,12 +80,8 @@ export class TokenStream {
     return QUERY_KEYWORDS.has(this.keyword(index)) || this.opensQuery(index);
   }
 
-  /** Tells `((SELECT …) UNION …)` from `((SELECT …) a JOIN …)`. */
   opensQuery(open: number): boolean {
-    if (this.key(open) !== '(') return false;
-    let index = open + 1;
-    for (; this.key(index) === '('; index++) if (!QUERY_CONTINUATIONS.has(this.key(this.next(index)))) return false;
-    return QUERY_KEYWORDS.has(this.key(index));
+    return this.#queryOpeners.has(open);
   }
 
   defer(role: QueryRole, range: Range, outer?: Query, parent?: Block): Query {

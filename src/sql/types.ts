@@ -73,6 +73,8 @@ export interface Block extends Span {
   /** It aggregates, or has DISTINCT. */
   grouped: boolean;
   windowed: boolean;
+  /** It sorts, locks rows, or calls a function that is volatile or returns a set. */
+  fenced: boolean;
 }
 
 export interface Named {

@@ -23,6 +23,7 @@ export interface CallSyntax {
 const KEYWORD = /[^\s(,]*/y;
 
 export function callsIn(source: string, body: Span, syntax: CallSyntax): Call[] {
+  enforceLimit('hintComment', body.end - body.start);
   const text = source.slice(body.start, body.end);
   const shift = ({ start, end }: Span): Span => ({ start: start + body.start, end: end + body.start });
   const calls: Call[] = [];

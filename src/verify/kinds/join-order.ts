@@ -33,7 +33,7 @@ export const writtenOrder: HintKind<DemandOf<'written-order'>> = {
   },
 };
 
-function followsOrder({ relations, steps, fixesSides }: Order, binding: Binding, scene: Scene): Outcome {
+export function followsOrder({ relations, steps, fixesSides }: Order, binding: Binding, scene: Scene): Outcome {
   const shows = orderShown(relations, binding, scene);
   // For each name, the part that starts with it and is the largest built so far.
   const built: (Part | undefined)[] = binding.operands.map((parts) => partOf(parts, binding, scene));
@@ -63,5 +63,5 @@ function followsOrder({ relations, steps, fixesSides }: Order, binding: Binding,
 function withOrder(outcome: Outcome, order: string | undefined): Outcome {
   if (outcome.status === 'holds') return outcome;
   const cause = { ...outcome.cause, message: `the order holds, but ${outcome.cause.message}` };
-  return { ...outcome, cause, shows: `${order} with a ${outcome.shows}` };
+  return { ...outcome, cause, shows: outcome.shows ? `${order} with a ${outcome.shows}` : order };
 }
