@@ -1,0 +1,61 @@
+import { isIdentifier, type Token } from './lexer.js';
+import { readExpressions } from './read-expressions.js';
+import type { Range, TokenStream } from './token-stream.js';
+import type { Block, Relation } from './types.js';
+
+const BEFORE_RELATION = new Set(['lateral', 'only']);
+const TABLE_OPTIONS = new Set(['partition', 'partitions', 'tablet', 'replica']);
+const NEVER_ALIASES = new Set(['tablesample', 'lateral', 'for', 'index', 'with', 'overriding', 'default', 'on']);
+
+/** One table, function or subquery, with its alias and whatever else follows it. */
+export function readRelation(stream: TokenStream, range: Range, block: Block, isTarget = false): void {
+  const start = stream.find(range, (index) => !BEFORE_RELATION.has(stream.key(index)));
+  if (start >= range.to) return;
+  const { end, ...named } = readSource(stream, start, block, isTarget);
+  const rest = { from: end, to: range.to };
+  const relation: Relation = { ...named, name: aliasIn(stream, rest) ?? named.table ?? '', block };
+  block.relations.push(relation);
+  for (let index = end; index < range.to; index = stream.next(index)) {
+    if (stream.key(index) === '[') stream.noteBracket(index, { block, place: 'table', relation });
+  }
+}
+
+type Source = Pick<Relation, 'source' | 'table' | 'query'> & { readonly end: number };
+
+function readSource(stream: TokenStream, start: number, block: Block, isTarget: boolean): Source {
+  if (stream.key(start) === '(') {
+    const query = stream.defer('derived', stream.inside(start), block.query, block);
+    return { source: 'derived', query, end: stream.next(start) };
+  }
+  let last = start;
+  while (stream.key(last + 1) === '.' || isGluedTemplate(stream.tokens[last], stream.tokens[last + 1])) {
+    last += stream.key(last + 1) === '.' ? 2 : 1;
+  }
+  const nameToken = stream.tokens[last];
+  if (!isIdentifier(nameToken) || isGluedTemplate(stream.tokens[last - 1], nameToken)) {
+    return { source: 'template', end: last + 1 };
+  }
+  if (isTarget || stream.key(last + 1) !== '(') return { source: 'table', table: stream.name(last), end: last + 1 };
+  readExpressions(stream, { from: last + 1, to: Math.min(stream.next(last + 1), stream.tokens.length) }, block);
+  return { source: 'function', table: stream.name(last), end: stream.next(last + 1) };
+}
+
+/** `orders_${shard}` is one name. */
+function isGluedTemplate(token: Token | undefined, next: Token | undefined): boolean {
+  if (!token || token.end !== next?.start || token.type === 'symbol' || next.type === 'symbol') return false;
+  return token.type === 'template' || next.type === 'template';
+}
+
+function aliasIn(stream: TokenStream, { from, to }: Range): string | undefined {
+  let index = from;
+  for (;;) {
+    const key = stream.key(index);
+    if (TABLE_OPTIONS.has(key) && stream.key(index + 1) === '(') index = stream.next(index + 1);
+    else if (key === 'with' && stream.key(index + 1) === 'ordinality') index += 2;
+    else if (key === '[' || key === '*') index = stream.next(index);
+    else break;
+  }
+  if (stream.key(index) === 'as') index++;
+  const isAlias = index < to && isIdentifier(stream.tokens[index]) && !NEVER_ALIASES.has(stream.keyword(index));
+  return isAlias ? stream.name(index) : undefined;
+}
