@@ -7,6 +7,8 @@ export interface Form {
   opens(text: string, next: string): boolean;
   /** Whether a line goes on with a plan of this form, however it is indented. */
   continues(text: string, next: string): boolean;
+  /** Its boxes have edges that look like a client's rulers. */
+  readonly drawsBoxes?: boolean;
 }
 
 export const ARROW: RegExp = /^->(?: {2}\S| ?[A-Z][a-z])/;
@@ -48,7 +50,7 @@ const CLOSING_SECTION = [
 ];
 const NUMBERED_OPERATOR = /^\d{1,9}:[A-Z][A-Za-z]/;
 const FRAGMENT_PART = [NUMBERED_OPERATOR, /^(?:PLAN FRAGMENT [1-9]|\||RESULT SINK|STREAM DATA SINK)/];
-const DORIS_OPERATOR = /^(?:(?:Physical|Logical|Unbound)[A-Z]\w+(?:$|\\n|[[@¶]| ?\()|\[\d+\]:\[\d+: )/;
+const DORIS_OPERATOR = /^(?:(?:Physical|Logical|Unbound)[A-Z]\w+(?:$|\\n|[[@¶]| ?\()|\[\d+\]:\[\d+: |\[\]:\[\w+Sink\])/;
 const DORIS_BRANCH = /^(?:-{2,}[A-Za-z[]|\+--|\|)/;
 const DORIS_BRANCH_OPERATOR = /^--(?:Physical[A-Z]|hash(?:Join|Agg)\[|NestedLoopJoin\[)/;
 const DISTRIBUTED = /^PipelineDistributedPlan\($/;
@@ -71,9 +73,12 @@ const DORIS_DISTRIBUTED: Form = {
     DISTRIBUTED.test(text) ? next !== 'id: 0,' : text === ')' || FRAGMENTS.continues(text, next),
 };
 
+const GRAPH_ROOT = /^│ ?\[(?:\d+: )?\w*(?:Result|Table|File)Sink/;
+
 const DORIS_GRAPH: Form = {
-  opens: (text, next) => text.startsWith('┌') && /^│\[\d+: \w*ResultSink/.test(next),
-  continues: (text, next) => (/^[┌│└]/.test(text) ? !next.includes('ResultSink') : matchesAny(CLOSING_SECTION, text)),
+  drawsBoxes: true,
+  opens: (text, next) => text.startsWith('┌') && GRAPH_ROOT.test(next),
+  continues: (text, next) => (/^[┌│└]/.test(text) ? !GRAPH_ROOT.test(next) : matchesAny(CLOSING_SECTION, text)),
 };
 
 const STARROCKS_LOGICAL = form([/^- Output => \[/], [/^- [A-Z]{3}/]);

@@ -73,10 +73,13 @@ describe.each(Object.entries<Printer>(PRINTERS))('%s', (_name, { form, print, na
     fc.assert(property, RUNS);
   });
 
-  test('a plan in a mysql box reads the same', () => {
+  test.each([
+    ['in a mysql box', boxed],
+    ['without a box', (lines: string[]) => lines.join('\n')],
+  ])('a plan %s reads the same', (_, framed) => {
     const property = fc.property(queries, (query) => {
       const lines = print(query);
-      const captures = readCaptures(boxed(lines)).map(({ plan }) => plan?.lines.join('\n') ?? '');
+      const captures = readCaptures(framed(lines)).map(({ plan }) => plan?.lines.join('\n') ?? '');
       expect(captures.map((text) => parsed(read(text).root))).toEqual([written(query.body)]);
     });
     fc.assert(property, { ...RUNS, numRuns: 15 });

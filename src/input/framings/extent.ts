@@ -1,6 +1,7 @@
 import { isBoundary } from '../boundary.js';
 import { unquoted } from '../cells.js';
 import { COST_ALONE, cellAfter, type Form, planAt } from '../forms.js';
+import { isRuler } from '../landmarks.js';
 import { indentOf, leavesBracketOpen, lineAt, type Source, textAt } from '../source.js';
 import { opensStatement } from '../statement.js';
 import { FRAMED_STARTS } from './framed-starts.js';
@@ -36,7 +37,8 @@ export function extentOf(source: Source, root: number, form: Form): Extent {
       continue;
     }
     const text = line.trim();
-    if (isBoundary(text) || FRAMED_STARTS.test(text)) return { end, stop: at };
+    const isOwnEdge = form.drawsBoxes && isRuler(text);
+    if (!isOwnEdge && (isBoundary(text) || FRAMED_STARTS.test(text))) return { end, stop: at };
     if (form.continues(text, cellAfter(source, at))) inProse = false;
     else if (planAt(source, at) || opensStatement(text)) return { end, stop: at };
     else inProse ||= indent <= margin && !(adjacent && goesOn(lineAt(source, end - 1), text));

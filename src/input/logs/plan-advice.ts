@@ -32,6 +32,7 @@ function entryOf(item: string, line: number): LogEntry {
   const comment = item.endsWith('*/') ? item.lastIndexOf('/*') : -1;
   if (comment < 0) return { text: item, status: 'unused', source: 'plan-advice', line };
   const message = item.slice(comment + 2, -2).trim();
-  const status = message === 'matched' ? 'used' : 'unused';
+  // Advice that conflicts with other advice may still be met.
+  const status = message.startsWith('matched') && !message.endsWith('failed') ? 'used' : 'unused';
   return { text: item.slice(0, comment).trim(), status, source: 'plan-advice', message, line };
 }
