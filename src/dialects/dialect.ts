@@ -1,3 +1,4 @@
+import type { Advice } from '../hints/advice.js';
 import type { Assignment, MovementWish } from '../hints/demands.js';
 import type { HintLanguage } from '../hints/hint.js';
 import type { Naming } from '../hints/naming.js';
@@ -14,6 +15,7 @@ export interface Dialect {
   readonly label: string;
   readonly sql: SqlSyntax;
   readonly language: HintLanguage;
+  readonly advice?: Advice;
   /** In order of precedence: the first fatal objection to a hint is its cause. */
   readonly rules: readonly Rule[];
   readonly naming: Naming;
@@ -36,10 +38,15 @@ export interface Dialect {
   readonly countsRowsPerSegment?: boolean;
   /** A scan's estimate is the table's size, whatever its filters. */
   readonly estimatesScansUnfiltered?: boolean;
+  readonly manualErrors?: ManualErrors;
   /** What to check when no hint seems to be read. */
   readonly checklist: readonly string[];
   readonly server: ServerProfile;
 }
+
+/** What the vendor's manual claims and a plan can refute. Each completes "the manual …". */
+export type ManualErrors = Readonly<Partial<Record<ManualClaim, string>>>;
+export type ManualClaim = 'firstNameBuilds' | 'viewsExcluded' | 'switchesBeatHints' | 'outerJoinsKeepNesting';
 
 /** What is known of the server that a dialect's rules depend on. */
 export interface Variant {

@@ -1,26 +1,26 @@
+import type { Demand } from '../hints/demands.js';
+import type { HintLanguage } from '../hints/hint.js';
 import { hintPlanLanguage } from '../hints/languages/hint-plan.js';
 import { firstCommentOnly, marker, noInnerComment, secondCommentIsError } from '../hints/rules/comments.js';
 import { sameLevel } from '../hints/rules/conflicts.js';
-import {
-  flatLeadingDropsOtherMethods,
-  joinsFitOneTree,
-  needsEquality,
-  respectsOuterJoins,
-  withinCollapseLimit,
-} from '../hints/rules/feasibility.js';
+import { needsEquality, withinCollapseLimit } from '../hints/rules/feasibility.js';
+import { flatLeadingDropsOtherMethods, joinsFitOneTree } from '../hints/rules/one-tree.js';
+import { respectsOuterJoins, swapNeedsEquality } from '../hints/rules/outer-joins.js';
 import { nearStatementStart, notInView } from '../hints/rules/placement.js';
 import { onlyIf, type Rule, syntax } from '../hints/rules/rule.js';
 import { enabledBy, knownSettings } from '../hints/rules/settings.js';
-import { needsVersion } from '../hints/rules/statement-kind.js';
+import { endsReading, needsVersion, notOnExecute } from '../hints/rules/statement-kind.js';
 import {
   namesAreAddressable,
   namesInStatement,
   namesOnOneLevel,
   noRepeatedName,
 } from '../hints/rules/statement-names.js';
+import type { Cause } from '../hints/types.js';
 import { POSTGRES_SYNTAX } from '../sql/lexer.js';
 import { type Dialect, isAtLeast, type Variant } from './dialect.js';
 import * as shared from './pg-hint-plan.js';
+import { planAdvice } from './pg-plan-advice.js';
 import { loadedSetting, type ServerProfile } from './server.js';
 
 const server: ServerProfile = {
@@ -34,27 +34,26 @@ const server: ServerProfile = {
   },
 };
 
+const KEYWORDS_SINCE = { Memoize: 14, NoMemoize: 14, DisableIndex: 18 } as const;
+
 const onlyFirstComment = firstCommentOnly(() => 'statement');
 
 export function postgres(variant: Variant): Dialect {
-  const hasDisableIndex = isAtLeast(variant, 18);
-  const keywords = {
-    ...shared.GRAMMAR.keywords,
-    ...(hasDisableIndex !== false && { DisableIndex: { kind: 'disable-index' } as const }),
-  };
-  const needs18 = needsVersion('18', 'DisableIndex hints', ({ kind }) => kind === 'disable-index');
   return {
     name: 'postgres',
     label: 'PostgreSQL',
     sql: POSTGRES_SYNTAX,
-    language: hintPlanLanguage({ ...shared.GRAMMAR, engine: 'pg_hint_plan', keywords }),
+    language: languageOf(variant),
+    advice: planAdvice(variant),
     rules: [
       marker(),
       enabledBy('pg_hint_plan.enable_hint'),
-      notInView,
+      notInView(),
+      notOnExecute,
       ...commentRules(variant),
       syntax,
-      ...(hasDisableIndex === undefined ? [onlyIf('up to PostgreSQL 17', needs18)] : []),
+      ...disableIndexRules(variant),
+      shared.lastSettingWins,
       knownSettings(shared.SETTINGS),
       namesInStatement,
       noRepeatedName,
@@ -67,6 +66,7 @@ export function postgres(variant: Variant): Dialect {
       needsEquality(),
       joinsFitOneTree(sameLevel),
       respectsOuterJoins,
+      swapNeedsEquality,
       withinCollapseLimit,
     ],
     naming: shared.NAMING,
@@ -80,6 +80,27 @@ export function postgres(variant: Variant): Dialect {
     checklist: shared.CHECKLIST,
     server,
   };
+}
+
+function languageOf(variant: Variant): HintLanguage {
+  const all = { ...shared.GRAMMAR.keywords, DisableIndex: { kind: 'disable-index' } as const };
+  const tooNew = Object.entries(KEYWORDS_SINCE).filter(([, version]) => isAtLeast(variant, version) === false);
+  const lacks = new Map(
+    tooNew.map(([word, version]): [string, Cause] => [
+      word.toLowerCase(),
+      { code: 'needs-newer-version', message: `${word} needs PostgreSQL ${version} or later` },
+    ]),
+  );
+  const keywords = Object.fromEntries(Object.entries(all).filter(([word]) => !lacks.has(word.toLowerCase())));
+  return hintPlanLanguage({ ...shared.GRAMMAR, engine: 'pg_hint_plan', keywords, lacks });
+}
+
+/** Where the version is known, the language has the keyword or lacks it. */
+function disableIndexRules(variant: Variant): Rule[] {
+  if (isAtLeast(variant, KEYWORDS_SINCE.DisableIndex) !== undefined) return [];
+  const disablesIndex = ({ kind }: Demand): boolean => kind === 'disable-index';
+  const rules = [needsVersion('18', 'DisableIndex hints', disablesIndex), endsReading(disablesIndex)];
+  return rules.map((rule) => onlyIf('up to PostgreSQL 17', rule));
 }
 
 /** From 17 on, pg_hint_plan finds its comment with a real lexer. */

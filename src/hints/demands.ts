@@ -1,5 +1,6 @@
 import type { Distribution, JoinMethod, ScanMethod } from '../plan/types.js';
 import type { JoinRange, Relation, WrittenJoin } from '../sql/types.js';
+import type { AdviceDemand } from './advice.js';
 
 /** What a hint asks of a plan, the same in every dialect. */
 export type Demand =
@@ -13,14 +14,20 @@ export type Demand =
   | ({ readonly kind: 'rows'; readonly operator: RowsOperator; readonly value: number } & OnRelations)
   | JoinOrderDemand
   | WrittenJoinDemand
+  | AdviceDemand
   | { readonly kind: 'written-order' }
   | { readonly kind: 'setting'; readonly assignments: readonly Assignment[] }
   | ({ readonly kind: 'rule'; readonly rules: readonly string[] } & Negatable)
-  | ({ readonly kind: 'materialized-view'; readonly views: readonly string[] } & Negatable)
+  | ({ readonly kind: 'materialized-view'; readonly views: readonly ViewName[] } & Negatable)
   | { readonly kind: 'table-access'; readonly table?: Relation; readonly method: ScanMethod }
   | { readonly kind: 'window'; readonly mark: string; readonly negated: boolean }
   /** Asks for something that no plan shows. `what` completes "no plan shows …". */
-  | { readonly kind: 'invisible'; readonly what: string; readonly neededByQuery?: boolean };
+  | {
+      readonly kind: 'invisible';
+      readonly what: string;
+      readonly neededByQuery?: boolean;
+      readonly variables?: readonly string[];
+    };
 
 export type DemandOf<K extends Demand['kind']> = Extract<Demand, { readonly kind: K }>;
 
@@ -81,10 +88,26 @@ export interface WrittenJoinDemand {
   readonly pinsSides: boolean;
 }
 
+/** In lower case. */
+export interface ViewName {
+  readonly name: string;
+  /** A rollup's table, or a view's database. */
+  readonly owner?: string;
+}
+
 export interface Assignment {
   /** In lower case. */
   readonly name: string;
   readonly value: string;
+}
+
+export function assignmentsOf(demand: Demand | undefined): readonly Assignment[] {
+  return demand?.kind === 'setting' ? demand.assignments : [];
+}
+
+/** The user variables that the demand defines, with their `@` and in lower case. */
+export function variablesSetBy(demand: Demand | undefined): readonly string[] {
+  return (demand?.kind === 'invisible' && demand.variables) || [];
 }
 
 export function relationsNamedBy(demand: Demand | undefined): readonly string[] {

@@ -23,6 +23,11 @@ export function possibleEngines(sources: readonly Source[], hintText: string, gi
   return unmarked ? [unmarked] : candidates;
 }
 
+/** The engine that takes plan advice, where it is one of the possible ones. */
+export function takingAdvice(engines: Engines): Engines {
+  return [engines.find((name) => dialectFor(name).advice) ?? engines[0]];
+}
+
 function labels(names: readonly DialectName[]): string {
   return listed(
     names.map((name) => dialectFor(name).label),

@@ -6,6 +6,7 @@ import { type BoundPlan, bindPair, enginesOf } from '../load/index.js';
 import type { Explained } from '../load/statement.js';
 import type { Decision } from '../plan/decisions.js';
 import type { Warning } from '../results.js';
+import { pinAdvice } from './advice.js';
 import { gapsOf } from './gaps.js';
 import { textOf } from './infer.js';
 import { commentOf, standingSettings, withHints } from './place.js';
@@ -18,16 +19,11 @@ export function pin(input: PinInput): PinResult {
     after: readOne('plan', input.plan),
     before: input.from === undefined ? undefined : readOne('from', input.from),
   };
-  const {
-    dialect,
-    before: from,
-    after: view,
-    explained,
-    warnings,
-    incomplete,
-  } = bindPair(sources, enginesOf(sources, input)[0], input);
+  const pair = bindPair(sources, enginesOf(sources, input)[0], input);
+  const { dialect, before: from, after: view, explained, warnings, incomplete } = pair;
   // Hints for half a plan would ask for another plan.
   if (incomplete) return { dialect: dialect.name, hints: [], warnings, incomplete };
+  if (input.as === 'advice') return pinAdvice(pair);
 
   const all = hintsFor(view, dialect, from);
   const pinned = all.filter(({ against }) => against?.status !== 'holds');

@@ -1,10 +1,13 @@
 import type { Dialect } from '../dialects/index.js';
 import type { BoundPlan } from '../load/index.js';
 import { sidesOf } from '../sql/structure.js';
+import { inferAdvice } from './advice.js';
 import { hintsFor, type Pinned, printDemand } from './select.js';
 
 /** Hints that would account for the differences. The method of a join that only one plan has is no difference. */
 export function inferHints(before: BoundPlan, after: BoundPlan, dialect: Dialect): string[] {
+  const advice = inferAdvice(before, after, dialect);
+  if (advice) return advice;
   const differs = ({ against, hint }: Pinned): boolean =>
     against?.status === 'fails' && (against.cause.code !== 'join-not-formed' || hint.demand.kind === 'written-join');
   return hintsFor(after, dialect, before)

@@ -120,7 +120,7 @@ function numbered(name: string, group: readonly Placed[]): NumberedLeaf[] {
   });
 }
 
-function repeatOf(leaf: Leaf): number {
+export function repeatOf(leaf: Leaf): number {
   return Number(REPEAT_SUFFIX.exec(printedName(leaf.scans[0] ?? leaf.node) ?? '')?.groups?.repeat ?? 0);
 }
 

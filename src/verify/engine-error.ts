@@ -12,13 +12,19 @@ const NO_PLAN = /failed to produce a plan|No plan has been computed/i;
 
 /** The hinted statement gave an error instead of a plan, so every hint in it has failed. */
 export function verifyError(
-  input: LoadOptions & Pick<VerifyInput, 'hints'>,
+  input: LoadOptions & Pick<VerifyInput, 'hints' | 'advice'>,
   { after, before }: Sources,
   name: DialectName,
 ): VerifyResult {
   const dialect = dialectFor(name, input.engineVersion, before?.plan);
   const explained = explainedStatement(input, after, dialect);
-  const subjects = subjectsOf({ dialect, explained, loose: input.hints ?? [], log: after.capture.log });
+  const subjects = subjectsOf({
+    dialect,
+    explained,
+    loose: input.hints ?? [],
+    advice: input.advice,
+    log: after.capture.log,
+  });
   // With no hint to blame, the error is all there is to report.
   if (subjects.length === 0) planOf(after);
   const message = after.capture.error?.message ?? '';

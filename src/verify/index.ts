@@ -2,7 +2,7 @@ import { changesBetweenPlans } from '../diff/changes.js';
 import { planTrees } from '../diff/trees.js';
 import type { Change } from '../diff/types.js';
 import { readPair, type Sources } from '../load/captures.js';
-import { whereEnginesAgree } from '../load/engines.js';
+import { takingAdvice, whereEnginesAgree } from '../load/engines.js';
 import { bindPair, enginesOf, type LoadedPair } from '../load/index.js';
 import { inferHints } from '../pin/infer.js';
 import type { DialectName } from '../plan/types.js';
@@ -19,14 +19,15 @@ export function verify(input: VerifyInput): VerifyResult {
   const sources = readPair(input.before, input.after);
   const run = (name: DialectName): VerifyResult =>
     sources.after.plan ? verifyPair(input, sources, bindPair(sources, name, input)) : verifyError(input, sources, name);
-  return whereEnginesAgree(enginesOf(sources, input, input.hints), run, ({ hints }) =>
+  const engines = enginesOf(sources, input, input.hints);
+  return whereEnginesAgree(input.advice === undefined ? engines : takingAdvice(engines), run, ({ hints }) =>
     hints.map(({ verdict }) => verdict).join(),
   );
 }
 
 /** The same for plans that are already loaded. */
 export function verifyPair(
-  input: Pick<VerifyInput, 'hints' | 'trees'>,
+  input: Pick<VerifyInput, 'hints' | 'advice' | 'trees'>,
   sources: Sources,
   pair: LoadedPair,
 ): VerifyResult {
@@ -35,7 +36,9 @@ export function verifyPair(
     dialect,
     explained,
     loose: input.hints ?? [],
+    advice: input.advice,
     log,
+    echo: sources.after.capture.echo,
     planRelations: after.binder.planRelations(),
   });
   const differences = before ? changesBetweenPlans(before, after) : [];

@@ -1,17 +1,19 @@
 import type { Dialect } from '../dialects/index.js';
 import { HintcheckError, reading } from '../errors.js';
 import { readLooseHints } from '../hints/find.js';
-import { type Hint, ignored, isFatal, type Objection } from '../hints/hint.js';
+import { type Hint, isFatal, type Objection } from '../hints/hint.js';
 import { scopeOf } from '../hints/naming.js';
 import { positionsIn } from '../hints/report.js';
-import { applyRules, eachHint, type Rule, syntax } from '../hints/rules/rule.js';
+import { applyRules, syntax } from '../hints/rules/rule.js';
 import { NEW_SESSION } from '../hints/session.js';
 import type { Position } from '../hints/types.js';
-import type { EngineLog, LogEntry } from '../input/types.js';
+import type { Capture, EngineLog, LogEntry } from '../input/types.js';
 import type { Explained } from '../load/statement.js';
 import { mainBlock } from '../sql/structure.js';
 import type { Named } from '../sql/types.js';
+import { adviceSubjects } from './advice.js';
 import { hintsFromLog, matchLog } from './engine-log.js';
+import { signsOfUnread } from './transcript.js';
 
 /** A hint with all that is known of it before any plan is looked at. */
 export interface Subject {
@@ -27,12 +29,18 @@ export interface HintSources {
   readonly explained?: Explained;
   /** Hints given apart from the SQL. */
   readonly loose: readonly string[];
+  readonly advice?: string;
   readonly log: EngineLog;
+  readonly echo?: Capture['echo'];
   readonly planRelations?: readonly Named[];
 }
 
+export function subjectsOf(sources: HintSources): Subject[] {
+  return [...hintSubjects(sources), ...adviceSubjects(sources)];
+}
+
 /** Takes the hints from the statement and from `loose`, or else from the engine's log. */
-export function subjectsOf({ dialect, explained, loose, log, planRelations }: HintSources): Subject[] {
+function hintSubjects({ dialect, explained, loose, log, echo, planRelations }: HintSources): Subject[] {
   // Hints that the caller gives go before those of an echo, and are not judged twice where the SQL has them too.
   const written = explained && (explained.input === 'sql' || loose.length === 0) ? explained.hints : [];
   const texts = new Set(written.map(({ text }) => text));
@@ -51,19 +59,16 @@ export function subjectsOf({ dialect, explained, loose, log, planRelations }: Hi
     return Array.from(fromLog, ([hint, logged]) => ({ hint, logged, objections: objections.get(hint) ?? [] }));
   }
   const hints = [...written, ...given];
-  const objections = applyRules([switchedOff(log), ...dialect.rules], hints, context);
+  const objections = applyRules(dialect.rules, hints, context);
   const logged = matchLog(hints, log, dialect, (hint) => !objections.get(hint)?.some(isFatal));
   const place = explained && positionsIn(explained.sql, explained.input, explained.linesBefore);
+  const unread = signsOfUnread({ log, echo }, dialect);
   return hints.map((hint, index) => ({
     hint,
-    objections: objections.get(hint) ?? [],
+    objections: [...(objections.get(hint) ?? []), ...unread(hint)],
     logged: logged.get(hint),
     position: index < written.length ? place?.(hint) : undefined,
   }));
-}
-
-function switchedOff({ hintsOff }: EngineLog): Rule {
-  return eachHint(() => (hintsOff ? ignored('hints-disabled', hintsOff) : undefined));
 }
 
 /** Such a hint belongs to the first block that has all its names. */

@@ -1,11 +1,14 @@
 import { groupBy } from '../collections.js';
 import type { Change } from '../diff/types.js';
+import type { AdviceDemand } from '../hints/advice.js';
 import type { Demand } from '../hints/demands.js';
 import { isFatal } from '../hints/hint.js';
+import { isAdvice } from '../hints/languages/advice-tags.js';
 import type { BoundPlan, LoadedPair } from '../load/index.js';
 import type { DecisionKind } from '../plan/decisions.js';
 import { nodesOf } from '../plan/walk.js';
 import { despiteCut } from './cut-short.js';
+import { withDisabledMark } from './disabled-marks.js';
 import { kindOf } from './kinds/index.js';
 import { fails, holds, type Outcome, type Scene } from './outcome.js';
 import type { Subject } from './subjects.js';
@@ -28,7 +31,9 @@ export function tryHints(subjects: readonly Subject[], pair: LoadedPair, changes
     if (!demand) return { ...subject, changes: [] };
     const judge = (view: BoundPlan): Outcome => {
       const scene: Scene = { view, baseline: before, dialect, statement: explained?.statement, block, demands };
-      return despiteCut(kindOf(demand).judge(demand, scene), demand, scene);
+      const outcome = kindOf(demand).judge(demand, scene);
+      const worksByDisabling = demand.kind === 'scan' || demand.kind === 'join-method' || demand.kind === 'setting';
+      return despiteCut(worksByDisabling ? withDisabledMark(outcome, view) : outcome, demand, scene);
     };
     const outcomes = { after: judge(after), before: before && judge(before) };
     if (isForLogToDecide(subject, outcomes.after)) return { ...subject, ...byLog(pair, changes), changes };
@@ -37,7 +42,8 @@ export function tryHints(subjects: readonly Subject[], pair: LoadedPair, changes
       (outcomes[side]?.nodes ?? []).flatMap(({ line }) => changesAt[side].get(line) ?? []).map(({ change }) => change),
     );
     const asked = [...new Set(own)].filter(({ kind }) => kinds.includes(kind));
-    return { ...subject, ...outcomes, changed: before && asked.length > 0, changes: asked };
+    const settled = isAdvice(demand) ? withFeedback(outcomes, demand, () => plansDiffer(pair, changes)) : outcomes;
+    return { ...subject, ...settled, changed: before && asked.length > 0, changes: asked };
   });
 }
 
@@ -64,16 +70,30 @@ function isForLogToDecide({ hint: { demand }, logged }: Subject, outcome: Outcom
 }
 
 /** A rewrite that the log calls used took effect if the plans differ at all. */
-function byLog({ before, after }: LoadedPair, changes: readonly Change[]): Pick<Trial, 'before' | 'after'> {
+function byLog(pair: LoadedPair, changes: readonly Change[]): Pick<Trial, 'before' | 'after'> {
   const used = holds('the Hint log calls it used', []);
-  if (!before) return { after: used };
+  if (!pair.before) return { after: used };
+  return {
+    after: used,
+    before: plansDiffer(pair, changes) ? fails('rewrite-not-applied', 'another plan', { shows: 'another plan' }) : used,
+  };
+}
+
+/** The server has checked confirmed advice against its plan. That it mattered must still show in the plans. */
+function withFeedback(
+  { before, after }: Pick<Trial, 'before'> & { readonly after: Outcome },
+  { confirmed }: AdviceDemand,
+  differ: () => boolean,
+): Pick<Trial, 'before' | 'after'> {
+  const met = confirmed && after.status === 'unknown' ? holds('the server says that the plan complies', []) : after;
+  if (before?.status !== 'unknown') return { before, after: met };
+  return { before: differ() ? undefined : met, after: met };
+}
+
+function plansDiffer({ before, after }: LoadedPair, changes: readonly Change[]): boolean {
   const operatorsOf = ({ plan }: BoundPlan): string =>
     nodesOf(plan.root)
       .map(({ operator }) => operator)
       .join();
-  const differ = changes.length > 0 || operatorsOf(before) !== operatorsOf(after);
-  return {
-    after: used,
-    before: differ ? fails('rewrite-not-applied', 'another plan', { shows: 'another plan' }) : used,
-  };
+  return changes.length > 0 || operatorsOf(before ?? after) !== operatorsOf(after);
 }

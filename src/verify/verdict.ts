@@ -71,11 +71,11 @@ function failure(
   { cause, remedy }: Lacks,
   { hint }: Trial,
   objections: readonly Objection[],
-  { language }: Dialect,
+  { language, advice }: Dialect,
 ): Ruling {
   const doubt = objections.find(({ force }) => force === 'possible');
   if (doubt) return { ...doubt, verdict: 'ignored' };
-  const text = remedy && language.print(remedy.demand);
+  const text = remedy && (advice?.print(remedy.demand) ?? language.print(remedy.demand));
   const added = text === undefined ? undefined : fixOf(`add ${text}`, [inserting(hint.start, `${text} `)], 'suggested');
   const fix = text !== undefined && remedy?.how === 'replace' ? rewrite(hint, text, 'suggested') : added;
   return explained({ verdict: cause.code === 'ambiguous-name' ? 'invalid' : 'ignored', cause, fix }, objections);

@@ -1,12 +1,16 @@
 import { looksWorse } from '../diff/totals.js';
 import type { Change } from '../diff/types.js';
 import { isFatal } from '../hints/hint.js';
+import { isAdvice } from '../hints/languages/advice-tags.js';
 import { readScript } from '../hints/script.js';
+import { NEW_SESSION, settingsInForce } from '../hints/session.js';
+import { isOff } from '../hints/settings.js';
 import type { Sources } from '../load/captures.js';
 import type { LoadedPair } from '../load/index.js';
 import type { PlanView } from '../plan/view.js';
 import { nodesOf } from '../plan/walk.js';
 import type { Warning } from '../results.js';
+import { manualDisagrees } from './manual.js';
 import type { Ruling, Trial } from './verdict.js';
 
 export interface Judged {
@@ -30,6 +34,7 @@ export function warningsOf(review: Review): Warning[] {
     optimizerFallback,
     logDisagrees,
     manualDisagrees,
+    reorderingOff,
     planLooksWorse,
     storedPlan,
   ].flatMap((check) => check(review));
@@ -67,7 +72,8 @@ function hintsNotRead({ pair, judged, changes }: Review): Warning[] {
   if (!pair.before || changes.length > 0 || !unexplained || !allFailed || pair.log.entries.length > 0) return [];
   if (isPenalised(pair.after) && !isPenalised(pair.before)) return [];
   const message = 'the hints seem not to be read: nothing changed and none of them holds';
-  return [{ code: 'hints-not-read', message, checklist: pair.dialect.checklist }];
+  const advice = judged.every(({ trial }) => isAdvice(trial.hint.demand)) ? pair.dialect.advice : undefined;
+  return [{ code: 'hints-not-read', message, checklist: (advice ?? pair.dialect).checklist }];
 }
 
 /** A penalty or a disabled mark is a sign that a hint was read. */
@@ -75,12 +81,10 @@ function isPenalised(view: PlanView): boolean {
   return nodesOf(view.plan.root).some((node) => view.facts(node).penalised || view.facts(node).disabled);
 }
 
-function optimizerFallback({ pair: { before, after, log }, judged }: Review): Warning[] {
+function optimizerFallback({ pair: { before, after, log, explained }, judged }: Review): Warning[] {
   const lostGporca = before?.plan.optimizer?.name === 'gporca' && after.plan.optimizer?.name === 'planner';
-  const asked = judged.some(
-    ({ trial: { hint } }) =>
-      hint.demand?.kind === 'setting' && hint.demand.assignments.some(({ name }) => name === 'optimizer'),
-  );
+  const hints = judged.map(({ trial }) => trial.hint);
+  const asked = isOff(settingsInForce(hints, explained?.session ?? NEW_SESSION).get('optimizer'));
   if (!log.fallback && (!lostGporca || asked)) return [];
   const reason = log.fallback?.detail ? `. GPORCA says: ${log.fallback.detail}` : '';
   const message = `GPORCA gave up, so the Postgres planner made this plan and no Rows hint applies${reason}`;
@@ -93,9 +97,8 @@ function logDisagrees({ judged }: Review): Warning[] {
   return judged.flatMap(({ trial: { hint, logged, after } }) => {
     const overclaims = logged?.status === 'used' && after?.status === 'fails';
     if (!logged || (!overclaims && !(logged.status === 'unused' && after?.status === 'holds'))) return [];
-    const contrast = overclaims
-      ? 'the plan does not have it: "used" means only that the hint was read'
-      : 'the plan has it anyway';
+    const why = isAdvice(hint.demand) ? '' : ': "used" means only that the hint was read';
+    const contrast = overclaims ? `the plan does not have it${why}` : 'the plan has it anyway';
     return [
       {
         code: 'log-disagrees',
@@ -107,18 +110,13 @@ function logDisagrees({ judged }: Review): Warning[] {
   });
 }
 
-function manualDisagrees({ judged, pair }: Review): Warning[] {
-  return judged.flatMap(({ trial, ruling }) => manualWarning(pair.dialect.label, trial.hint.text, ruling.manual));
-}
-
-export function manualWarning(engine: string, hint: string, manual: string | undefined): Warning[] {
-  if (manual === undefined) return [];
-  return [
-    {
-      code: 'manual-disagrees',
-      message: `${hint}: the ${engine} manual ${manual}, but the engine does not follow it there`,
-    },
-  ];
+function reorderingOff({ judged, changes }: Review): Warning[] {
+  const pins = ({ hint: { demand }, objections }: Trial): boolean =>
+    demand?.kind === 'written-join' && demand.pinsSides && !objections.some(isFatal);
+  const pinning = judged.find(({ trial }) => pins(trial))?.trial.hint;
+  if (!pinning || !changes.some(({ kind }) => kind === 'join-order')) return [];
+  const message = `${pinning.text} also switches join reordering off, so the join order changed to the written one`;
+  return [{ code: 'reordering-off', message }];
 }
 
 /** A Rows hint changes the estimates that the cost is made of. */

@@ -71,17 +71,30 @@ function readNextName(cursor: Cursor): string | undefined {
 function readName(cursor: Cursor): string | undefined {
   const { text } = cursor;
   for (let start = cursor.at; ; start = cursor.at + 1) {
-    const end = text.charCodeAt(start) === DOUBLE_QUOTE ? closingQuote(text, '"', start + 1) + 1 : wordEnd(text, start);
+    const end = nameEnd(text, start);
     if (end <= start) return undefined;
     cursor.at = end;
     if (text.charCodeAt(end) !== DOT) return unquote(text.slice(start, end));
   }
 }
 
+function nameEnd(text: string, start: number): number {
+  return text.charCodeAt(start) === DOUBLE_QUOTE ? closingQuote(text, '"', start + 1) + 1 : wordEnd(text, start);
+}
+
 function wordEnd(text: string, start: number): number {
   let end = start;
   while (end < text.length && text.charCodeAt(end) !== BLANK && text.charCodeAt(end) !== DOT) end++;
   return end;
+}
+
+/** The schema ahead of the table's name, which only VERBOSE prints. */
+export function schemaOf(head: string): string | undefined {
+  const cursor: Cursor = { text: head, at: readHead(head).name.length };
+  if (skip(cursor, ' using ')) readName(cursor);
+  if (!skip(cursor, ' on ')) return undefined;
+  const end = nameEnd(head, cursor.at);
+  return head.charCodeAt(end) === DOT ? unquote(head.slice(cursor.at, end)) : undefined;
 }
 
 /** The bracketed groups after an operator's words, where no name can pass for a number. */

@@ -35,6 +35,7 @@ const LABELS: readonly { pattern: RegExp; versions: Versions }[] = [
 ];
 
 const DETAIL_OF_18 = /^(?:Disabled|Index Searches|Window): /;
+const WORDING_OF_19 = /^(?:Replaces: |Generated Plan Advice:)/;
 const SEGMENT_COUNTS = /Motion \d+:\d+/;
 const HOLOGRES_DETAIL =
   /^(?:\[(?:\d+:\d+ )?id=|(?:Segment|Cluster|Bitmap) Filter:|Runtime Filter (?:Cond|Target)|Shard)/;
@@ -50,8 +51,13 @@ export class Origin {
     if (operator?.since) this.narrowVersions({ from: operator.since });
     if (node.kind === 'exchange') this.seeExchange(node, node.movement === 'workers');
     else if (node.kind === 'subplan') this.seeWording(LABELS, node.head);
+    else if (node.operator === 'Result') this.seeLines(node.details);
     // Details are the bulk of a plan, and have no more to tell once they have shown one engine or the other.
     if (this.from < 18 && !this.marks.has(HOLOGRES)) for (const detail of node.details) this.seeDetail(detail);
+  }
+
+  private seeLines(lines: readonly string[]): void {
+    if (lines.some((line) => WORDING_OF_19.test(line))) this.narrowVersions({ from: 19 });
   }
 
   private seeDetail(detail: string): void {
@@ -78,6 +84,7 @@ export class Origin {
   conclude(rootHead: string, notes: Plan['notes']): Pick<Reading, 'printedBy' | 'optimizer' | 'versions'> {
     const figures = figuresOf(rootHead);
     this.seeWording(ROOT_FIGURES, figures);
+    this.seeLines(notes.map(({ text }) => text));
     const footers = notes.flatMap(({ line, text }) =>
       FOOTERS.filter(({ pattern }) => pattern.test(text)).map((footer) => ({ ...footer, line })),
     );

@@ -1,10 +1,15 @@
 import type { Demand, DemandOf } from '../../hints/demands.js';
 import type { HintKind } from '../outcome.js';
+import { gather, noGather } from './advice-gather.js';
+import { advisedOrder, innerSide } from './advice-joins.js';
+import { advisedScan, foreignJoin, notScanned, partitionwise } from './advice-scans.js';
+import { semijoin } from './advice-semijoin.js';
 import { joinMethod, memoize, runtimeFilter } from './join-method.js';
 import { joinOrder, writtenOrder } from './join-order.js';
+import { materializedView } from './materialized-view.js';
 import { movement } from './movement.js';
 import { parallel } from './parallel.js';
-import { invisible, materializedView, rule, window } from './rewrites.js';
+import { invisible, rule, window } from './rewrites.js';
 import { rows } from './rows.js';
 import { disableIndex, scan, tableAccess } from './scan.js';
 import { setting } from './setting.js';
@@ -28,6 +33,15 @@ const HINT_KINDS: { readonly [K in Demand['kind']]: HintKind<DemandOf<K>> } = {
   'materialized-view': materializedView,
   window,
   invisible,
+  'advised-scan': advisedScan,
+  'advised-order': advisedOrder,
+  'inner-side': innerSide,
+  gather,
+  'no-gather': noGather,
+  semijoin,
+  partitionwise,
+  'foreign-join': foreignJoin,
+  'not-scanned': notScanned,
 };
 
 export function kindOf(demand: Demand): HintKind<Demand> {

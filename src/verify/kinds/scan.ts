@@ -1,15 +1,16 @@
-import { runInNewContext } from 'node:vm';
 import { memoize } from '../../collections.js';
 import type { DemandOf, ScanDemand } from '../../hints/demands.js';
 import type { ScanMethod, ScanNode } from '../../plan/types.js';
 import { SCAN_WORDS, USING } from '../../plan/wording.js';
 import { listed } from '../../words.js';
+import { matchesAny, respelt } from '../index-names.js';
 import {
   allOf,
   fails,
   type HintKind,
   holds,
   inEveryPlace,
+  type Lacks,
   likely,
   type Outcome,
   type Scene,
@@ -24,10 +25,6 @@ const WHY_NOT: Readonly<Partial<Record<ScanMethod, string>>> = {
   tid: 'it has no condition on ctid',
 };
 
-/** Classes, word boundaries and options that PostgreSQL's patterns have and JavaScript's lack. */
-const POSIX_ONLY = /\[\[[:=.]|\\[AZmMyY]|^\*\*\*|^\(\?[a-z]/;
-const PATTERN_TIMEOUT_MS = 200;
-
 function scanShown({ method, indexes }: ScanNode): string {
   return SCAN_WORDS[method] + (indexes.length > 0 ? `${USING}${listed(indexes)}` : '');
 }
@@ -35,12 +32,15 @@ function scanShown({ method, indexes }: ScanNode): string {
 export const scan: HintKind<ScanDemand> = {
   decides: ['scan'],
   judge(demand, scene) {
+    if (demand.negated) return onScans(demand, scene, (named) => avoids(demand, named.scan, scene));
     const isListed = memoize((index: string) =>
       demand.regexp ? matchesAny(demand.indexes, index) : demand.indexes.includes(index),
     );
-    return onScans(demand, scene, (named) =>
-      demand.negated ? avoids(demand, named.scan, scene) : uses(demand, named, isListed),
-    );
+    const outcome = onScans(demand, scene, (named) => uses(demand, named, isListed));
+    const indexes = outcome.status === 'fails' && !demand.regexp ? respelt(demand.indexes, scene) : undefined;
+    return indexes && outcome.status === 'fails'
+      ? { ...outcome, remedy: { how: 'replace', demand: { ...demand, indexes } } }
+      : outcome;
   },
 };
 
@@ -52,60 +52,43 @@ function avoids({ relation, method }: ScanDemand, node: ScanNode, { dialect }: S
   );
 }
 
-function uses(
-  demand: ScanDemand,
+export function uses(demand: ScanDemand, named: NamedScan, isListed: (index: string) => boolean | undefined): Outcome {
+  return named.scan.method === demand.method ? usesIndex(demand, named, isListed) : otherScan(demand, named.scan);
+}
+
+function otherScan(demand: ScanDemand, node: ScanNode): Lacks {
+  const shows = scanShown(node);
+  const reason = whyNot(demand, node);
+  const nearMiss = demand.method === 'index-only' && node.method === 'index';
+  const remedy = nearMiss ? ({ how: 'replace', demand: { ...demand, method: node.method } } as const) : undefined;
+  const message = `${demand.relation} is read by ${shows}${reason ? `: ${reason}` : ''}`;
+  const failure = fails('other-scan', message, { shows, nodes: [node], remedy });
+  return reason ? likely(failure) : failure;
+}
+
+function whyNot({ method, indexes }: ScanDemand, node: ScanNode): string | undefined {
+  if (method === 'index' && node.method === 'index-only') return undefined;
+  if (indexes.length === 0 || method === 'index-only') return WHY_NOT[method];
+  return `${listed(indexes, 'or')} does not exist on it, or does not fit its conditions`;
+}
+
+function usesIndex(
+  { relation, indexes }: ScanDemand,
   { scan: node, viaParent }: NamedScan,
   isListed: (index: string) => boolean | undefined,
 ): Outcome {
-  const { relation, method, indexes } = demand;
-  const shown = { shows: scanShown(node), nodes: [node] };
-  if (node.method !== method) {
-    const named =
-      indexes.length > 0 &&
-      method !== 'index-only' &&
-      `${listed(indexes, 'or')} does not exist on it, or does not fit its conditions`;
-    const reason = method === 'index' && node.method === 'index-only' ? undefined : named || WHY_NOT[method];
-    const nearMiss = method === 'index-only' && node.method === 'index';
-    const remedy = nearMiss ? ({ how: 'replace', demand: { ...demand, method: node.method } } as const) : undefined;
-    const failure = fails('other-scan', `${relation} is read by ${shown.shows}${reason ? `: ${reason}` : ''}`, {
-      ...shown,
-      remedy,
-    });
-    return reason ? likely(failure) : failure;
-  }
-  if (indexes.length === 0) return holds(shown.shows, shown.nodes);
+  const [shows, nodes] = [scanShown(node), [node]];
+  const hidden = (message: string): Outcome => unknown('not-in-this-form', message, nodes);
+  if (indexes.length === 0) return holds(shows, nodes);
   const fits = node.indexes.map(isListed);
-  if (fits.length === 0)
-    return unknown('not-in-this-form', `the plan does not say which index it uses on ${relation}`, shown.nodes);
-  if (fits.includes(undefined))
-    return unknown(
-      'not-in-this-form',
-      "the index pattern is one that only PostgreSQL's own matcher can apply",
-      shown.nodes,
-    );
-  if (!fits.includes(false)) return holds(shown.shows, shown.nodes);
-  if (viaParent) {
-    return unknown(
-      'not-in-this-form',
-      `the method is right, but the partitions of ${relation} print their own index names`,
-      shown.nodes,
-    );
-  }
-  return fails('other-index', `${relation} is read by ${shown.shows}, which is not ${listed(indexes, 'or')}`, shown);
-}
-
-/** Undefined where a pattern cannot be applied here. The user's pattern runs under a time limit. */
-function matchesAny(patterns: readonly string[], index: string): boolean | undefined {
-  if (patterns.some((pattern) => POSIX_ONLY.test(pattern))) return undefined;
-  try {
-    return runInNewContext(
-      'patterns.some((pattern) => new RegExp(pattern).test(index))',
-      { patterns, index },
-      { timeout: PATTERN_TIMEOUT_MS },
-    );
-  } catch {
-    return undefined;
-  }
+  if (fits.length === 0) return hidden(`the plan does not say which index it uses on ${relation}`);
+  if (fits.includes(undefined)) return hidden("the index pattern is one that only PostgreSQL's own matcher can apply");
+  if (!fits.includes(false)) return holds(shows, nodes);
+  if (viaParent) return hidden(`the method is right, but the partitions of ${relation} print their own index names`);
+  return fails('other-index', `${relation} is read by ${shows}, which is not ${listed(indexes, 'or')}`, {
+    shows,
+    nodes,
+  });
 }
 
 export const disableIndex: HintKind<DemandOf<'disable-index'>> = {
@@ -116,6 +99,12 @@ export const disableIndex: HintKind<DemandOf<'disable-index'>> = {
       if (node.indexes.some((index) => demand.indexes.includes(index))) {
         return fails('other-index', `${demand.relation} is still read by ${shown.shows}`, shown);
       }
+      const indexes = respelt(demand.indexes, scene);
+      if (indexes?.some((index) => node.indexes.includes(index))) {
+        const remedy = { how: 'replace', demand: { ...demand, indexes } } as const;
+        const message = `${demand.relation} is still read by ${shown.shows}, whose name the hint misspells`;
+        return likely(fails('other-index', message, { ...shown, remedy }));
+      }
       return viaParent && node.indexes.length > 0
         ? unknown('not-in-this-form', `the partitions of ${demand.relation} print their own index names`, shown.nodes)
         : holds(shown.shows, shown.nodes);
@@ -124,20 +113,15 @@ export const disableIndex: HintKind<DemandOf<'disable-index'>> = {
 
 export const tableAccess: HintKind<DemandOf<'table-access'>> = {
   decides: ['scan'],
-  judge: ({ table, method }, { view }) =>
-    inEveryPlace(view.binder.relations(table ? [[table]] : []), ({ operands }) =>
-      allOf(
-        operands
-          .flat()
-          .flatMap((part) => (part.kind === 'leaf' ? part.scans : []))
-          .map((node) =>
-            node.method === method
-              ? holds(scanShown(node), [node])
-              : fails('other-scan', `${table?.name} is read by ${scanShown(node)}`, {
-                  shows: scanShown(node),
-                  nodes: [node],
-                }),
-          ),
-      ),
-    ),
+  judge({ table, method }, { view }) {
+    const judge = (node: ScanNode): Outcome => {
+      const [shows, nodes] = [scanShown(node), [node]];
+      return node.method === method
+        ? holds(shows, nodes)
+        : fails('other-scan', `${table?.name} is read by ${shows}`, { shows, nodes });
+    };
+    return inEveryPlace(view.binder.relations(table ? [[table]] : []), ({ operands }) =>
+      allOf(operands.flat().flatMap((part) => (part.kind === 'leaf' ? part.scans.map(judge) : []))),
+    );
+  },
 };

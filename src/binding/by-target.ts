@@ -1,0 +1,165 @@
+import { sole } from '../collections.js';
+import { schemaOf } from '../explain-parsers/postgres/head.js';
+import { type QualifiedName, type Target, TOP_LEVEL } from '../hints/advice.js';
+import { printTarget } from '../hints/languages/advice-tags.js';
+import { nearest } from '../hints/spelling.js';
+import type { Cause } from '../hints/types.js';
+import type { Part } from '../plan/skeleton.js';
+import type { ScanNode } from '../plan/types.js';
+import { listed } from '../words.js';
+import { type Member, type Roster, rosterOf, targetOf } from './advice-members.js';
+import { type LevelSource, UNNAMED } from './advice-subqueries.js';
+import { failing, type Unbound, undecided } from './types.js';
+
+/** Where a plan has a target. */
+export interface Site {
+  readonly target: Target;
+  readonly member: Member;
+  readonly parts: readonly Part[];
+  /** For a table or one partition. */
+  readonly scan?: ScanNode;
+  /** The target means this or nothing, and the plan does not show which. */
+  readonly doubt?: Cause;
+}
+
+export interface Miss extends Unbound {
+  /** What the author probably meant. */
+  readonly meant?: Target;
+}
+
+const ROSTERS = new WeakMap<LevelSource, Roster>();
+
+export function rosterFor(view: LevelSource): Roster {
+  const roster = ROSTERS.get(view) ?? rosterOf(view);
+  ROSTERS.set(view, roster);
+  return roster;
+}
+
+/** Finds the one relation that a target of plan advice means. */
+export function siteOf(target: Target, view: LevelSource, confirmed: boolean): Site | Miss {
+  const namesakes = rosterFor(view).byAlias.get(target.alias) ?? [];
+  const candidates = namesakes.filter((member) => mayBe(member, target));
+  if (candidates.length === 0) return missOf(target, namesakes, view);
+  const member = candidates.find(targetOf) ?? sole(candidates);
+  if (!member || (member.occurrence === undefined && !confirmed))
+    return undecided('ambiguous-binding', `the plan does not show which "${target.alias}" is ${printTarget(target)}`);
+  const doubt = member.level.name === undefined ? levelDoubt(target, view) : undefined;
+  const { parts } = member;
+  if (target.partition) return partitionSite({ target, member, parts, doubt }, target.partition, view);
+  return { target, member, parts, doubt, scan: member.kind === 'table' ? scansOf(parts)[0] : undefined };
+}
+
+function mayBe({ level, occurrence }: Member, target: Target): boolean {
+  const fitsLevel =
+    level.name === undefined ? level.perhaps || target.level !== TOP_LEVEL : level.name === target.level;
+  return fitsLevel && (occurrence ?? target.occurrence) === target.occurrence;
+}
+
+function levelDoubt({ alias }: Target, { statement }: LevelSource): Cause {
+  const message = `the plan does not show the name of the query level that ${alias} is planned on`;
+  return statement ? { code: 'ambiguous-binding', message } : { code: 'needs-sql', message: `${message}: pass --sql` };
+}
+
+export function scansOf(parts: readonly Part[]): ScanNode[] {
+  return parts.flatMap((part) => (part.kind === 'leaf' ? part.scans : []));
+}
+
+function partitionSite(parent: Site, partition: QualifiedName, { statement }: LevelSource): Site | Miss {
+  const { target, member } = parent;
+  const isIt = (scan: ScanNode): boolean => scan.table === partition.name;
+  const part = member.kind === 'subquery' ? undefined : member.parts.find((one) => scansOf([one]).some(isIt));
+  const scan = part && scansOf([part]).find(isIt);
+  if (!part || !scan) {
+    const message = `the plan reads no partition "${partition.name}" of ${target.alias}: it is pruned, has partitions itself, or does not exist`;
+    return member.kind === 'partitioned' ? undecided('relation-removed', message) : failing('unknown-name', message);
+  }
+  if (member.kind === 'table' && statement?.relations.some(({ name }) => name === target.alias))
+    return { ...failing('unknown-name', `${target.alias} has no partitions`), meant: targetOf(member) };
+  const mismatch = schemaMismatch(partition, scan);
+  if (mismatch?.failed)
+    return { ...mismatch, meant: { ...target, partition: { ...partition, schema: schemaOf(scan.head) } } };
+  const unproven =
+    member.kind === 'table' && undecided('needs-sql', `the plan does not show whether ${scan.table} is a partition`);
+  return { ...parent, parts: [part], scan, doubt: parent.doubt ?? (mismatch ?? (unproven || undefined))?.cause };
+}
+
+/** An index is in the schema of its table, which only EXPLAIN (VERBOSE) prints. */
+export function schemaMismatch({ schema, name }: QualifiedName, scan: ScanNode): Unbound | undefined {
+  const printed = schemaOf(scan.head);
+  if (schema === undefined || schema === printed) return undefined;
+  return printed === undefined
+    ? undecided('not-in-this-form', `only EXPLAIN (VERBOSE) shows whether ${name} is in the schema ${schema}`)
+    : failing('unknown-name', `${name} is in the schema ${printed}, not in ${schema}`);
+}
+
+function missOf(target: Target, namesakes: readonly Member[], view: LevelSource): Miss {
+  const { alias } = target;
+  if (mayHide(alias, view)) {
+    const remedy = view.statement ? '' : ': pass --sql to find what it stands for';
+    return undecided(
+      view.statement ? 'ambiguous-binding' : 'needs-sql',
+      `the plan does not print ${printTarget(target)}${remedy}`,
+    );
+  }
+  const known = namesakes.flatMap((member) => targetOf(member) ?? []);
+  if (namesakes.length > 0) {
+    const where =
+      known.length > 0
+        ? `advice calls it ${listed(known.map(printTarget), 'or')}`
+        : 'it needs "@" and the name of its subquery';
+    const meant = sole(known);
+    return {
+      ...failing('name-out-of-scope', `no relation is ${printTarget(target)}: ${where}`),
+      meant: meant && { ...target, ...meant },
+    };
+  }
+  const declared = view.statement?.relations.find(({ name }) => name === alias);
+  if (declared?.query)
+    return failing('not-a-table', `"${alias}" is merged into the query; name the relations inside it`, true);
+  if (declared)
+    return failing(
+      'relation-removed',
+      `the plan does not read "${alias}": it is a view, or the planner removed it`,
+      true,
+    );
+  return unknownName(target, view);
+}
+
+/** Some relation that the plan does not name could be the one. */
+function mayHide(alias: string, view: LevelSource): boolean {
+  const { byAlias, members } = rosterFor(view);
+  const declared = view.statement?.relations.map(({ name }) => name);
+  const hasViews = members.some((member) => member.kind === 'table' && !declared?.includes(member.alias ?? ''));
+  const isMade = alias === UNNAMED || alias.startsWith('*');
+  const isUnplaced = [...rosterFor(view).of.values()].some(({ name }) => name === undefined);
+  return (byAlias.has(undefined) || isUnplaced) && (!declared || declared.includes(alias) || hasViews || isMade);
+}
+
+function unknownName(target: Target, view: LevelSource): Miss {
+  const { alias } = target;
+  const { members, byAlias } = rosterFor(view);
+  const called = (member: Member | undefined): Target | undefined => {
+    const name = member && targetOf(member);
+    return name && { ...target, ...name };
+  };
+  const behind = sole(members.filter(({ kind, parts }) => kind === 'table' && scansOf(parts)[0]?.table === alias));
+  if (behind)
+    return {
+      ...failing('name-behind-alias', `"${alias}" is called "${behind.alias}" in this query`),
+      meant: called(behind),
+    };
+  const near = nearest(
+    alias,
+    members.flatMap((member) => member.alias ?? []),
+  );
+  const meant = near === undefined ? undefined : called(sole(byAlias.get(near) ?? []));
+  if (near?.toLowerCase() === alias.toLowerCase())
+    return {
+      ...failing('name-case', `the query has "${near}", and advice keeps a name's case only in double quotes`),
+      meant,
+    };
+  return {
+    ...failing('unknown-name', `the plan has no relation called "${alias}"`, view.statement ? undefined : true),
+    meant,
+  };
+}

@@ -1,0 +1,119 @@
+import { type Member, targetOf } from '../binding/advice-members.js';
+import { rosterFor, scansOf } from '../binding/by-target.js';
+import { groupBy } from '../collections.js';
+import { schemaOf } from '../explain-parsers/postgres/head.js';
+import type { AdviceDemand, Target, Wish } from '../hints/advice.js';
+import type { JoinStep } from '../hints/demands.js';
+import type { BoundPlan } from '../load/index.js';
+import { partsOf } from '../plan/parts.js';
+import type { Join, Part } from '../plan/skeleton.js';
+import type { ScanNode } from '../plan/types.js';
+import { isGather } from '../verify/kinds/advice-gather.js';
+import { strategyOf } from '../verify/kinds/advice-joins.js';
+
+/** Undefined stands for a relation whose name in advice the input does not give away. */
+type Names = readonly (Target | undefined)[];
+
+const GATHERS: readonly Wish[] = [
+  { kind: 'gather', operator: 'Gather' },
+  { kind: 'gather', operator: 'Gather Merge' },
+];
+const SEMIJOINS: readonly Wish[] = [
+  { kind: 'semijoin', unique: true },
+  { kind: 'semijoin', unique: false },
+];
+
+export function partitionTarget(member: Member, scan: ScanNode): Target | undefined {
+  const [parent, schema] = [targetOf(member), schemaOf(scan.head)];
+  if (!parent || schema === undefined || scan.table === undefined) return undefined;
+  return { ...parent, partition: { schema, name: scan.table } };
+}
+
+function asking(wishes: readonly Wish[], operands: readonly Names[]): AdviceDemand[] {
+  const isNamed = (names: Names): names is readonly Target[] => names.length > 0 && !names.includes(undefined);
+  return operands.every(isNamed) ? wishes.map((wish) => ({ ...wish, operands })) : [];
+}
+
+/** Requests that may describe the plan. Judging them on it sorts out which do. */
+export function adviceRequests(view: BoundPlan): AdviceDemand[] {
+  const { members, of: levels } = rosterFor(view);
+  const placed = members.flatMap((member) => member.parts.map((part) => ({ member, part })));
+  const membersAt = groupBy(placed, ({ part }) => part);
+  const isSubquery = (part: Part): boolean =>
+    membersAt.get(part)?.some(({ member }) => member.kind === 'subquery') ?? false;
+
+  /** The relations under a part, as seen from the join above it or, with `inside`, from within its subquery. */
+  function namesOf(part: Part, inside = false): Names {
+    const here = membersAt.get(part)?.map(({ member }) => member) ?? [];
+    if (isSubquery(part) && !inside) return here.filter(({ kind }) => kind === 'subquery').map(targetOf);
+    if (part.kind === 'join') return part.inputs.flatMap((input) => namesOf(input));
+    if (part.kind === 'fork') return wholeTablesOf(part.inputs[0] as Part);
+    return here
+      .filter(({ kind }) => kind !== 'subquery')
+      .map((member) =>
+        member.parts.length > 1 ? partitionTarget(member, part.scans[0] as ScanNode) : targetOf(member),
+      );
+  }
+
+  function wholeTablesOf(branch: Part): Names {
+    if (branch.kind !== 'leaf') return branch.inputs.flatMap(wholeTablesOf);
+    return (
+      membersAt.get(branch)?.map(({ member }) => (member.parts.length > 1 ? targetOf(member) : undefined)) ?? [
+        undefined,
+      ]
+    );
+  }
+
+  function orderOf(top: Join): AdviceDemand[] {
+    const operands: Names[] = [];
+    const steps: JoinStep[] = [];
+    const add = (part: Part): void => {
+      if (part.kind !== 'join' || (part !== top && isSubquery(part))) return void operands.push(namesOf(part));
+      const from = operands.length;
+      add(part.inputs[0]);
+      const middle = operands.length;
+      add(part.inputs[1]);
+      steps.push({ from, middle, to: operands.length });
+    };
+    add(top);
+    return asking([{ kind: 'advised-order', steps }], operands);
+  }
+
+  function onJoin(join: Join): AdviceDemand[] {
+    const isTop = join.parent?.kind !== 'join' || levels.get(join.parent) !== levels.get(join);
+    const mayBeSemi = (side: Part): boolean =>
+      join.node.type.endsWith('semi') || side.above.some(({ kind }) => kind === 'aggregate');
+    return [
+      ...(isTop ? orderOf(join) : []),
+      ...asking([strategyOf(join)], [namesOf(join.inputs[1])]),
+      ...join.inputs.filter(mayBeSemi).flatMap((side) => asking(SEMIJOINS, [namesOf(side)])),
+    ];
+  }
+
+  const onPart = (part: Part): AdviceDemand[] => [
+    ...(part.kind === 'join' ? onJoin(part) : []),
+    ...(part.kind === 'fork' ? asking([{ kind: 'partitionwise' }], [namesOf(part, true)]) : []),
+    ...(part.kind === 'leaf' && namesOf(part, true).length > 1
+      ? asking([{ kind: 'foreign-join' }], [namesOf(part, true)])
+      : []),
+    ...(part.above.some(isGather) ? asking(GATHERS, [namesOf(part, true)]) : []),
+  ];
+  return [...partsOf(view.skeleton).flatMap(onPart), ...members.flatMap(onMember)];
+}
+
+function onMember(member: Member): AdviceDemand[] {
+  const own = [[targetOf(member)]];
+  const serial: Wish = { kind: 'no-gather' };
+  if (member.kind === 'table') return asking([...scansOf(member.parts).map(scanWish), serial], own);
+  if (member.kind !== 'partitioned') return asking([serial], own);
+  const scans = scansOf(member.parts);
+  const gathers = scans.length > member.parts.length ? GATHERS : [];
+  return [
+    ...asking([{ kind: 'partitionwise' }, serial], own),
+    ...scans.flatMap((scan) => asking([scanWish(scan), serial, ...gathers], [[partitionTarget(member, scan)]])),
+  ];
+}
+
+function scanWish({ method, indexes: [name] }: ScanNode): Wish {
+  return { kind: 'advised-scan', method, ...(method !== 'bitmap' && name !== undefined && { index: { name } }) };
+}

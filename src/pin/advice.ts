@@ -1,0 +1,99 @@
+import { targetOf } from '../binding/advice-members.js';
+import { rosterFor, scansOf } from '../binding/by-target.js';
+import { unique } from '../collections.js';
+import type { Dialect } from '../dialects/index.js';
+import type { AdviceDemand } from '../hints/advice.js';
+import { applyEdits, inserting, replacing } from '../hints/edits.js';
+import { isAdvice, printAdvice, printAdviceItems } from '../hints/languages/advice-tags.js';
+import type { BoundPlan, LoadedPair } from '../load/index.js';
+import type { Explained } from '../load/statement.js';
+import { leavesUnder } from '../plan/skeleton.js';
+import type { Warning } from '../results.js';
+import { skipSpace } from '../sql/lexer.js';
+import { adviceLiteral, adviceOf, requestsIn } from '../verify/advice.js';
+import { kindOf } from '../verify/kinds/index.js';
+import type { Outcome } from '../verify/outcome.js';
+import { listed } from '../words.js';
+import { adviceRequests, partitionTarget } from './advice-requests.js';
+import type { PinResult } from './types.js';
+
+const GENERATED = 'Generated Plan Advice:';
+/** Every footer has a colon ahead of any quote or parenthesis, and no line of advice has. */
+const FOOTER = /^[^"(]*:/;
+
+/** The plan advice that asks for a plan and, with the SQL, the SET that gives it to the statement. */
+export function pinAdvice({ dialect, before: from, after: view, explained, warnings }: LoadedPair): PinResult {
+  const hints = adviceFor(view, dialect, from);
+  const isGenerated = generatedAdvice(view, dialect) !== undefined;
+  return {
+    dialect: dialect.name,
+    hints,
+    ...(explained?.input === 'sql' && { sql: withAdvice(explained, hints, dialect) }),
+    warnings: [...warnings, ...(isGenerated ? [] : unnamed(view))],
+  };
+}
+
+/** Where either plan shows that the server takes advice, the advice that would account for their differences. */
+export function inferAdvice(before: BoundPlan, after: BoundPlan, dialect: Dialect): string[] | undefined {
+  const takesAdvice = dialect.advice && [before, after].some((view) => generatedAdvice(view, dialect));
+  return takesAdvice ? adviceFor(after, dialect, before) : undefined;
+}
+
+/** The server's own account goes first: it knows names that no plan prints. */
+function adviceFor(view: BoundPlan, dialect: Dialect, from: BoundPlan | undefined): string[] {
+  // The names come from the plan itself. Only of a semi join is there doubt that advice has a say in it.
+  const statusOn = (on: BoundPlan, demand: AdviceDemand): Outcome['status'] =>
+    kindOf(demand).judge(
+      { ...demand, confirmed: demand.kind !== 'semijoin' },
+      { view: on, dialect, statement: on.statement, demands: [] },
+    ).status;
+  const demands =
+    generatedAdvice(view, dialect) ?? adviceRequests(view).filter((demand) => statusOn(view, demand) === 'holds');
+  const had = new Set(from && generatedAdvice(from, dialect)?.map(printAdvice));
+  const isNeeded = (demand: AdviceDemand): boolean =>
+    !from || (!had.has(printAdvice(demand)) && statusOn(from, demand) !== 'holds');
+  return printAdviceItems(demands.filter(isNeeded));
+}
+
+/** What EXPLAIN (PLAN_ADVICE) printed below the plan. */
+function generatedAdvice({ plan: { notes } }: BoundPlan, dialect: Dialect): AdviceDemand[] | undefined {
+  const advice = adviceOf(dialect);
+  const at = notes.findIndex(({ text }) => text.startsWith(GENERATED));
+  if (at < 0) return undefined;
+  const [heading = '', ...rest] = notes.slice(at).map(({ text }) => text);
+  const end = rest.findIndex((text) => FOOTER.test(text));
+  const text = [heading.slice(GENERATED.length), ...(end < 0 ? rest : rest.slice(0, end))].join('\n');
+  const demands = requestsIn(text, advice).map(({ demand }) => demand);
+  return demands.length > 0 && demands.every(isAdvice) ? demands : undefined;
+}
+
+function unnamed(view: BoundPlan): Warning[] {
+  const open = rosterFor(view).members.filter(
+    (member) =>
+      member.kind !== 'other' &&
+      (!targetOf(member) ||
+        (member.kind === 'partitioned' && !scansOf(member.parts).every((scan) => partitionTarget(member, scan)))),
+  );
+  const parts = open.flatMap((member) => member.parts);
+  if (parts.length === 0) return [];
+  const names = listed(unique(parts.flatMap((part) => leavesUnder(view.skeleton, part).map(({ name }) => name))));
+  const remedy = `explain the statement with PLAN_ADVICE${view.statement ? '' : ', or pass --sql'}`;
+  const message = `the plan does not show the subquery, schema or number by which advice names ${names}, so the advice leaves them partly free: ${remedy}`;
+  return [{ code: 'cannot-express', message, input: 'plan', line: parts[0]?.node.line }];
+}
+
+/** The setting would reach every later statement too, so it is reset behind this one. */
+function withAdvice(explained: Explained, items: readonly string[], dialect: Dialect): string {
+  const { sql, statement } = explained;
+  const { setting } = adviceOf(dialect);
+  const literal = `'${items.map((item) => `\n  ${item.replaceAll("'", "''")}`).join('')}\n'`;
+  const standing = adviceLiteral(explained, dialect);
+  if (standing) return applyEdits(sql, [replacing(standing, literal)]);
+  if (items.length === 0) return sql;
+  const end = statement.tokens.at(-1)?.end ?? statement.end;
+  const next = skipSpace(sql, end);
+  return applyEdits(sql, [
+    inserting(statement.start, `SET ${setting} = ${literal};\n`),
+    sql[next] === ';' ? inserting(next + 1, `\nRESET ${setting};`) : inserting(end, `;\nRESET ${setting};`),
+  ]);
+}

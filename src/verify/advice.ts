@@ -1,0 +1,89 @@
+import { groupBy } from '../collections.js';
+import type { Dialect } from '../dialects/index.js';
+import { HintcheckError, reading } from '../errors.js';
+import type { Advice } from '../hints/advice.js';
+import type { CauseCode } from '../hints/causes.js';
+import { type Hint, ignored, isFatal, type Objection } from '../hints/hint.js';
+import { isAdvice } from '../hints/languages/advice-tags.js';
+import { applyRules } from '../hints/rules/rule.js';
+import { NEW_SESSION, sessionAfter } from '../hints/session.js';
+import type { LogEntry } from '../input/types.js';
+import type { Explained } from '../load/statement.js';
+import { type Token, unquote } from '../sql/lexer.js';
+import { outlineStatements } from '../sql/outline.js';
+import type { HintSources, Subject } from './subjects.js';
+
+/** What the words of the server's feedback say about advice that the plan does not meet, the most telling first. */
+const FEEDBACK: readonly (readonly [word: string, message: string])[] = [
+  ['not matched', 'the planner never came across what it names'],
+  ['partially matched', 'the planner came across only some of its relations, or never all together'],
+  ['inapplicable', 'it cannot apply to what it names, as with an index that does not exist'],
+  ['failed', 'the planner found no plan that complies'],
+];
+
+const PLAN_DIFFERS: readonly CauseCode[] = [
+  'engine-unused',
+  'other-scan',
+  'other-index',
+  'other-method',
+  'other-order',
+  'other-parallelism',
+  'sides-swapped',
+  'join-not-formed',
+];
+
+export function adviceOf({ advice, label }: Dialect): Advice {
+  if (advice) return advice;
+  throw new HintcheckError('usage', `${label} takes no plan advice: that is a feature of PostgreSQL 19 and later`);
+}
+
+export function requestsIn(text: string, advice: Advice): Hint[] {
+  return advice.read(text, { start: 0, end: text.length });
+}
+
+/** The string in the SET that gives the statement its advice. */
+export function adviceLiteral({ sql, statement, session }: Explained, dialect: Dialect): Token | undefined {
+  const setting = dialect.advice?.setting ?? '';
+  if (!session.settings.has(setting)) return undefined;
+  const earlier = [...outlineStatements(sql.slice(0, statement.start), dialect.sql)];
+  const value = earlier.findLast((one) => sessionAfter(one, NEW_SESSION).settings.has(setting))?.tokens.at(-1);
+  return value?.text.startsWith("'") ? value : undefined;
+}
+
+/** Takes the advice from the caller, or else from a SET ahead of the statement, or else from the server's feedback. */
+export function adviceSubjects({ dialect, explained, log, advice: given }: HintSources): Subject[] {
+  if ((given ?? dialect.advice) === undefined) return [];
+  const advice = adviceOf(dialect);
+  const feedback = log.entries
+    .filter(({ source }) => source === 'plan-advice')
+    .flatMap((entry) => requestsIn(entry.text, advice).map((hint) => ({ hint, entry })));
+  const literal = explained && adviceLiteral(explained, dialect);
+  const text = given ?? (literal && unquote(literal.text));
+  const hints = text === undefined ? feedback.map(({ hint }) => hint) : reading('hint', () => requestsIn(text, advice));
+  if (given !== undefined && hints.length === 0) throw new HintcheckError('no-hints', 'the advice is empty');
+
+  const identityOf = ({ demand, text }: Hint): string => (demand && advice.print(demand)) ?? text;
+  const entries = groupBy(feedback, ({ hint }) => identityOf(hint));
+  const objections = applyRules(advice.rules, hints, { sql: '', session: NEW_SESSION, language: dialect.language });
+  return hints.map((hint) => {
+    const own = objections.get(hint) ?? [];
+    if (own.some(isFatal) || feedback.length === 0) return { hint, objections: own };
+    const logged = entries.get(identityOf(hint))?.[0].entry;
+    if (logged?.status !== 'used' || !isAdvice(hint.demand)) return { hint, logged, objections: [complaintOf(logged)] };
+    return { hint: { ...hint, demand: { ...hint.demand, confirmed: true } }, logged, objections: own };
+  });
+}
+
+function complaintOf(entry: LogEntry | undefined): Objection {
+  if (!entry)
+    return ignored('engine-unused', 'the server was given other advice: its "Supplied Plan Advice" lacks this');
+  const words = entry.message?.split(', ') ?? [];
+  const says = `the server says "${entry.message ?? ''}"`;
+  if (words.includes('conflicting'))
+    return ignored('overridden', `${says}: other advice asks for something else`, {
+      force: 'risk',
+      explains: PLAN_DIFFERS,
+    });
+  const meaning = FEEDBACK.find(([word]) => words.includes(word))?.[1] ?? 'the plan does not comply';
+  return ignored('engine-unused', `${says}: ${meaning}`, { force: 'risk', explains: ['engine-unused'] });
+}
