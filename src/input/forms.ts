@@ -7,8 +7,8 @@ export interface Form {
   opens(text: string, next: string): boolean;
   /** Whether a line goes on with a plan of this form, however it is indented. */
   continues(text: string, next: string): boolean;
-  /** Its boxes have edges that look like a client's rulers. */
-  readonly drawsBoxes?: boolean;
+  /** Whether a line goes on with it for sure, even one that looks like something a client prints. */
+  owns?(text: string, next: () => string): boolean;
 }
 
 export const ARROW: RegExp = /^->(?: {2}\S| ?[A-Z][a-z])/;
@@ -59,8 +59,16 @@ function form(opening: readonly RegExp[], going: readonly RegExp[]): Form {
   return { opens: (text) => matchesAny(opening, text), continues: (text) => matchesAny(going, text) };
 }
 
-const FRAGMENTS = form([/^PLAN FRAGMENT \d/, NUMBERED_OPERATOR], [...FRAGMENT_PART, ...CLOSING_SECTION]);
-const DORIS_TREE = form([DORIS_OPERATOR, DORIS_BRANCH_OPERATOR], [DORIS_BRANCH, ...CLOSING_SECTION]);
+const OF_FRAGMENT = /^(?:\d{1,9}:[A-Z][A-Za-z]|\|$|\|-{4}\d|\| {2}[^ Q]|PLAN FRAGMENT [1-9]|STREAM DATA SINK$)/;
+
+const FRAGMENTS: Form = {
+  ...form([/^PLAN FRAGMENT \d/, NUMBERED_OPERATOR], [...FRAGMENT_PART, ...CLOSING_SECTION]),
+  owns: (text) => OF_FRAGMENT.test(text),
+};
+const DORIS_TREE: Form = {
+  ...form([DORIS_OPERATOR, DORIS_BRANCH_OPERATOR], [DORIS_BRANCH, ...CLOSING_SECTION]),
+  owns: (text) => /^-{4,}[A-Za-z[]/.test(text),
+};
 
 const DORIS_STAGES = form(
   [/^=+ [A-Z]+ PLAN\b/],
@@ -76,9 +84,9 @@ const DORIS_DISTRIBUTED: Form = {
 const GRAPH_ROOT = /^│ ?\[(?:\d+: )?\w*(?:Result|Table|File)Sink/;
 
 const DORIS_GRAPH: Form = {
-  drawsBoxes: true,
+  owns: (text, next) => /^[└│]/.test(text) || (text.startsWith('┌') && !GRAPH_ROOT.test(next())),
   opens: (text, next) => text.startsWith('┌') && GRAPH_ROOT.test(next),
-  continues: (text, next) => (/^[┌│└]/.test(text) ? !GRAPH_ROOT.test(next) : matchesAny(CLOSING_SECTION, text)),
+  continues: (text) => matchesAny(CLOSING_SECTION, text),
 };
 
 const STARROCKS_LOGICAL = form([/^- Output => \[/], [/^- [A-Z]{3}/]);

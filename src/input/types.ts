@@ -23,8 +23,9 @@ export interface EngineLog {
   readonly messages: readonly LogMessage[];
   /** GPORCA said that it gave up and left the query to the Postgres planner. */
   readonly fallback?: LogMessage;
-  /** Why the connection read no hints, as `hintcheck run` noted it beside the plan. */
+  /** Why the connection read no hints, or no plan advice, as `hintcheck run` noted it beside the plan. */
   readonly hintsOff?: string;
+  readonly adviceOff?: string;
 }
 
 export type LogStatus = 'used' | 'unused' | 'duplicate' | 'error';

@@ -1,7 +1,6 @@
 import { isBoundary } from '../boundary.js';
 import { unquoted } from '../cells.js';
 import { COST_ALONE, cellAfter, type Form, planAt } from '../forms.js';
-import { isRuler } from '../landmarks.js';
 import { indentOf, leavesBracketOpen, lineAt, type Source, textAt } from '../source.js';
 import { opensStatement } from '../statement.js';
 import { FRAMED_STARTS } from './framed-starts.js';
@@ -37,9 +36,9 @@ export function extentOf(source: Source, root: number, form: Form): Extent {
       continue;
     }
     const text = line.trim();
-    const isOwnEdge = form.drawsBoxes && isRuler(text);
-    if (!isOwnEdge && (isBoundary(text) || FRAMED_STARTS.test(text))) return { end, stop: at };
-    if (form.continues(text, cellAfter(source, at))) inProse = false;
+    const isOwn = form.owns?.(text, () => cellAfter(source, at)) ?? false;
+    if (!isOwn && (isBoundary(text) || FRAMED_STARTS.test(text))) return { end, stop: at };
+    if (isOwn || form.continues(text, cellAfter(source, at))) inProse = false;
     else if (planAt(source, at) || opensStatement(text)) return { end, stop: at };
     else inProse ||= indent <= margin && !(adjacent && goesOn(lineAt(source, end - 1), text));
     if (!inProse) end = at + 1;

@@ -6,8 +6,9 @@ import { stateDumpEntries } from './state-dump.js';
 const STATE_DUMP = /^(?:pg_hint_plan[^:]{0,40}: )?HintStateDump/;
 const FALLBACK = /^(?:GPORCA|Pivotal Optimizer \(GPORCA\)) failed to produce a plan/;
 const FALLBACK_TRACE = /^.{0,60},THD\d+,(?:ERROR|NOTICE),"(?<reason>Falling back to [^"]*)/;
-/** Opens the notice that `hintcheck run` adds to a plan, so that a saved one cannot pass either. */
+/** These open the notices that `hintcheck run` adds to a plan, so that a saved one cannot pass either. */
 export const HINTS_OFF = 'hintcheck: hints are not read: ';
+export const ADVICE_OFF = 'hintcheck: advice is not read: ';
 const COMPLAINT = /hint syntax error|^pg_hint_plan: .*(?:error|conflict)|\bparameter "|^invalid value for/i;
 
 export function toLogMessage({ text, detail, line }: Message): LogMessage {
@@ -20,6 +21,7 @@ export function logOfNotice(message: Message): EngineLog | undefined {
   const entries = STATE_DUMP.test(text) ? stateDumpEntries(text, line) : reportEntries(message.body);
   if (entries.length > 0) return { entries, messages: [] };
   if (text.startsWith(HINTS_OFF)) return { entries, messages: [], hintsOff: text.slice(HINTS_OFF.length) };
+  if (text.startsWith(ADVICE_OFF)) return { entries, messages: [], adviceOff: text.slice(ADVICE_OFF.length) };
   if (FALLBACK.test(text)) return { entries, messages: [], fallback: toLogMessage(message) };
   const reason = FALLBACK_TRACE.exec(text)?.groups?.reason;
   if (reason) return { entries, messages: [], fallback: { text: reason, line } };
@@ -35,10 +37,12 @@ export function mergeLogs(logs: readonly EngineLog[]): EngineLog {
   }
   const fallback = logs.findLast((log) => log.fallback)?.fallback;
   const hintsOff = logs.find((log) => log.hintsOff)?.hintsOff;
+  const adviceOff = logs.find((log) => log.adviceOff)?.adviceOff;
   return {
     entries: logs.flatMap((log) => log.entries),
     messages: [...messages.values()],
     ...(fallback && { fallback }),
     ...(hintsOff && { hintsOff }),
+    ...(adviceOff && { adviceOff }),
   };
 }
