@@ -13,6 +13,11 @@ export function displayName(path: string): string {
   return path === STDIN ? '<stdin>' : path;
 }
 
+/** Such a file is read as a MyBatis mapper. */
+export function isXml(path: string): boolean {
+  return /\.xml$/i.test(path);
+}
+
 /** Reads each input once, and names it in any error. */
 export async function readSources(paths: Paths): Promise<Sources> {
   const given = Object.entries(paths).filter(([, path]) => path !== undefined) as [InputName, string][];

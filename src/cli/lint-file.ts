@@ -1,11 +1,11 @@
 import { readFileSync, statSync } from 'node:fs';
 import { HintcheckError } from '../errors.js';
-import { fixSql, lint } from '../lint/index.js';
+import { fixWith, lint } from '../lint/index.js';
 import type { LintInput } from '../lint/types.js';
 import { redactAll } from '../report/redact/index.js';
 import type { LintedFile } from '../report/views/lint.js';
 import { encoderFor } from './encodings.js';
-import { displayName, readBytes, textOf } from './files.js';
+import { displayName, isXml, readBytes, textOf } from './files.js';
 import { writeWhole } from './write.js';
 
 export interface LintOptions extends Omit<LintInput, 'sql'> {
@@ -23,16 +23,17 @@ export async function lintFile(path: string, options: LintOptions): Promise<Lint
 
 async function outcomeOf(path: string, { fix, dialect, engineVersion }: LintOptions): Promise<LintedFile> {
   const name = displayName(path);
+  const linter = isXml(path) ? (await import('../mybatis/lint.js')).lintMapper : lint;
   const linted = (text: string): LintedFile => ({
     source: { name, text },
-    result: lint({ sql: text, dialect, engineVersion }),
+    result: linter({ sql: text, dialect, engineVersion }),
   });
   let file: LintedFile = { source: { name, text: '' } };
   try {
     const bytes = await readBytes(path);
     file = linted(textOf(bytes));
     if (!fix) return file;
-    const { sql, applied } = fixSql({ sql: file.source.text, dialect, engineVersion });
+    const { sql, applied } = fixWith(linter, { sql: file.source.text, dialect, engineVersion });
     if (applied.length === 0) return file;
     await rewrite(path, bytes, file.source.text, sql);
     return { ...linted(sql), fixed: applied.map(({ text }) => text) };

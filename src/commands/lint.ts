@@ -26,7 +26,7 @@ Exits 1 if a hint is ignored or invalid; 2 if a file could not be linted or fixe
     },
   ];
 
-  static override args = { files: filesArgument('SQL files') };
+  static override args = { files: filesArgument('SQL files, or MyBatis mappers (*.xml)') };
 
   static override flags = {
     fix: Flags.boolean({ summary: 'Apply the safe fixes in place, and change no other byte' }),

@@ -85,7 +85,10 @@ export function errorProblem(
   return { code, severity: 'unchecked', message, place: { file, line } };
 }
 
-function hintProblem(hint: HintReport<Verdict | LintVerdict>, { sources, strict }: Grading): Problem | undefined {
+export function hintProblem(
+  hint: HintReport<Verdict | LintVerdict>,
+  { sources, strict }: Grading,
+): Problem | undefined {
   const severity = VERDICT_SEVERITIES[hint.verdict];
   if (!severity) return undefined;
   const echoed = hint.position?.input === 'after';

@@ -1,11 +1,12 @@
 import { isAbsolute, normalize, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Log, ReportingDescriptor, Result } from 'sarif';
+import { GATE_ERRORS, GATE_RULES } from '../../gate/codes.js';
 import { CAUSES, WARNINGS } from '../../hints/causes.js';
 import { printableJson, problemText } from '../text.js';
 import type { Problem, RenderOptions, Report } from '../types.js';
 
-const DESCRIPTIONS: Readonly<Record<string, string>> = { ...CAUSES, ...WARNINGS };
+const DESCRIPTIONS: Readonly<Record<string, string>> = { ...CAUSES, ...WARNINGS, ...GATE_RULES, ...GATE_ERRORS };
 
 export function render({ subjects }: Report, { version }: RenderOptions): string {
   const problems = subjects.flatMap((subject) => subject.problems);

@@ -1,0 +1,63 @@
+import { HintcheckError } from '../errors.js';
+import { findConfig } from '../gate/config/load.js';
+import { check } from '../gate/index.js';
+import { shownPath } from '../gate/paths.js';
+import type { CheckOptions, CheckResult } from '../gate/types.js';
+import { EXIT } from '../report/problems.js';
+import { checkReport } from '../report/views/check.js';
+import { redactedCheck } from '../report/views/check-redacted.js';
+import { readChangedFiles } from './changed-files.js';
+import { deliver } from './deliver.js';
+import { interruptible } from './interrupt.js';
+import { complain } from './messages.js';
+import { type TargetFlags, targetsOf } from './targets.js';
+
+interface CheckFlags extends TargetFlags {
+  readonly config?: string;
+  readonly update?: boolean;
+  readonly changed?: string;
+  readonly shard?: string;
+  readonly verbose?: boolean;
+  readonly redact?: boolean;
+}
+
+const SHARD = /^(?<index>\d+)\/(?<total>\d+)$/;
+
+export async function runCheck(named: readonly string[], flags: CheckFlags): Promise<void> {
+  const config = findConfig(flags.config);
+  const wantsPage = targetsOf(flags, [config]).some(({ format }) => format === 'html');
+  const listed = flags.changed === undefined ? undefined : await readChangedFiles(flags.changed);
+  try {
+    const result = await watched({
+      config,
+      update: flags.update,
+      files: listed || named.length > 0 ? [...named, ...(listed ?? [])] : undefined,
+      shard: flags.shard === undefined ? undefined : shardOf(flags.shard),
+      sources: wantsPage || flags.redact,
+    });
+    const targets = targetsOf(
+      flags,
+      result.queries.map(({ file }) => file),
+    );
+    await deliver(checkReport(flags.redact ? redactedCheck(result) : result, flags.verbose), targets);
+  } catch (error) {
+    if (!(error instanceof HintcheckError) || error.input !== 'config') throw error;
+    complain(error.message, { file: shownPath(config), line: error.line });
+    process.exitCode = EXIT.unchecked;
+  }
+}
+
+function shardOf(text: string): CheckOptions['shard'] {
+  const { index, total } = SHARD.exec(text)?.groups ?? {};
+  return { index: Number(index), total: Number(total) };
+}
+
+/** Shows its progress, and on Ctrl-C cancels what runs on the server. */
+async function watched(options: CheckOptions): Promise<CheckResult> {
+  const progress = process.stderr.isTTY ? (await import('./progress.js')).startProgress(process.stderr) : undefined;
+  try {
+    return await interruptible((signal) => check({ ...options, signal, onProgress: progress?.update }));
+  } finally {
+    progress?.stop();
+  }
+}

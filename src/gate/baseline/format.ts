@@ -1,0 +1,116 @@
+import * as v from 'valibot';
+import { groupBy } from '../../collections.js';
+import { HintcheckError } from '../../errors.js';
+import { DECISION_KINDS, type StoredDecision } from '../../plan/decisions.js';
+import { readYaml } from '../yaml-file.js';
+
+/** Goes up when an older hintcheck would misread a baseline. */
+const FORMAT = 1;
+const HEADING = '# Written by `hintcheck check --update`.';
+/** Stands for the fingerprint of a plan that no file holds. */
+export const FROM_SERVER = 'server';
+
+const VERDICTS = ['effective', 'redundant', 'satisfied', 'ignored', 'invalid', 'unverifiable', 'ok'] as const;
+const CONFLICT_MARK = /^(?:<{7}|={7}|>{7})(?: |$)/;
+// Far from all that YAML takes without quotes, and none of what it would read as another type.
+const PLAIN = /^(?!(?:true|false|null)$)[a-z_(](?:[\w()*+,./@{}=-]|#| (?![ #]|$))*$/i;
+/** YAML's limit on a key that no `?` announces. */
+const LONGEST_SIMPLE_KEY = 1000;
+const NOT_IN_YAML = /[\u007f-\u009f\u2028\u2029\ufeff\ufffe\uffff]/g;
+
+/** As entries, because `v.record` drops a key such as `constructor`, and a table may have that name. */
+const relations = v.pipe(
+  v.custom<object>((value) => typeof value === 'object' && value !== null),
+  v.transform((value) => Object.entries(value)),
+  v.array(v.tuple([v.string(), v.string()])),
+);
+
+const fileSchema = v.strictObject({
+  format: v.literal(FORMAT),
+  query: v.string(),
+  engine: v.optional(v.string()),
+  sql: v.optional(v.string()),
+  plan: v.optional(v.string()),
+  cost: v.optional(v.number()),
+  hints: v.array(v.strictObject({ hint: v.string(), verdict: v.picklist(VERDICTS) })),
+  accepted: v.optional(v.array(v.strictObject({ code: v.string(), hint: v.optional(v.string()) })), []),
+  decisions: v.optional(
+    v.strictObject(Object.fromEntries(DECISION_KINDS.map((kind) => [kind, v.optional(relations)]))),
+  ),
+});
+
+/** `sql` and `plan` are fingerprints, absent for a query that is only linted. */
+export interface Baseline extends Omit<v.InferOutput<typeof fileSchema>, 'format' | 'decisions'> {
+  /** Absent where there was no plan, or an error in its place. */
+  readonly decisions?: readonly StoredDecision[];
+}
+
+/** Printed line by line: a run prints every baseline to compare it with its file, and `yaml` takes longer than the check. */
+export function printBaseline({ query, engine, sql, plan, cost, hints, accepted, decisions }: Baseline): string {
+  const lines = [
+    HEADING,
+    ...fields({ format: FORMAT, query, engine, sql, plan, cost }),
+    ...block(
+      'hints',
+      hints.flatMap(({ hint, verdict }) => item({ hint, verdict })),
+      '[]',
+    ),
+    ...(accepted.length > 0
+      ? block(
+          'accepted',
+          accepted.flatMap(({ code, hint }) => item({ code, hint })),
+          '[]',
+        )
+      : []),
+    ...(decisions ? block('decisions', decisionLines(decisions), '{}') : []),
+  ];
+  return `${lines.join('\n')}\n`;
+}
+
+/** Sorted, so that a change to one decision moves no other line. */
+function decisionLines(decisions: readonly StoredDecision[]): string[] {
+  return [...groupBy(decisions, ({ kind }) => kind)].flatMap(([kind, alike]) =>
+    block(kind, alike.toSorted((one, other) => (one.key < other.key ? -1 : 1)).flatMap(decisionEntry), '{}'),
+  );
+}
+
+function decisionEntry({ key, value }: StoredDecision): string[] {
+  const name = scalar(key);
+  return name.length <= LONGEST_SIMPLE_KEY ? [`${name}: ${scalar(value)}`] : [`? ${name}`, `: ${scalar(value)}`];
+}
+
+function block(key: string, lines: readonly string[], empty: string): string[] {
+  return lines.length === 0 ? [`${key}: ${empty}`] : [`${key}:`, ...lines.map((line) => `  ${line}`)];
+}
+
+type Fields = Readonly<Record<string, string | number | undefined>>;
+
+function fields(values: Fields): string[] {
+  return Object.entries(values).flatMap(([key, value]) => (value === undefined ? [] : `${key}: ${scalar(value)}`));
+}
+
+function item(values: Fields): string[] {
+  return fields(values).map((line, index) => (index === 0 ? '- ' : '  ') + line);
+}
+
+function scalar(value: string | number): string {
+  if (typeof value === 'string' && PLAIN.test(value)) return value;
+  return JSON.stringify(value).replace(NOT_IN_YAML, (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}
+
+export function parseBaseline(text: string): Baseline {
+  const conflict = text.split('\n').findIndex((line) => CONFLICT_MARK.test(line));
+  if (conflict >= 0) {
+    const message = 'has a merge conflict; keep either side, then run "hintcheck check --update"';
+    throw new HintcheckError('bad-baseline', message, { line: conflict + 1 });
+  }
+  const { value, lineOf, validated } = readYaml(text, 'bad-baseline');
+  if (v.is(v.object({ format: v.pipe(v.number(), v.gtValue(FORMAT)) }), value)) {
+    const message = `has format ${value.format}, and this hintcheck reads format ${FORMAT}; upgrade hintcheck`;
+    throw new HintcheckError('bad-baseline', message, { line: lineOf(['format']) });
+  }
+  const { format: _, decisions, ...rest } = validated(fileSchema);
+  const stored = (kind: StoredDecision['kind']): StoredDecision[] =>
+    (decisions?.[kind] ?? []).map(([key, value]) => ({ kind, key, value }));
+  return { ...rest, decisions: decisions && DECISION_KINDS.flatMap(stored) };
+}

@@ -1,0 +1,123 @@
+import { fingerprintOf, oneSpaced, sqlFingerprint } from './baseline/fingerprints.js';
+import { type Baseline, FROM_SERVER } from './baseline/format.js';
+import { queryId } from './baseline/names.js';
+import type { BaselineFile } from './baseline/store.js';
+import { type Examination, examine } from './examine.js';
+import { problemOf, Unchecked } from './failure.js';
+import { asAccepted, graded, unusedSuppressions, waived, withAccepted } from './grading.js';
+import { type PlanSource, type Plans, planFileOf } from './plans.js';
+import type { Query } from './queries.js';
+import { type Comparison, outdated, regressionsOf, verdictsBefore } from './regressions.js';
+import type { CheckedHint, CheckedQuery, CheckOptions, Issue } from './types.js';
+
+export interface QueryContext extends Pick<CheckOptions, 'update' | 'sources'> {
+  readonly plansOf: PlanSource;
+  baselineOf(query: Query, current: Baseline): Promise<BaselineFile>;
+}
+
+type Outcome = Omit<CheckedQuery, 'id' | 'file' | 'line' | 'dialect' | 'status'>;
+
+export async function checkQuery(query: Query, context: QueryContext): Promise<CheckedQuery> {
+  const outcome = await outcomeOf(query, context).catch(
+    (error): Outcome => ({ hints: [], issues: [problemOf(error)] }),
+  );
+  const { file, line } = query.place;
+  return {
+    id: queryId(query),
+    file,
+    line,
+    dialect: query.settings.dialect,
+    status: statusOf(outcome.issues),
+    ...outcome,
+  };
+}
+
+function statusOf(issues: readonly Issue[]): CheckedQuery['status'] {
+  if (issues.some(({ severity }) => severity === 'unchecked')) return 'unchecked';
+  return issues.some(isError) ? 'failed' : 'passed';
+}
+
+function isError({ severity }: Issue): boolean {
+  return severity === 'error';
+}
+
+async function outcomeOf(query: Query, context: QueryContext): Promise<Outcome> {
+  const plans = await context.plansOf(query);
+  const found = await examine(query, plans);
+  const own = graded(found.issues, query);
+  const current = baselineOf(query, plans, found, own.filter(isError));
+  const file = await context.baselineOf(query, current);
+  const { stored } = file;
+  if (!plans && stored?.plan !== undefined) throw planMissing(query, stored, file.name);
+
+  const issues = issuesOf({ query, found, current, stored }, own, context.update);
+  const isWorthKeeping = stored || plans || current.hints.length > 0;
+  const written = context.update && isWorthKeeping && (await file.update());
+  const [from, to] = [stored?.engine, current.engine];
+  return {
+    checkedBy: plans ? originOf(plans) : 'lint',
+    hints: checkedHints(found, stored),
+    issues,
+    ...(from && to && from !== to && { upgrade: { from, to } }),
+    ...(written && { written }),
+    ...(context.sources && issues.length > 0 && { sources: Object.values(found.sources).filter(Boolean) }),
+  };
+}
+
+function originOf({ live }: Plans): 'server' | 'capture' {
+  return live ? 'server' : 'capture';
+}
+
+/** What `--update` would store. A cost is kept only where the user has set a limit on it. */
+function baselineOf(query: Query, plans: Plans | undefined, found: Examination, failures: readonly Issue[]): Baseline {
+  const { engineVersion, maxCostGrowth } = query.settings;
+  return {
+    query: queryId(query),
+    ...(plans && {
+      engine: plans.live?.engineVersion ?? engineVersion?.toString(),
+      sql: query.hinted && sqlFingerprint(query.hinted),
+      plan: plans.live ? FROM_SERVER : fingerprintOf(plans.after.text),
+    }),
+    cost: maxCostGrowth === undefined ? undefined : found.cost,
+    hints: found.hints.map(({ text, verdict }) => ({ hint: oneSpaced(text), verdict })),
+    accepted: failures.map(asAccepted),
+    decisions: found.decisions,
+  };
+}
+
+function planMissing(query: Query, { plan }: Baseline, baseline: string): Unchecked {
+  const lack = plan === FROM_SERVER ? 'no server was asked for it' : `there is no ${planFileOf(query)}`;
+  return new Unchecked({
+    code: 'plan-missing',
+    message: `the baseline has a plan, but ${lack}`,
+    place: query.place,
+    fix: `bring the plan back, or delete ${baseline} to only lint this query`,
+  });
+}
+
+function issuesOf(comparison: Comparison, own: readonly Issue[], update = false): Issue[] {
+  const { query, found, stored } = comparison;
+  const { issues: known, gone } = withAccepted(own, stored?.accepted ?? []);
+  const regressions = regressionsOf(comparison);
+  const unused = unusedSuppressions(query, [...found.issues, ...found.unmet, ...regressions]);
+  const standing = [...query.badSuppressions, ...graded([...found.unmet, ...unused], query)];
+  const changes = graded(regressions, query);
+  if (update) return [...settled(known, 'accepted'), ...settled(changes, 'recorded'), ...standing];
+  const issues = [...known, ...changes, ...standing];
+  return statusOf(issues) === 'passed' ? [...issues, ...graded(outdated(comparison, gone), query)] : issues;
+}
+
+function settled(issues: readonly Issue[], as: 'accepted' | 'recorded'): Issue[] {
+  return issues.map((issue) => (statusOf([issue]) === 'passed' ? issue : waived(issue, { by: 'update', as })));
+}
+
+function checkedHints({ hints }: Examination, stored: Baseline | undefined): CheckedHint[] {
+  const before = verdictsBefore(hints, stored);
+  return hints.map(({ text, verdict, cause, position }, index) => ({
+    text,
+    verdict,
+    ...(cause && { cause: cause.code }),
+    ...(before[index] && { was: before[index] }),
+    position,
+  }));
+}

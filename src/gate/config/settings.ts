@@ -1,0 +1,66 @@
+import picomatch from 'picomatch';
+import type { DialectName } from '../../plan/types.js';
+import { portableGlob } from '../paths.js';
+import { type Config, configError, listOf } from './load.js';
+import type { Level, Override } from './schema.js';
+
+/** The config as it stands for one query. */
+export interface Settings extends Pick<Override, 'engineVersion' | 'maxCostGrowth' | 'parameters'> {
+  readonly dialect: DialectName;
+  readonly rules: Readonly<Record<string, Level | undefined>>;
+  readonly expect: readonly string[];
+}
+
+export interface FileSettings {
+  of(statement?: string): Settings;
+  /** The statements that overrides name. */
+  readonly named: readonly string[];
+}
+
+export function matcherOf(globs: readonly string[]): (file: string) => boolean {
+  const portable = globs.map(portableGlob);
+  const ignore = portable.filter((glob) => glob.startsWith('!')).map((glob) => glob.slice(1));
+  const matches = picomatch(
+    portable.filter((glob) => !glob.startsWith('!')),
+    { ignore, dot: true },
+  );
+  return (file) => matches(file);
+}
+
+/** An override that matches none of `files` is refused, since what it expects would go unchecked. */
+export function settingsByFile(config: Config, files: readonly string[]): (file: string) => FileSettings {
+  const { dialect, engineVersion, maxCostGrowth, rules = {}, overrides = [] } = config.written;
+  const base: Settings = { dialect, engineVersion, maxCostGrowth, rules, expect: [] };
+  const scoped = overrides.map((override, index) => {
+    const refuse = (key: string, message: string): never => {
+      throw configError(config, ['overrides', index, key], `"overrides[${index}].${key}" ${message}`);
+    };
+    const matches = matcherOf(listOf(override.files));
+    if (!files.some(matches)) refuse('files', 'matches none of the files under "queries"');
+    if (override.dialect && override.statement !== undefined)
+      refuse('dialect', 'is set for a whole file, not a statement');
+    return { override, matches };
+  });
+  return (file) => {
+    const own = scoped.filter(({ matches }) => matches(file)).map(({ override }) => override);
+    return {
+      of: (statement) =>
+        own
+          .filter((one) => one.statement === undefined || String(one.statement) === statement)
+          .reduce(overridden, base),
+      named: own.flatMap(({ statement }) => (statement === undefined ? [] : String(statement))),
+    };
+  };
+}
+
+function overridden(settings: Settings, { files: _, statement: __, rules, expect, ...rest }: Override): Settings {
+  // A version is that of one engine.
+  const inherited =
+    rest.dialect && rest.dialect !== settings.dialect ? { ...settings, engineVersion: undefined } : settings;
+  return {
+    ...inherited,
+    ...rest,
+    rules: { ...settings.rules, ...rules },
+    expect: [...settings.expect, ...listOf(expect)],
+  };
+}

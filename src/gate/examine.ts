@@ -1,0 +1,137 @@
+import { findingsOf } from '../analyze/findings.js';
+import { totalCost } from '../diff/totals.js';
+import { NEW_SESSION } from '../hints/session.js';
+import type { LintResult } from '../lint/types.js';
+import { verifyCapture } from '../live/verify-capture.js';
+import { type Sources as ReadPlans, readPair } from '../load/captures.js';
+import { bindPair, enginesOf, type LoadedPair } from '../load/index.js';
+import { type Decision, decisionsOf } from '../plan/decisions.js';
+import { evidencePlace, placesIn } from '../report/places.js';
+import { hintProblem, resultProblems } from '../report/problems.js';
+import type { Problem, Sources } from '../report/types.js';
+import type { HintReport, LintVerdict, Verdict } from '../results.js';
+import { verifyError } from '../verify/engine-error.js';
+import { verifyPair } from '../verify/index.js';
+import type { VerifyResult } from '../verify/types.js';
+import { inFile, Unchecked } from './failure.js';
+import type { Plans } from './plans.js';
+import type { Query } from './queries.js';
+import type { Issue } from './types.js';
+
+export type AnyHint = HintReport<Verdict | LintVerdict>;
+
+/** All that a query and its plans show without a baseline. */
+export interface Examination {
+  readonly sources: Sources;
+  readonly hints: readonly AnyHint[];
+  /** About its hints, warnings and findings, which a baseline can accept. */
+  readonly issues: readonly Issue[];
+  /** What `expect` asks for and the plan does not show, which none can. */
+  readonly unmet: readonly Issue[];
+  /** Absent where there is no plan, or an error in its place. */
+  readonly decisions?: readonly Decision[];
+  readonly cost?: number;
+}
+
+export function examine(query: Query, plans: Plans | undefined): Promise<Examination> {
+  const sources: Sources = { sql: query.source, before: plans?.before, after: plans?.after };
+  const fileOf = (input: keyof Sources = 'sql'): string =>
+    (plans?.live ? undefined : sources[input]?.name) ?? query.source.name;
+  return inFile(
+    ({ input }) => fileOf(input),
+    () => (plans ? withPlans(query, plans, sources) : withoutPlan(query, query.lint(), sources)),
+  );
+}
+
+function withoutPlan(query: Query, result: LintResult | VerifyResult, sources: Sources): Examination {
+  const unmet = query.settings.expect.map((text) => unmetExpectation(query, text, 'there is no plan'));
+  return { sources, ...judged(query, result, sources), unmet };
+}
+
+function withPlans(query: Query, plans: Plans, sources: Sources): Examination {
+  const { dialect, engineVersion, expect } = query.settings;
+  const { live } = plans;
+  const options = {
+    sql: query.source.text,
+    // A server never ran the file's SET statements.
+    statement: live && query.hinted ? { ...query.hinted, session: NEW_SESSION } : query.hinted,
+    dialect,
+    engineVersion: live?.engineVersion ?? engineVersion,
+  };
+  const read = readPair(plans.before?.text, plans.after.text);
+  const [name] = enginesOf(read, { dialect });
+  if (!read.after.plan)
+    return withoutPlan(query, live ? verifyCapture(live) : verifyError(options, read, name), sources);
+
+  const pair = bindPair(read, name, options);
+  const result = verifyPair({}, read, pair);
+  const { hints, issues } = judged(
+    query,
+    { ...result, warnings: [...(live?.warnings ?? []), ...result.warnings] },
+    sources,
+  );
+  return {
+    sources,
+    hints,
+    issues: [...issues, ...findingIssues(query, pair, sources)],
+    unmet: expect.flatMap((text) => checkExpectation(query, text, { read, pair, sources })),
+    decisions: decisionsOf(pair.after),
+    cost: totalCost(pair.after),
+  };
+}
+
+function judged(
+  query: Query,
+  result: LintResult | VerifyResult,
+  sources: Sources,
+): Pick<Examination, 'hints' | 'issues'> {
+  const general = resultProblems(result, { sources });
+  const cutShort = general.find(({ severity }) => severity === 'unchecked');
+  if (cutShort) throw new Unchecked(cutShort);
+  // A hint that only a captured log names is not the query's.
+  const hints = result.hints.filter(({ position }) => position);
+  const faults = hints.flatMap((hint): Issue | [] => {
+    const problem = hintProblem(hint, { sources });
+    const shown = evidencePlace(hint.evidence, sources);
+    return problem ? { ...problem, hint: hint.text, ...(shown && { evidence: [shown] }) } : [];
+  });
+  return { hints, issues: [...faults, ...general.map((problem) => atQuery(problem, query))] };
+}
+
+/** Reviewers look at the SQL, and a plan from a server is in no file. */
+function atQuery(problem: Problem, query: Query): Issue {
+  const { file, line } = problem.place;
+  if (line === undefined) return { ...problem, place: query.place };
+  return file === query.place.file ? problem : { ...problem, place: query.place, evidence: [problem.place] };
+}
+
+function findingIssues({ place }: Query, pair: LoadedPair, sources: Sources): Issue[] {
+  return findingsOf({ ...pair, view: pair.after }).map(({ code, message, advice, lines }) => ({
+    code,
+    severity: 'warning',
+    message,
+    place,
+    fix: advice,
+    evidence: placesIn(sources, 'after', lines),
+  }));
+}
+
+/** An expectation was never sent, so it is judged alone: the statement's hints, its settings and the log say nothing of it. */
+function checkExpectation(
+  query: Query,
+  text: string,
+  { read, pair, sources }: { read: ReadPlans; pair: LoadedPair; sources: Sources },
+): Issue[] {
+  const explained = pair.explained && { ...pair.explained, hints: [], session: NEW_SESSION };
+  const alone = { ...pair, before: undefined, explained, log: { entries: [], messages: [] } };
+  return verifyPair({ hints: [text] }, { after: read.after }, alone)
+    .hints.filter(({ verdict }) => verdict !== 'satisfied')
+    .map((hint) => {
+      const shown = evidencePlace(hint.evidence, sources);
+      return { ...unmetExpectation(query, hint.text, hint.summary), ...(shown && { evidence: [shown] }) };
+    });
+}
+
+function unmetExpectation({ place }: Query, text: string, reason: string): Issue {
+  return { code: 'expectation-failed', severity: 'error', message: `expected ${text}, but ${reason}`, place };
+}

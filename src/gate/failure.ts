@@ -1,0 +1,35 @@
+import { HintcheckError } from '../errors.js';
+import { errorProblem } from '../report/problems.js';
+import { redact } from '../report/redact/index.js';
+import type { Problem } from '../report/types.js';
+
+/** Ends the check of one query, and of no other. */
+export class Unchecked extends Error {
+  readonly problem: Problem;
+
+  constructor(problem: Omit<Problem, 'severity'>) {
+    super(problem.message);
+    this.problem = { ...problem, severity: 'unchecked' };
+  }
+}
+
+/** Any other error is thrown on. */
+export function problemOf(error: unknown): Problem {
+  if (error instanceof Unchecked) return error.problem;
+  throw error;
+}
+
+/** Lays any of our errors that comes out of `work` at a file. */
+export async function inFile<T>(
+  file: string | ((error: HintcheckError) => string),
+  work: () => T | Promise<T>,
+): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    if (!(error instanceof HintcheckError)) throw error;
+    const problem = errorProblem(error, typeof file === 'string' ? file : file(error));
+    // The engine's own words may quote data.
+    throw new Unchecked(error.code === 'sql-error' ? { ...problem, message: redact(problem.message) } : problem);
+  }
+}

@@ -1,0 +1,93 @@
+import { groupBy } from '../collections.js';
+import { changesBetween } from '../diff/changes.js';
+import { hintPlace, placesIn } from '../report/places.js';
+import type { LintVerdict, Verdict } from '../results.js';
+import { count, times } from '../words.js';
+import { oneSpaced } from './baseline/fingerprints.js';
+import { type Baseline, FROM_SERVER } from './baseline/format.js';
+import type { AnyHint, Examination } from './examine.js';
+import type { Query } from './queries.js';
+import type { Issue } from './types.js';
+
+export interface Comparison {
+  readonly query: Query;
+  readonly found: Examination;
+  readonly current: Baseline;
+  readonly stored?: Baseline;
+}
+
+export const UPDATE = 'hintcheck check --update';
+const HELD: ReadonlySet<string | undefined> = new Set<Verdict>(['effective', 'redundant', 'satisfied']);
+
+/** Each hint's verdict in the baseline. Hints with one text pair up in their order. */
+export function verdictsBefore(
+  hints: readonly AnyHint[],
+  stored: Baseline | undefined,
+): (Verdict | LintVerdict | undefined)[] {
+  const byText = groupBy(stored?.hints.toReversed() ?? [], ({ hint }) => hint);
+  return hints.map(({ text }) => byText.get(oneSpaced(text))?.pop()?.verdict);
+}
+
+/** How the query differs from its baseline, which `--update` settles. */
+export function regressionsOf(comparison: Comparison): Issue[] {
+  return [staleCapture, changedDecisions, lostVerdicts, costGrowth].flatMap((check) => check(comparison));
+}
+
+function staleCapture({ query, found, current, stored }: Comparison): Issue[] {
+  if (!stored || stored.sql === current.sql || stored.plan !== current.plan || current.plan === FROM_SERVER) return [];
+  const message = `the SQL changed and ${found.sources.after?.name} did not, so the capture may be stale`;
+  const fix = `capture the plan again, or confirm it with ${UPDATE}`;
+  return [{ code: 'stale-capture', severity: 'unchecked', message, place: query.place, fix }];
+}
+
+function changedDecisions({ query: { place }, found: { decisions, sources }, current, stored }: Comparison): Issue[] {
+  const changed = { code: 'plan-changed', severity: 'error', place } as const;
+  if (!stored?.decisions) return decisions ? [noBaseline('the plan has no baseline yet', place)] : [];
+  if (!decisions) return [{ ...changed, message: 'the engine now gives an error instead of a plan' }];
+  if (stored === current) return [];
+  return changesBetween(stored.decisions, decisions).map(({ message, lines }) => ({
+    ...changed,
+    message,
+    evidence: placesIn(sources, 'after', lines.after),
+  }));
+}
+
+function noBaseline(message: string, place: Issue['place']): Issue {
+  return { code: 'no-baseline', severity: 'error', message, place, fix: `run ${UPDATE}, and commit what it writes` };
+}
+
+function lostVerdicts({ query, found: { hints, sources }, stored }: Comparison): Issue[] {
+  const before = verdictsBefore(hints, stored);
+  return hints.flatMap((hint, index): Issue | [] => {
+    if (hint.verdict !== 'unverifiable' || !HELD.has(before[index])) return [];
+    const message = `${hint.text} was ${before[index]} and can no longer be verified: ${hint.summary}`;
+    const place = hintPlace(hint, sources) ?? query.place;
+    return { code: 'no-longer-verified', severity: 'error', message, place, hint: hint.text };
+  });
+}
+
+function costGrowth({ query: { place, settings }, current, stored }: Comparison): Issue[] {
+  const limit = settings.maxCostGrowth;
+  if (limit === undefined || !current.decisions) return [];
+  const [before, now] = [stored?.cost, current.cost];
+  if (now === undefined) {
+    const message = 'maxCostGrowth cannot be checked: the plan shows no cost, or one with a penalty in it';
+    return [{ code: 'cost-unknown', severity: before === undefined ? 'warning' : 'error', message, place }];
+  }
+  if (before === undefined)
+    return stored?.decisions ? [noBaseline('maxCostGrowth has no cost in the baseline yet', place)] : [];
+  if (now <= before * limit) return [];
+  const message = `the estimated cost is ${count(now)}, up from ${count(before)}; the limit is ${times(limit)} that`;
+  return [{ code: 'cost-grew', severity: 'error', message, place }];
+}
+
+/** Left as it is, such a baseline would miss the next stale capture, or the return of a failure. */
+export function outdated({ query: { place }, current, stored }: Comparison, failuresGone: number): Issue[] {
+  const reasons = [
+    stored?.sql !== undefined && stored.sql !== current.sql && 'is of earlier SQL',
+    failuresGone > 0 && 'accepts a failure that is gone',
+  ].filter(Boolean);
+  if (reasons.length === 0) return [];
+  const message = `the baseline ${reasons.join(' and ')}`;
+  return [{ code: 'baseline-outdated', severity: 'warning', message, place, fix: `run ${UPDATE}` }];
+}

@@ -1,0 +1,55 @@
+import { globSync } from 'tinyglobby';
+import { ownerOf } from './baseline/names.js';
+import { type Config, configError, listOf } from './config/load.js';
+import { matcherOf } from './config/settings.js';
+import { pathFrom, portableGlob, shownPath, stemsOf, withFolders, withoutExtension } from './paths.js';
+import { PLAN_FILE } from './plans.js';
+import type { CheckOptions, Issue } from './types.js';
+
+export const NEVER_SEARCHED = ['**/node_modules/**'];
+
+/** The files under `queries`, from the config, in an order that is the same on every system. */
+export function findFiles(config: Config): string[] {
+  const globs = listOf(config.written.queries).map(portableGlob);
+  const baselines = `${pathFrom(config.root, config.baselines)}/`;
+  const files = globSync(globs, { cwd: config.root, ignore: NEVER_SEARCHED, expandDirectories: false }).filter(
+    (file) => !PLAN_FILE.test(file) && !file.startsWith(baselines),
+  );
+  if (files.length === 0)
+    throw configError(config, ['queries'], '"queries" matches no file; its globs start from this file');
+  return files.sort();
+}
+
+export function unmatchedGlobs(config: Config, files: readonly string[]): Issue[] {
+  return listOf(config.written.queries).flatMap((glob, index): Issue | [] => {
+    if (glob.startsWith('!') || files.some(matcherOf([glob]))) return [];
+    const place = { file: shownPath(config.path), line: config.lineOf(['queries', index]) };
+    return { code: 'unmatched-glob', severity: 'warning', message: `${glob} matches no file`, place };
+  });
+}
+
+/** The shards are dealt first, so that a file stays in its own whatever has changed. */
+export function select(
+  config: Config,
+  files: readonly string[],
+  { shard, files: changed }: CheckOptions,
+): readonly string[] {
+  const dealt = shard ? files.filter((_, index) => index % shard.total === shard.index - 1) : files;
+  return changed ? dealt.filter(touchedBy(config, changed)) : dealt;
+}
+
+/** Case does not count: on some systems it may differ, and checking one file too many does no harm. */
+function touchedBy({ root, path, baselines }: Config, changed: readonly string[]): (file: string) => boolean {
+  const fromRoot = (name: string): string => pathFrom(root, name.replaceAll('\\', '/')) || '.';
+  const folder = `${fromRoot(baselines)}/`;
+  const names = changed
+    .map(fromRoot)
+    .map((name) => (name.startsWith(folder) ? ownerOf(name.slice(folder.length)) : name));
+  const paths = new Set(names.map((name) => name.toLowerCase()));
+  if ([path, baselines].some((global) => paths.has(fromRoot(global).toLowerCase()))) return () => true;
+  const stems = new Set([...paths].filter((name) => PLAN_FILE.test(name)).flatMap(stemsOf));
+  return (file) => {
+    const name = file.toLowerCase();
+    return stems.has(withoutExtension(name)) || withFolders(name).some((above) => paths.has(above));
+  };
+}

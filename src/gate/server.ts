@@ -1,0 +1,61 @@
+import { HintcheckError } from '../errors.js';
+import { applyEdits, replacing } from '../hints/edits.js';
+import { openPlanner } from '../live/index.js';
+import type { Planner } from '../live/types.js';
+import type { Statement } from '../sql/types.js';
+import { queryId } from './baseline/names.js';
+import { type Config, listOf } from './config/load.js';
+import { inFile } from './failure.js';
+import { capturedPlans, type PlanSource, type Plans } from './plans.js';
+import type { Query } from './queries.js';
+
+const DEFAULT_POOL_SIZE = 4;
+
+export interface Server {
+  readonly poolSize: number;
+  /** For the queries of one file. */
+  plansFor(queries: readonly Query[]): PlanSource;
+  close(): Promise<void>;
+}
+
+export async function openServer(url: string, config: Config, signal: AbortSignal | undefined): Promise<Server> {
+  const { dialect, setup, poolSize = DEFAULT_POOL_SIZE } = config.written;
+  const planner = await openPlanner({ url, dialect, setup: listOf(setup), poolSize, signal }).catch((error) => {
+    if (!(error instanceof HintcheckError)) throw error;
+    const line = config.lineOf([error.code === 'sql-error' && setup ? 'setup' : 'connection']);
+    throw new HintcheckError(error.code, error.message, { input: 'config', line });
+  });
+  return {
+    poolSize,
+    close: () => planner.close(),
+    plansFor(queries) {
+      // An override may give some files to another engine, which this server cannot speak for.
+      if (queries[0]?.settings.dialect !== dialect) return capturedPlans(queries);
+      return (query) => inFile(query.source.name, () => ask(planner, query, queries));
+    },
+  };
+}
+
+/** A template, or a statement that EXPLAIN does not take, is only linted. */
+async function ask(planner: Planner, query: Query, all: readonly Query[]): Promise<Plans | undefined> {
+  const statement = query.hinted?.statement;
+  if (!statement || statement.templated) return undefined;
+  const parameters = query.case === undefined ? undefined : query.settings.parameters?.[query.case];
+  try {
+    const live = await planner.capture(withoutOtherQueries(query.source.text, statement, all), { parameters });
+    const [before, after] = [`${queryId(query)} (plan before)`, `${queryId(query)} (plan)`];
+    return { before: { name: before, text: live.before }, after: { name: after, text: live.after }, live };
+  } catch (error) {
+    if (error instanceof HintcheckError && error.code === 'unsafe-statement') return undefined;
+    throw error;
+  }
+}
+
+/** Every character that stays keeps its line and column. */
+function withoutOtherQueries(sql: string, own: Statement, all: readonly Query[]): string {
+  const earlier = new Set(
+    all.flatMap(({ hinted }) => (hinted && hinted.statement.start < own.start ? hinted.statement : [])),
+  );
+  const blanks = [...earlier].map((span) => replacing(span, sql.slice(span.start, span.end).replace(/[^\r\n]/g, ' ')));
+  return applyEdits(sql.slice(0, own.end), blanks);
+}

@@ -1,0 +1,46 @@
+import type { CheckedHint, CheckedQuery, CheckSummary, Fate, Issue } from './types.js';
+
+const CHANGED_TO: Readonly<Partial<Record<CheckedHint['verdict'], Fate>>> = {
+  redundant: 'nowRedundant',
+  ignored: 'nowIgnored',
+  invalid: 'nowInvalid',
+  unverifiable: 'nowUnverifiable',
+};
+
+/** None for a hint that is new, was only linted, or fails or does nothing just as it did. */
+export function fateOf({ verdict, was }: CheckedHint): Fate | undefined {
+  if (was === undefined) return undefined;
+  if (verdict === 'effective') return 'stillNeeded';
+  if (verdict === 'satisfied') return 'stillHolding';
+  return verdict === was ? undefined : CHANGED_TO[verdict];
+}
+
+export function isAccepted({ waiver }: Issue): boolean {
+  return waiver?.by === 'baseline' || (waiver?.by === 'update' && waiver.as === 'accepted');
+}
+
+export function summaryOf(queries: readonly CheckedQuery[]): CheckSummary {
+  const issues = queries.flatMap((query) => query.issues);
+  const fates = queries.flatMap(({ hints }) => hints.map(fateOf));
+  const withStatus = (wanted: CheckedQuery['status']): number =>
+    queries.filter(({ status }) => status === wanted).length;
+  const withFate = (wanted: Fate): number => fates.filter((fate) => fate === wanted).length;
+  return {
+    queries: queries.length,
+    passed: withStatus('passed'),
+    failed: withStatus('failed'),
+    unchecked: withStatus('unchecked'),
+    lintOnly: queries.filter(({ checkedBy }) => checkedBy === 'lint').length,
+    accepted: issues.filter(isAccepted).length,
+    suppressed: issues.filter(({ waiver }) => waiver?.by === 'suppression').length,
+    written: queries.filter(({ written }) => written).length,
+    sinceBaseline: {
+      stillNeeded: withFate('stillNeeded'),
+      stillHolding: withFate('stillHolding'),
+      nowRedundant: withFate('nowRedundant'),
+      nowIgnored: withFate('nowIgnored'),
+      nowInvalid: withFate('nowInvalid'),
+      nowUnverifiable: withFate('nowUnverifiable'),
+    },
+  };
+}

@@ -1,0 +1,89 @@
+import type { CauseCode } from '../hints/causes.js';
+import type { Position } from '../hints/types.js';
+import type { DialectName } from '../plan/types.js';
+import type { Place, Problem, Source } from '../report/types.js';
+import type { LintVerdict, Verdict } from '../results.js';
+
+export interface CheckOptions {
+  /** The config's path. Without it, the nearest hintcheck.yaml from the working directory upward. */
+  readonly config?: string;
+  /** Stores the baselines, and accepts the failures that there are. */
+  readonly update?: boolean;
+  /** Checks only the queries that these files belong to: SQL, plans, baselines, or folders of them. */
+  readonly files?: readonly string[];
+  /** Checks one part of the files; `index` counts from 1. */
+  readonly shard?: { readonly index: number; readonly total: number };
+  /** Adds `sources` to the queries that have issues. */
+  readonly sources?: boolean;
+  readonly signal?: AbortSignal;
+  readonly onProgress?: (filesDone: number, files: number) => void;
+}
+
+/** Files are named from the working directory, with forward slashes. */
+export interface Issue extends Problem {
+  /** The text of the hint that it is about. */
+  readonly hint?: string;
+  /** Where the plan shows it. */
+  readonly evidence?: readonly Place[];
+  /** Why it does not fail the run, though it otherwise would; its severity is then `note`. */
+  readonly waiver?: Waiver;
+}
+
+export type Waiver =
+  /** An earlier `--update` accepted this failure. */
+  | { readonly by: 'baseline' }
+  /** This run accepted the failure, or recorded the change. */
+  | { readonly by: 'update'; readonly as: 'accepted' | 'recorded' }
+  | { readonly by: 'suppression'; readonly reason: string };
+
+export interface CheckedHint {
+  readonly text: string;
+  readonly verdict: Verdict | LintVerdict;
+  readonly cause?: CauseCode;
+  /** Its verdict in the baseline. */
+  readonly was?: Verdict | LintVerdict;
+  readonly position?: Position;
+}
+
+export interface CheckedQuery {
+  /** The path from the config, then `#statement` and `[case]` where there are any. */
+  readonly id: string;
+  readonly file: string;
+  readonly line?: number;
+  readonly dialect: DialectName;
+  /** Absent where it could not be checked. */
+  readonly checkedBy?: 'lint' | 'capture' | 'server';
+  readonly status: 'passed' | 'failed' | 'unchecked';
+  readonly hints: readonly CheckedHint[];
+  readonly issues: readonly Issue[];
+  /** The engine's version is not the baseline's. */
+  readonly upgrade?: { readonly from: string; readonly to: string };
+  /** This run wrote its baseline. */
+  readonly written?: boolean;
+  readonly sources?: readonly Source[];
+}
+
+/** What has become of a hint that has a verdict from a plan, both in its baseline and now. */
+export type Fate = 'stillNeeded' | 'stillHolding' | 'nowRedundant' | 'nowIgnored' | 'nowInvalid' | 'nowUnverifiable';
+
+export interface CheckSummary {
+  readonly queries: number;
+  readonly passed: number;
+  readonly failed: number;
+  readonly unchecked: number;
+  readonly lintOnly: number;
+  /** Failures that the baselines accept. */
+  readonly accepted: number;
+  readonly suppressed: number;
+  readonly written: number;
+  readonly sinceBaseline: Readonly<Record<Fate, number>>;
+}
+
+export interface CheckResult {
+  readonly dialect: DialectName;
+  readonly updated: boolean;
+  readonly summary: CheckSummary;
+  readonly queries: readonly CheckedQuery[];
+  /** Those of no query: baselines whose query is gone, and globs that match nothing. */
+  readonly issues: readonly Issue[];
+}

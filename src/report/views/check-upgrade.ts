@@ -1,0 +1,44 @@
+import { unique } from '../../collections.js';
+import { fateOf } from '../../gate/summary.js';
+import type { CheckResult, Fate } from '../../gate/types.js';
+import { count, listed } from '../../words.js';
+import type { Entry, Section } from '../types.js';
+
+/** In the order in which they are told. */
+const FATES: Readonly<Record<Fate, Pick<Entry, 'tone' | 'label'>>> = {
+  stillNeeded: { tone: 'good', label: 'still needed' },
+  stillHolding: { tone: 'good', label: 'still holding' },
+  nowRedundant: { tone: 'neutral', label: 'now redundant' },
+  nowIgnored: { tone: 'bad', label: 'now ignored' },
+  nowInvalid: { tone: 'bad', label: 'now an error' },
+  nowUnverifiable: { tone: 'unknown', label: 'now unverifiable' },
+};
+
+/** What has become of the hints, where the engine's version or a verdict has changed. */
+export function upgradeSection(
+  { queries, summary }: CheckResult,
+  capped: (entries: readonly Entry[]) => readonly Entry[],
+): Section {
+  const fates = Object.keys(FATES) as Fate[];
+  const changed = queries.flatMap(({ file, hints }) =>
+    hints.flatMap((hint) => {
+      const fate = fateOf(hint);
+      if (!fate || FATES[fate].tone === 'good') return [];
+      const place = { file, line: hint.position?.line, column: hint.position?.column };
+      return { ...FATES[fate], subject: hint.text, message: `was ${hint.was}`, place };
+    }),
+  );
+  const upgrades = unique(queries.flatMap(({ upgrade }) => (upgrade ? `${upgrade.from} → ${upgrade.to}` : [])));
+  if (changed.length === 0 && upgrades.length === 0) return {};
+  const tallies = fates.flatMap((fate) =>
+    summary.sinceBaseline[fate] > 0 ? `${count(summary.sinceBaseline[fate])} ${FATES[fate].label}` : [],
+  );
+  const since = upgrades.length > 0 ? `the upgrade (${listed(upgrades)})` : 'the baselines';
+  return {
+    title: `Hints since ${since}`,
+    entries: [
+      { tone: 'neutral', label: 'in all', message: tallies.join(', ') || 'no hint to compare' },
+      ...capped(changed),
+    ],
+  };
+}
