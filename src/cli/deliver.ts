@@ -42,10 +42,12 @@ async function writeProduct(
   process.stderr.write(await renderReport(remarks, 'terminal', { ...options, ...appearanceOn(process.stderr) }));
   const text = !product || product.endsWith('\n') ? (product ?? '') : `${product}\n`;
   if (path) return save(path, text);
-  process.stdout.write(process.stdout.isTTY ? `\n${printable(text)}` : printable(text));
+  // A patch applies only with its file's own line ends.
+  const shown = text.split('\r\n').map(printable).join('\r\n');
+  process.stdout.write(process.stdout.isTTY ? `\n${shown}` : shown);
 }
 
-async function save(path: string, text: string): Promise<void> {
+export async function save(path: string, text: string): Promise<void> {
   try {
     await writeWhole(path, text);
   } catch (error) {

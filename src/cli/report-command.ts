@@ -8,6 +8,9 @@ import { displayName, type Paths, readSources } from './files.js';
 import { complain, usageError } from './messages.js';
 import { type TargetFlags, targetsOf } from './targets.js';
 
+/** What a shell reports for Ctrl-C. */
+const EXIT_ON_INTERRUPT = 130;
+
 interface ReportFlags extends TargetFlags {
   readonly redact?: boolean;
   readonly tree?: boolean;
@@ -18,7 +21,9 @@ interface ReportFlags extends TargetFlags {
 /** What sets one command apart: its call to the library and its view of the result. */
 export interface Job<R> {
   /** `trees` is true where some report draws the plans. */
-  compute(texts: Partial<Record<keyof Paths, string>>, trees: boolean): R;
+  compute(texts: Partial<Record<keyof Paths, string>>, trees: boolean): R | Promise<R>;
+  /** Texts that the result points into and that no file held. */
+  fetched?(result: R): Sources;
   view(result: R, grading: { readonly sources: Sources; readonly strict?: boolean }): Report;
 }
 
@@ -31,7 +36,8 @@ export abstract class ReportCommand extends BaseCommand {
     try {
       sources = await readSources(paths);
       const texts = Object.fromEntries(Object.entries(sources).map(([input, { text }]) => [input, text]));
-      const found = { result: job.compute(texts, trees), sources: withHints(sources, flags) };
+      const result = await job.compute(texts, trees);
+      const found = { result, sources: { ...job.fetched?.(result), ...withHints(sources, flags) } };
       const shown = flags.redact ? redactAll(found.result, found.sources) : found;
       const report = job.view(shown.result, { sources: shown.sources, strict: flags.strict });
       await deliver(report, targets, flags);
@@ -40,7 +46,7 @@ export abstract class ReportCommand extends BaseCommand {
       const { message } = flags.redact ? redactAll({ message: error.message }, sources).result : error;
       const path = error.input && pathOf(error.input, paths);
       complain(message, path ? { file: displayName(path), line: error.line } : undefined);
-      process.exitCode = EXIT.unchecked;
+      process.exitCode = error.code === 'interrupted' ? EXIT_ON_INTERRUPT : EXIT.unchecked;
     }
   }
 }

@@ -1,7 +1,13 @@
 import * as Flags from '@oclif/core/flags';
+import type { Arg } from '@oclif/core/interfaces';
 import { dialect, engineVersion, fileArgument, reportFlags, sql } from '../cli/flags.js';
+import { interruptible } from '../cli/interrupt.js';
+import { usageError } from '../cli/messages.js';
 import { ReportCommand } from '../cli/report-command.js';
+import { parameterCase, plannerOptions, serverFlags } from '../cli/server-flags.js';
+import type { LivePinInput, LivePinResult } from '../live/types.js';
 import { pinReport } from '../report/views/pin.js';
+import { withProof } from '../report/views/proof.js';
 
 export class Pin extends ReportCommand {
   static override summary = 'Write the hints that ask for a plan';
@@ -9,9 +15,9 @@ export class Pin extends ReportCommand {
   static override description =
     `Prints the hints in the engine's own syntax or, with --sql, the statement with them put in. Only SQL goes to standard output; what the engine's hints cannot express is said on standard error.
 
-Exits 2 if it could not read the plan.`;
+With --url it proves the hints by planning with them, and exits 1 if the server then gives another plan. Exits 2 if it could not read the plan.`;
 
-  static override usage = 'pin PLAN [--sql FILE] [--from FILE] [FLAGS]';
+  static override usage = 'pin PLAN [--sql FILE] [--from FILE] [--url URL] [FLAGS]';
 
   static override examples = [
     { description: 'Print the hints for a good plan', command: 'hintcheck pin fixtures/postgres/after.txt' },
@@ -20,9 +26,18 @@ Exits 2 if it could not read the plan.`;
       command:
         'hintcheck pin fixtures/cloudberry/after.txt --from fixtures/cloudberry/before.txt --sql fixtures/cloudberry/query.sql --output pinned.sql',
     },
+    {
+      description: 'Check on a server that the hints bring the plan back',
+      command: 'hintcheck pin good-plan.txt --sql query.sql --url "$DATABASE_URL"',
+    },
   ];
 
-  static override args = { plan: fileArgument('The plan to ask for') };
+  static override args = {
+    plan: {
+      ...fileArgument('The plan to ask for; with --url, by default the one that the server gives now'),
+      required: false,
+    } as Arg<string | undefined>,
+  };
 
   static override flags = {
     sql,
@@ -30,20 +45,33 @@ Exits 2 if it could not read the plan.`;
     as: Flags.option({ options: ['hints', 'advice'] as const, summary: "Write hints, or PostgreSQL's plan advice" })(),
     dialect,
     'engine-version': engineVersion,
+    ...serverFlags,
+    params: parameterCase({ summary: 'Values for the placeholders: [7] or {"id": 7}' }),
     ...reportFlags,
   };
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Pin);
+    const isLive = flags.url !== undefined;
+    if (isLive && flags.sql === undefined) throw usageError('--url needs --sql, the statement to plan');
+    if (!isLive && args.plan === undefined) throw usageError(`an argument is missing. Usage: hintcheck ${Pin.usage}`);
     const [{ pin }, { diff }] = await Promise.all([import('../pin/index.js'), import('../diff/index.js')]);
     const options = { dialect: flags.dialect, engineVersion: flags['engine-version'], as: flags.as };
+    const prove = async (input: Pick<LivePinInput, 'plan' | 'from' | 'sql'>): Promise<LivePinResult> => {
+      const { pinAndProve } = await import('../live/prove.js');
+      const live = { ...input, ...plannerOptions(flags), as: flags.as, parameters: flags.params };
+      return interruptible((signal) => pinAndProve({ ...live, signal }));
+    };
     await this.report({ plan: args.plan, from: flags.from, sql: flags.sql }, flags, {
-      compute: ({ plan = '', from, sql }, trees) => {
-        const pinned = pin({ plan, from, sql, ...options });
+      async compute({ plan: given, from, sql }, trees) {
+        const { plan, ...pinned } = isLive
+          ? await prove({ plan: given, from, sql: sql ?? '' })
+          : { ...pin({ plan: given ?? '', from, sql, ...options }), plan: given ?? '' };
         const pair = { before: from ?? plan, after: plan, sql, dialect: pinned.dialect, trees };
-        return { pinned, compared: trees ? diff(pair) : undefined };
+        return { pinned, compared: trees ? diff(pair) : undefined, plan };
       },
-      view: pinReport,
+      fetched: ({ plan }) => ({ plan: { name: '<plan>', text: plan } }),
+      view: (result, grading) => withProof(pinReport(result, grading), result.pinned),
     });
   }
 }

@@ -17,6 +17,7 @@ export async function capture(explainer: Explainer): Promise<LiveCapture> {
     advice,
     before: before.text,
     after: after.text,
+    rejected: after.error !== undefined,
     culprits: after.error ? await culpritsOf(explainer) : [],
     warnings: query.warnings,
   };

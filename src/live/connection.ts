@@ -58,8 +58,8 @@ export class Connection {
     const { statementTimeoutMs, signal } = this.limits;
     if (signal.aborted) throw interrupted();
     const late = `a statement ran past the time limit of ${duration(statementTimeoutMs)} and was cancelled`;
+    const sent = this.link.send(statement);
     try {
-      const sent = this.link.send(statement);
       const reply = await within(sent, statementTimeoutMs, new HintcheckError('time-limit', late), signal);
       return reply.error
         ? { ...reply, error: { ...reply.error, message: reasonOf(reply.error, this.address) } }
@@ -82,7 +82,6 @@ export class Connection {
 
   /** A server rolls back the transaction of a connection that ends. */
   private async giveUp(error: unknown): Promise<HintcheckError> {
-    if (error instanceof HintcheckError && error.code === 'unsafe-statement') return error;
     this.usable = false;
     if (error instanceof HintcheckError) {
       const errand = this.link.cancel();
@@ -97,18 +96,18 @@ export class Connection {
 }
 
 function within<T>(work: Promise<T>, limitMs: number, late: Error, signal?: AbortSignal): Promise<T> {
-  return new Promise((resolve, reject) => {
+  let tidy: () => void;
+  const cutOff = new Promise<never>((_, reject) => {
     const stop = (): void => reject(interrupted());
     const timer = setTimeout(reject, limitMs, late);
-    const tidy = (): void => {
+    if (signal?.aborted) stop();
+    signal?.addEventListener('abort', stop);
+    tidy = () => {
       clearTimeout(timer);
       signal?.removeEventListener('abort', stop);
     };
-    timer.unref();
-    work.then(resolve, reject).finally(tidy);
-    if (signal?.aborted) stop();
-    signal?.addEventListener('abort', stop);
   });
+  return Promise.race([work, cutOff]).finally(() => tidy());
 }
 
 /** For what may fail, since the connection is dropped next. */

@@ -2,7 +2,7 @@ import { HintcheckError } from '../errors.js';
 import { applyEdits } from '../hints/edits.js';
 import type { Hint } from '../hints/hint.js';
 import { removalOf } from '../hints/removal.js';
-import { HINTS_OFF } from '../input/logs/notices.js';
+import { ADVICE_OFF, HINTS_OFF } from '../input/logs/notices.js';
 import type { PlanForm } from '../plan/types.js';
 import { locatorOf } from '../sql/lines.js';
 import { bind } from './parameters.js';
@@ -53,8 +53,7 @@ export async function explain(explainer: Explainer, without: readonly Hint[] = [
 
   const { error, elapsedMs } = reply;
   if (error?.passing) throw new HintcheckError('sql-error', `the server gave up: ${error.message}`, { input: 'sql' });
-  const isHinted = query.hints.length > without.length;
-  const answer = { text: transcriptOf(reply, isHinted ? server.switches.hintsOff : undefined), elapsedMs };
+  const answer = { text: transcriptOf(reply, unreadNotices(explainer, without)), elapsedMs };
   if (!error) return answer;
   const offset = error.offset && error.offset - `${command} `.length + text.length - body.length;
   return { ...answer, error: { message: error.message, line: offset && locatorOf(text)(Math.max(offset, 0)).line } };
@@ -67,8 +66,16 @@ function settingsOf({ server: { dialect, switches }, query, advice }: Explainer)
   return switches.adviceOff ? settings : { ...settings, [dialect.server.advice.setting]: advice };
 }
 
-function transcriptOf({ rows, notices, error }: TimedReply, hintsOff: string | undefined): string {
-  const remarks = hintsOff ? [`WARNING:  ${HINTS_OFF}${hintsOff}`, ...notices] : notices;
+function unreadNotices({ server, query, advice }: Explainer, without: readonly Hint[]): string[] {
+  const { hintsOff, adviceOff } = server.switches;
+  return [
+    ...(hintsOff && query.hints.length > without.length ? [`WARNING:  ${HINTS_OFF}${hintsOff}`] : []),
+    ...(adviceOff && advice ? [`WARNING:  ${ADVICE_OFF}${adviceOff}`] : []),
+  ];
+}
+
+function transcriptOf({ rows, notices, error }: TimedReply, ownNotices: readonly string[]): string {
+  const remarks = [...ownNotices, ...notices];
   const body = error ? [`ERROR:  ${error.message.replace(/\s+/g, ' ')}`] : rows;
   return [...remarks, ...(remarks.length > 0 ? [''] : []), ...body, ''].join('\n');
 }

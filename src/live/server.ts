@@ -21,8 +21,9 @@ const DEFAULTS = { poolSize: 4, connectTimeoutMs: 10_000, statementTimeoutMs: 60
 /** A timer cannot wait much longer. */
 const LARGEST_OPTION = 2_000_000_000;
 
-/** The server's own limit is a little later than ours: it is there for a client that was killed. */
-const SERVER_LIMIT_DELAY_MS = 1000;
+const BACKSTOP_DELAY_MS = 1000;
+
+type Settings = Readonly<Record<string, string>>;
 
 /** All that it takes to make one more connection. */
 interface Route {
@@ -47,6 +48,7 @@ export class Server {
     private readonly closing: AbortController,
     readonly identity: Identity,
     readonly switches: Switches,
+    private readonly backstop: Settings,
   ) {
     this.dialect = dialectFor(identity.dialect, identity.engineVersion);
   }
@@ -59,7 +61,7 @@ export class Server {
     try {
       const identity = await identify(first, route.address.wire, options.dialect);
       const switches = await switchesOf(first, dialectFor(identity.dialect).server);
-      return new Server(route, [first], inTurn, closing, identity, switches);
+      return new Server(route, [first], inTurn, closing, identity, switches, await backstopOf(first, route));
     } catch (error) {
       await first.close();
       throw error;
@@ -71,13 +73,12 @@ export class Server {
   }
 
   /** Sends one statement; where the engine allows, in a read-only transaction that is rolled back with its settings. */
-  send(statement: Bound, settings: Readonly<Record<string, string>> = {}): Promise<TimedReply> {
+  send(statement: Bound, settings: Settings = {}): Promise<TimedReply> {
     return this.inTurn(async () => {
       const connection = this.idle.pop() ?? (await connect(this.route));
       try {
         if (!this.wire.hasTransactions) return await timed(connection, statement);
-        const limit = String(this.route.limits.statementTimeoutMs + SERVER_LIMIT_DELAY_MS);
-        return await rolledBack(connection, statement, { statement_timeout: limit, ...settings });
+        return await rolledBack(connection, statement, { ...this.backstop, ...settings });
       } finally {
         if (connection.usable && !this.closing.signal.aborted) this.idle.push(connection);
         else await connection.close();
@@ -141,6 +142,12 @@ async function connect({ wire, address, limits, setup }: Route): Promise<Connect
   }
 }
 
+/** A limit on the server, just after ours, for when the client is killed. One that the server has already stays. */
+async function backstopOf(connection: Connection, { wire, limits }: Route): Promise<Settings> {
+  const isUnlimited = wire.hasTransactions && (await connection.ask('SHOW statement_timeout')) === '0';
+  return isUnlimited ? { statement_timeout: String(limits.statementTimeoutMs + BACKSTOP_DELAY_MS) } : {};
+}
+
 async function demand(connection: Connection, text: string, name = text): Promise<void> {
   const { error } = await connection.send({ text });
   if (!error) return;
@@ -148,16 +155,13 @@ async function demand(connection: Connection, text: string, name = text): Promis
   throw new HintcheckError('sql-error', `${name} failed: ${error.message}`);
 }
 
-async function rolledBack(
-  connection: Connection,
-  statement: Bound,
-  settings: Readonly<Record<string, string>>,
-): Promise<TimedReply> {
+async function rolledBack(connection: Connection, statement: Bound, settings: Settings): Promise<TimedReply> {
   const pairs = Object.entries(settings);
   const calls = pairs.map((_, index) => `pg_catalog.set_config($${2 * index + 1}, $${2 * index + 2}, true)`);
   await demand(connection, 'BEGIN READ ONLY');
-  const set = await timed(connection, { text: `SELECT ${calls.join(', ')}`, values: pairs.flat() });
-  const reply = set.error ? set : await timed(connection, statement);
+  const setting = { text: `SELECT ${calls.join(', ')}`, values: pairs.flat() };
+  const set = pairs.length > 0 ? await timed(connection, setting) : undefined;
+  const reply = set?.error ? set : await timed(connection, statement);
   await demand(connection, 'ROLLBACK');
   return reply;
 }

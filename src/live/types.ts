@@ -1,6 +1,7 @@
 import type { Change } from '../diff/types.js';
+import type { PinInput, PinResult } from '../pin/types.js';
 import type { DialectName } from '../plan/types.js';
-import type { Warning } from '../results.js';
+import type { HintReport, Warning } from '../results.js';
 import type { VerifyResult } from '../verify/types.js';
 
 export interface PlannerOptions {
@@ -53,7 +54,9 @@ export interface LiveCapture {
   readonly before: string;
   /** The hint log and the plan, or the error that the hints caused. */
   readonly after: string;
-  /** Where `after` is an error: the hints that cause one, by their place among the statement's hints. */
+  /** `after` is an error. */
+  readonly rejected: boolean;
+  /** The hints that cause an error, by their place among the statement's hints. */
   readonly culprits: readonly Culprit[];
   readonly warnings: readonly Warning[];
 }
@@ -82,7 +85,6 @@ export interface RunInput extends Omit<PlannerOptions, 'poolSize'>, Omit<Capture
 }
 
 export interface CaseResult extends VerifyResult {
-  readonly parameters?: ParameterCase;
   /** The texts that the evidence points into. */
   readonly plans: { readonly before: string; readonly after: string };
   readonly timing?: Timing;
@@ -126,14 +128,29 @@ export interface Pruned {
   readonly patch: string;
 }
 
+export interface LivePinInput
+  extends Omit<PlannerOptions, 'poolSize'>,
+    Pick<PinInput, 'from' | 'as'>,
+    Pick<CaptureOptions, 'parameters'> {
+  readonly sql: string;
+  /** By default, the plan that the server gives the statement now. */
+  readonly plan?: string;
+}
+
+export interface LivePinResult extends PinResult {
+  /** The plan that was pinned. */
+  readonly plan: string;
+  /** Absent where the plan is cut short. */
+  readonly proof?: Proof;
+}
+
 /** What a server made of pinned hints. */
 export interface Proof {
-  readonly engineVersion?: string;
+  /** No hint failed, and the plan makes the decisions asked for. */
   readonly holds: boolean;
-  /** Why the hints could not be tried. */
-  readonly obstacle?: string;
+  /** The server picks this plan without the hints too, so they had nothing to overcome. */
+  readonly unforced: boolean;
   /** From the plan asked for to the one that came. */
   readonly changes: readonly Omit<Change, 'lines'>[];
-  /** The server picks this plan without the hints too, so they were not put to the test. */
-  readonly unforced: boolean;
+  readonly failed: readonly Pick<HintReport, 'text' | 'verdict' | 'cause'>[];
 }

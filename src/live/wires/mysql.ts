@@ -54,7 +54,7 @@ function dial(address: Address, tls: Tls | undefined): Link {
   connection.on('error', () => {});
   return {
     ready: promisify(connection.connect.bind(connection))().then(() => {}),
-    send: ({ text }) => send(connection, text),
+    send: ({ text }) => send(connection, asOneStatement(text)),
     cancel() {
       const other = dial(address, tls);
       const killed = other.ready.then(() => other.send({ text: `KILL QUERY ${connection.threadId}` }));
@@ -66,9 +66,8 @@ function dial(address: Address, tls: Tls | undefined): Link {
 }
 
 async function send(connection: mysql.Connection, text: string): Promise<Reply> {
-  const statement = asOneStatement(text);
   try {
-    const [rows] = await connection.promise().query(statement);
+    const [rows] = await connection.promise().query(text);
     return { rows: Array.isArray(rows) ? (rows as unknown[][]).map(([first]) => String(first)) : [], notices: [] };
   } catch (error) {
     const { sqlMessage: message, sqlState = '' } = error as { sqlMessage?: string; sqlState?: string };

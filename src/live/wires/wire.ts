@@ -20,7 +20,7 @@ export interface Wire {
 
 export interface Link {
   readonly ready: Promise<void>;
-  /** Sends one statement. It rejects only where the connection is lost. */
+  /** Sends one statement. It throws for a text that it will not send, and rejects where the connection is lost. */
   send(statement: Bound): Promise<Reply>;
   /** Asks the server, over another connection, to stop the statement that is running. */
   cancel(): Errand;

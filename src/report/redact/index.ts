@@ -11,6 +11,10 @@ const CODE_FIELDS: ReadonlySet<string | undefined> = new Set([
   'hints',
   'inferred',
   'fixed',
+  'patch',
+  'needed',
+  'unseen',
+  'removed',
 ]);
 /** Parts of a result whose sentences quote no literal, and whose numbers are measurements. */
 const LITERAL_FREE_PARTS: ReadonlySet<string> = new Set(['evidence', 'changes', 'shifts', 'findings', 'tree', 'trees']);

@@ -1,0 +1,25 @@
+import { changesBetweenPlans } from '../diff/changes.js';
+import type { Change } from '../diff/types.js';
+import { type BoundPlan, loadPair } from '../load/index.js';
+import { nodesOf } from '../plan/walk.js';
+import type { Explainer } from './explainer.js';
+
+export interface Comparison {
+  /** Without lines, as the plans are not kept. */
+  readonly changes: readonly Omit<Change, 'lines'>[];
+  /** Also in the operators that are no decision, such as a sort. */
+  readonly same: boolean;
+}
+
+export function comparePlans({ server, query }: Explainer, one: string, other: string): Comparison {
+  const pair = loadPair({ ...server.identity, sql: query.sql, before: one, after: other });
+  const { before = pair.after, after, incomplete } = pair;
+  const changes = changesBetweenPlans(before, after).map(({ lines: _, ...change }) => change);
+  return { changes, same: !incomplete && changes.length === 0 && operatorsOf(before) === operatorsOf(after) };
+}
+
+function operatorsOf({ plan }: BoundPlan): string {
+  return nodesOf(plan.root)
+    .map(({ operator }) => operator)
+    .join();
+}
