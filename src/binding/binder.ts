@@ -5,7 +5,7 @@ import { partsOf } from '../plan/parts.js';
 import { type Leaf, meetingPoint, type Part, type Skeleton } from '../plan/skeleton.js';
 import type { ScanNode } from '../plan/types.js';
 import type { SqlSyntax } from '../sql/lexer.js';
-import { isClosed } from '../sql/structure.js';
+import { isPlannedApart } from '../sql/structure.js';
 import type { Block, Named, Query, Relation, Statement } from '../sql/types.js';
 import { NameBinder } from './by-name.js';
 import { type Operand, OutlineBinder, type OutlineSource } from './by-outline.js';
@@ -153,7 +153,7 @@ export class Binder {
     const subqueries =
       name === IN_SUBQUERY_NAME
         ? closedInSubqueries(statement)
-        : relations.filter(({ query }) => query && isClosed(query));
+        : relations.filter(({ query }) => query && isPlannedApart(query));
     if (subqueries.length > 0) return this.#subqueryParts(name, subqueries);
     if (relations.length === 0) return failing('unknown-name', `no join in the plan has a relation called "${name}"`);
     const ownTables = new Set(statement.relations.map((relation) => relation.name));
@@ -183,7 +183,7 @@ export class Binder {
 }
 
 function closedInSubqueries({ blocks }: Statement): Query[] {
-  return blocks.flatMap(({ subqueries }) => subqueries.filter((query) => query.role === 'in' && isClosed(query)));
+  return blocks.flatMap(({ subqueries }) => subqueries.filter((query) => query.role === 'in' && isPlannedApart(query)));
 }
 
 /** Something between the leaf and a join above it may be the top of a view that was not merged. */

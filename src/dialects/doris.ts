@@ -2,15 +2,15 @@ import { DORIS_WISHES, dorisLanguage } from '../hints/languages/doris.js';
 import type { Naming } from '../hints/naming.js';
 import { everyNameOnce } from '../hints/rules/block-names.js';
 import { marker } from '../hints/rules/comments.js';
-import { leadingOverBrackets, oneLeadingInScope, writtenOrderOverLeading } from '../hints/rules/conflicts.js';
-import { respectsOuterJoins } from '../hints/rules/feasibility.js';
 import { droppedOnJoins } from '../hints/rules/join-types.js';
-import { inSelectList } from '../hints/rules/placement.js';
-import { syntax } from '../hints/rules/rule.js';
+import { consistentViewHints } from '../hints/rules/materialized-views.js';
+import { respectsOuterJoins } from '../hints/rules/outer-joins.js';
+import { inSelectList, joinWordsNeedBrackets } from '../hints/rules/placement.js';
+import { leadingOverBrackets, oneLeadingInScope, writtenOrderOverLeading } from '../hints/rules/precedence.js';
+import { foreignHints, syntax } from '../hints/rules/rule.js';
 import { knownSettings } from '../hints/rules/settings.js';
 import { isOff, isOn } from '../hints/settings.js';
 import { MYSQL_SYNTAX } from '../sql/lexer.js';
-import { wrappedBlock } from '../sql/structure.js';
 import type { Dialect } from './dialect.js';
 import { CHECKLIST, distributesBy, NO_REWRITE } from './mysql-family.js';
 import { QUERY_VERBS, type ServerProfile } from './server.js';
@@ -42,6 +42,8 @@ export function doris(): Dialect {
     language: dorisLanguage,
     rules: [
       marker(),
+      joinWordsNeedBrackets(DORIS_WISHES, 'of older versions shows it in a comment'),
+      foreignHints,
       inSelectList,
       syntax,
       knownSettings({
@@ -56,8 +58,13 @@ export function doris(): Dialect {
       writtenOrderOverLeading,
       oneLeadingInScope,
       everyNameOnce(naming),
-      leadingOverBrackets(({ block }) => block && wrappedBlock(block)),
-      droppedOnJoins({ broadcast: ['right', 'right-semi', 'right-anti', 'full'], shuffle: ['cross', 'keyless'] }),
+      leadingOverBrackets,
+      consistentViewHints,
+      droppedOnJoins({
+        broadcast: ['right', 'right-semi', 'right-anti', 'full'],
+        shuffle: ['cross', 'keyless'],
+        skew: ['cross', 'keyless', 'full', 'semi', 'anti', 'right-semi', 'right-anti'],
+      }),
       respectsOuterJoins,
     ],
     naming,

@@ -1,10 +1,12 @@
 import type { Demand } from '../hints/demands.js';
 import { hintPlanLanguage } from '../hints/languages/hint-plan.js';
 import type { Naming } from '../hints/naming.js';
-import { enoughValidNames } from '../hints/rules/block-names.js';
+import { enoughValidNames, movementNeedsJoin } from '../hints/rules/block-names.js';
 import { firstCommentOnly, marker, noInnerComment } from '../hints/rules/comments.js';
 import { conflicts, sameBlock, sameTarget } from '../hints/rules/conflicts.js';
-import { joinsFitOneTree, needsEquality, respectsOuterJoins } from '../hints/rules/feasibility.js';
+import { needsEquality } from '../hints/rules/feasibility.js';
+import { joinsFitOneTree } from '../hints/rules/one-tree.js';
+import { respectsOuterJoins } from '../hints/rules/outer-joins.js';
 import { notInView, rightAfter } from '../hints/rules/placement.js';
 import { onlyIf, type Rule, syntax } from '../hints/rules/rule.js';
 import { enabledBy } from '../hints/rules/settings.js';
@@ -77,7 +79,7 @@ export function hologres(variant: Variant): Dialect {
     rules: [
       marker(),
       enabledBy('pg_hint_plan_enable_hint'),
-      notInView,
+      notInView(),
       rightAfter(['select', 'insert', 'update', 'delete']),
       firstCommentOnly(({ follows }) => follows),
       noInnerComment,
@@ -85,6 +87,7 @@ export function hologres(variant: Variant): Dialect {
       syntax,
       ...versionRules(variant),
       enoughValidNames(naming),
+      movementNeedsJoin,
       conflicts({ kinds: ['join-order'], winner: 'first', arena: sameBlock, when: ['same', 'nested'] }),
       // Read literally, the manual has disjoint sets conflict too. That is unlikely, so the plan decides.
       conflicts({
@@ -106,6 +109,10 @@ export function hologres(variant: Variant): Dialect {
     settingMarks: [],
     collectsStatistics: 'ANALYZE',
     server,
+    manualErrors: {
+      firstNameBuilds: 'says that the first name of a Leading builds the hash table',
+      viewsExcluded: 'says that hints do not apply to views',
+    },
     checklist: [
       'the instance runs V2.2 or later (V3.0 for Broadcast and NoBroadcast)',
       'SHOW pg_hint_plan_enable_hint says on; ALTER DATABASE … SET reaches only new connections',

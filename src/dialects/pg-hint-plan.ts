@@ -74,8 +74,10 @@ export const NAMING: Naming = {
 
 export const lastScanWins: Rule = conflicts({ kinds: ['scan'], winner: 'last', arena: sameTarget });
 export const lastLeadingWins: Rule = conflicts({ kinds: ['join-order'], winner: 'last', arena: sameLevel });
+/** Values are checked only afterwards, so a Set with a bad one still displaces an earlier Set. */
+export const lastSettingWins: Rule = conflicts({ kinds: ['setting'], winner: 'last', arena: sameTarget });
 export const lastOfOtherKindsWins: Rule = conflicts({
-  kinds: ['join-method', 'memoize', 'rows', 'parallel', 'setting', 'disable-index'],
+  kinds: ['join-method', 'memoize', 'rows', 'parallel', 'disable-index'],
   winner: 'last',
   arena: sameTarget,
 });
@@ -84,36 +86,31 @@ export function switchedOff(name: string, rulesOut: string, offends: (node: Plan
   return { name, when: isOff, rulesOut, offends };
 }
 
-export function scansBy(...methods: ScanMethod[]): (node: PlanNode) => boolean {
-  return (node) => node.kind === 'scan' && methods.includes(node.method);
+export function methodSwitch(name: string, rulesOut: string, ...methods: (ScanMethod | JoinMethod)[]): SettingMark {
+  return { ...switchedOff(name, rulesOut, (node) => 'method' in node && methods.includes(node.method)), methods };
 }
 
-export function joinsBy(method: JoinMethod): (node: PlanNode) => boolean {
-  return (node) => node.kind === 'join' && node.method === method;
+function operatorSwitch(name: string, rulesOut: string, operator: RegExp): SettingMark {
+  return switchedOff(name, rulesOut, (node) => operator.test(node.operator));
 }
-
-const named =
-  (pattern: RegExp) =>
-  (node: PlanNode): boolean =>
-    pattern.test(node.operator);
 
 export const PLANNER_MARKS: readonly SettingMark[] = [
-  switchedOff('enable_seqscan', 'a seq scan', scansBy('seq')),
-  switchedOff('enable_indexscan', 'an index scan', scansBy('index', 'index-only')),
-  switchedOff('enable_indexonlyscan', 'an index-only scan', scansBy('index-only')),
-  switchedOff('enable_bitmapscan', 'a bitmap scan', scansBy('bitmap')),
-  switchedOff('enable_tidscan', 'a TID scan', scansBy('tid')),
-  switchedOff('enable_nestloop', 'a nested loop', joinsBy('nested-loop')),
-  switchedOff('enable_hashjoin', 'a hash join', joinsBy('hash')),
-  switchedOff('enable_mergejoin', 'a merge join', joinsBy('merge')),
-  switchedOff('enable_memoize', 'a Memoize', named(/^Memoize$/)),
-  switchedOff('enable_material', 'a Materialize', named(/^Materialize$/)),
-  switchedOff('enable_sort', 'a Sort', named(/^Sort$/)),
-  switchedOff('enable_incremental_sort', 'an Incremental Sort', named(/^Incremental Sort$/)),
-  switchedOff('enable_hashagg', 'a HashAggregate', named(/HashAggregate$/)),
-  switchedOff('enable_gathermerge', 'a Gather Merge', named(/^Gather Merge$/)),
-  switchedOff('enable_parallel_append', 'a Parallel Append', named(/^Parallel Append$/)),
-  switchedOff('enable_parallel_hash', 'a Parallel Hash', named(/^Parallel Hash$/)),
+  methodSwitch('enable_seqscan', 'a seq scan', 'seq'),
+  methodSwitch('enable_indexscan', 'an index scan', 'index', 'index-only'),
+  methodSwitch('enable_indexonlyscan', 'an index-only scan', 'index-only'),
+  methodSwitch('enable_bitmapscan', 'a bitmap scan', 'bitmap'),
+  methodSwitch('enable_tidscan', 'a TID scan', 'tid'),
+  methodSwitch('enable_nestloop', 'a nested loop', 'nested-loop'),
+  methodSwitch('enable_hashjoin', 'a hash join', 'hash'),
+  methodSwitch('enable_mergejoin', 'a merge join', 'merge'),
+  operatorSwitch('enable_memoize', 'a Memoize', /^Memoize$/),
+  operatorSwitch('enable_material', 'a Materialize', /^Materialize$/),
+  operatorSwitch('enable_sort', 'a Sort', /^Sort$/),
+  operatorSwitch('enable_incremental_sort', 'an Incremental Sort', /^Incremental Sort$/),
+  operatorSwitch('enable_hashagg', 'a HashAggregate', /HashAggregate$/),
+  operatorSwitch('enable_gathermerge', 'a Gather Merge', /^Gather Merge$/),
+  operatorSwitch('enable_parallel_append', 'a Parallel Append', /^Parallel Append$/),
+  operatorSwitch('enable_parallel_hash', 'a Parallel Hash', /^Parallel Hash$/),
   {
     name: 'max_parallel_workers_per_gather',
     when: (value) => Number(value) === 0,

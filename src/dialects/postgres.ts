@@ -20,7 +20,7 @@ import type { Cause } from '../hints/types.js';
 import { POSTGRES_SYNTAX } from '../sql/lexer.js';
 import { type Dialect, isAtLeast, type Variant } from './dialect.js';
 import * as shared from './pg-hint-plan.js';
-import { planAdvice } from './pg-plan-advice.js';
+import { ADVICE_SETTING, planAdvice } from './pg-plan-advice.js';
 import { loadedSetting, type ServerProfile } from './server.js';
 
 const server: ServerProfile = {
@@ -28,9 +28,9 @@ const server: ServerProfile = {
   probes: [{ ask: 'SELECT version()', answer: /^PostgreSQL (?<version>\d+(?:\.\d+)?)/ }],
   analyze: 'EXPLAIN (ANALYZE true, BUFFERS true, COSTS true, FORMAT text)',
   advice: {
-    setting: 'pg_plan_advice.advice',
-    ask: loadedSetting('pg_plan_advice.advice'),
+    ask: loadedSetting(ADVICE_SETTING),
     absent: 'pg_plan_advice is not loaded on this connection',
+    describe: 'EXPLAIN (ANALYZE false, COSTS true, PLAN_ADVICE true, FORMAT text)',
   },
 };
 

@@ -1,18 +1,19 @@
+import { variablesSetBy } from '../hints/demands.js';
 import { STARROCKS_WISHES, starrocksLanguage } from '../hints/languages/starrocks.js';
 import { marker } from '../hints/rules/comments.js';
-import { lastSortedSettingWins } from '../hints/rules/conflicts.js';
 import { rejectedOnJoins } from '../hints/rules/join-types.js';
-import { inSearchedQuery, notInView, rightAfter } from '../hints/rules/placement.js';
-import { syntax } from '../hints/rules/rule.js';
+import { inSearchedQuery, joinWordsNeedBrackets, notInView, rightAfter } from '../hints/rules/placement.js';
+import { lastSortedSettingWins } from '../hints/rules/precedence.js';
+import { foreignHints, onlyIf, type Rule, syntax } from '../hints/rules/rule.js';
 import { knownSettings } from '../hints/rules/settings.js';
-import { noUserVariableInMaterializedView } from '../hints/rules/statement-kind.js';
+import { needsVersion, userVariablesAreNew } from '../hints/rules/statement-kind.js';
 import { isOff, isOn, type SettingMark } from '../hints/settings.js';
 import type { AggregateNode, JoinMethod, PlanNode } from '../plan/types.js';
 import type { PlanView } from '../plan/view.js';
 import { nodesOf } from '../plan/walk.js';
 import { MYSQL_SYNTAX } from '../sql/lexer.js';
 import type { Statement } from '../sql/types.js';
-import type { Dialect } from './dialect.js';
+import { type Dialect, isAtLeast, type Variant } from './dialect.js';
 import { CHECKLIST, distributesBy, NO_REWRITE } from './mysql-family.js';
 import { QUERY_VERBS, type ServerProfile } from './server.js';
 
@@ -52,7 +53,13 @@ function forcedBroadcasts({ brackets, blocks }: Statement): number {
   );
 }
 
-export function starrocks(): Dialect {
+function versionRules(variant: Variant): Rule[] {
+  if (isAtLeast(variant, 3.2)) return [];
+  const tooOld = needsVersion('3.2.4', 'user variables in hints', (demand) => variablesSetBy(demand).length > 0);
+  return [isAtLeast(variant, 3.2) === false ? tooOld : onlyIf('on StarRocks 3.1 or older', tooOld, 'risk')];
+}
+
+export function starrocks(variant: Variant): Dialect {
   return {
     name: 'starrocks',
     label: 'StarRocks',
@@ -60,11 +67,14 @@ export function starrocks(): Dialect {
     language: starrocksLanguage,
     rules: [
       marker(),
-      notInView,
+      joinWordsNeedBrackets(STARROCKS_WISHES),
+      foreignHints,
+      notInView('allows SET_VAR in CREATE VIEW'),
       inSearchedQuery,
       rightAfter(['select', 'insert', 'update', 'delete', 'submit', 'load']),
       syntax,
-      noUserVariableInMaterializedView,
+      ...versionRules(variant),
+      userVariablesAreNew,
       knownSettings({
         disable_colocate_join: 'boolean',
         disable_colocate_set: 'boolean',

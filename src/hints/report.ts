@@ -1,4 +1,4 @@
-import type { HintReport, LintVerdict, Verdict } from '../results.js';
+import type { HintReport, LintVerdict, Verdict, Warning } from '../results.js';
 import type { Span } from '../sql/lexer.js';
 import { locatorOf } from '../sql/lines.js';
 import type { Cause, Position } from './types.js';
@@ -26,4 +26,10 @@ export function reportOf<V extends Verdict | LintVerdict>(report: HintReport<V>)
   return Object.fromEntries(
     Object.entries(report).filter(([, value]) => value !== undefined),
   ) as unknown as HintReport<V>;
+}
+
+/** `claim` completes "the manual …". */
+export function manualWarning(engine: string, hint: string, claim: string | undefined): Warning[] {
+  const message = `${hint}: the ${engine} manual ${claim}, but the engine does not follow it there`;
+  return claim === undefined ? [] : [{ code: 'manual-disagrees', message }];
 }

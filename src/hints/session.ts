@@ -1,5 +1,7 @@
 import { unquote } from '../sql/lexer.js';
 import type { Statement } from '../sql/types.js';
+import { assignmentsOf } from './demands.js';
+import type { Hint } from './hint.js';
 import type { Session } from './rules/rule.js';
 
 export const NEW_SESSION: Session = { views: new Set(), settings: new Map() };
@@ -17,4 +19,10 @@ export function sessionAfter({ tokens, view }: Statement, session: Session): Ses
   if (assignAt < 0) settings.delete(name);
   else settings.set(name, texts[assignAt + 1] ?? '');
   return { ...session, settings };
+}
+
+/** The session's settings, and over them those that the hints make. */
+export function settingsInForce(hints: readonly Hint[], { settings }: Session): Map<string, string> {
+  const assignments = hints.flatMap(({ demand }) => assignmentsOf(demand));
+  return new Map([...settings, ...assignments.map(({ name, value }) => [name, value] as const)]);
 }

@@ -1,6 +1,7 @@
-import type { PlanNode } from '../plan/types.js';
+import type { JoinMethod, PlanNode, ScanMethod } from '../plan/types.js';
 import type { PlanView } from '../plan/view.js';
 import type { Statement } from '../sql/types.js';
+import type { Demand } from './demands.js';
 
 export function isOn(value: string | undefined): boolean {
   return /^(?:on|t|tr|tru|true|y|ye|yes|1)$/i.test(value ?? '');
@@ -17,6 +18,8 @@ export interface SettingMark {
   /** What it rules out, with its article: `a seq scan`. */
   readonly rulesOut: string;
   readonly offends: (node: PlanNode, view: PlanView) => boolean;
+  /** The methods that the setting switches off, where it is such a switch. */
+  readonly methods?: readonly (ScanMethod | JoinMethod)[];
   /** The mark says nothing about a plan for which this is false. */
   readonly appliesTo?: (view: PlanView) => boolean;
   /** How many offenders the statement may have whatever the setting. */
@@ -24,3 +27,13 @@ export interface SettingMark {
 }
 
 export type SettingType = 'boolean' | 'number' | 'memory';
+
+/** The name of a switch that is off for the method that the demand asks for. */
+export function switchAgainst(
+  demand: Demand | undefined,
+  marks: readonly SettingMark[],
+  settings: ReadonlyMap<string, string>,
+): string | undefined {
+  if ((demand?.kind !== 'scan' && demand?.kind !== 'join-method') || demand.negated) return undefined;
+  return marks.find(({ name, methods }) => methods?.includes(demand.method) && isOff(settings.get(name)))?.name;
+}

@@ -2,7 +2,7 @@ import { type Dialect, dialectFor } from '../dialects/index.js';
 import { reading } from '../errors.js';
 import { applyWhatFits } from '../hints/edits.js';
 import { type Hint, isFatal, type Objection } from '../hints/hint.js';
-import { positionsIn, reportOf, summaryOf } from '../hints/report.js';
+import { manualWarning, positionsIn, reportOf, summaryOf } from '../hints/report.js';
 import { applyRules } from '../hints/rules/rule.js';
 import { type HintedStatement, readScript } from '../hints/script.js';
 import type { Fix, Position } from '../hints/types.js';
@@ -10,7 +10,6 @@ import { possibleEngines, whereEnginesAgree } from '../load/engines.js';
 import type { DialectName } from '../plan/types.js';
 import type { HintReport, LintVerdict, Warning } from '../results.js';
 import type { Span } from '../sql/lexer.js';
-import { manualWarning } from '../verify/warnings.js';
 import type { LintInput, LintResult } from './types.js';
 
 /** One fix can uncover the next fault, but no hint has more faults than this. */

@@ -73,7 +73,8 @@ const COMMENT_MARK = /\/\*|\*\//g;
 
 /** Tried in this order; the last matches anything. */
 const PATTERNS: readonly (readonly [TokenType, RegExp])[] = [
-  ['word', /[A-Za-z_\u00a1-\u1fff\u3001-\ufefe\uff00-\uffff][\w$\u00a1-\u1fff\u3001-\ufefe\uff00-\uffff]*/y],
+  // A word may hold a dollar, but not the one that opens a template.
+  ['word', /[A-Za-z_\u00a1-\u1fff\u3001-\ufefe\uff00-\uffff][\w$\u00a1-\u1fff\u3001-\ufefe\uff00-\uffff]*(?!(?<=\$)\{)/y],
   ['symbol', /[(),=.]/y],
   ['number', /\d+(?:\.\d*)?(?:e[+-]?\d+)?(?![\w$])/iy],
   ['word', /\d[\w$]*/y],

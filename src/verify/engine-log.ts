@@ -1,11 +1,18 @@
 import { groupBy, sole } from '../collections.js';
 import type { Dialect } from '../dialects/index.js';
-import type { Demand } from '../hints/demands.js';
+import { assignmentsOf, type Demand } from '../hints/demands.js';
 import { readLooseHints } from '../hints/find.js';
 import type { Hint } from '../hints/hint.js';
 import type { EngineLog, LogEntry } from '../input/types.js';
 
 const REJECTED_SETTING = /parameter "(?<name>[^"]+)"/;
+const REJECTED_WORKERS = /number of workers = (?<workers>\d+) is larger/;
+
+/** The kinds of hint that a log lists without fail. pg_hint_plan's own lists every kind. */
+const LISTED_KINDS: Readonly<Partial<Record<LogEntry['source'], readonly Demand['kind'][]>>> = {
+  gporca: ['scan', 'join-method', 'join-order', 'rows'],
+  doris: ['join-order', 'written-order', 'rule'],
+};
 
 /** After a fallback both optimizers have written a log, and only the second speaks of the plan. */
 function entriesFor({ entries }: EngineLog, { logOf }: Dialect): LogEntry[] {
@@ -53,13 +60,29 @@ export function matchLog(
     } else assign(sole(twins.filter(isStanding)), sole(entries.filter(({ status }) => status !== 'duplicate')));
   }
   for (const { text, detail = '', line } of log.messages) {
-    const name = REJECTED_SETTING.exec(`${text} ${detail}`)?.groups?.name?.toLowerCase();
-    const hint = hints.find(
-      ({ demand }) => demand?.kind === 'setting' && demand.assignments.some((one) => one.name === name),
-    );
-    if (hint) matches.set(hint, { text: hint.text, status: 'error', source: 'pg_hint_plan', message: text, line });
+    const hint = hints.findLast(({ demand }) => isRejected(demand, `${text} ${detail}`));
+    const message = REJECTED_WORKERS.test(detail) ? detail : text;
+    if (hint) matches.set(hint, { text: hint.text, status: 'error', source: 'pg_hint_plan', message, line });
   }
   return matches;
+}
+
+function isRejected(demand: Demand | undefined, complaint: string): boolean {
+  if (demand?.kind === 'parallel') return REJECTED_WORKERS.exec(complaint)?.groups?.workers === String(demand.workers);
+  const rejected = REJECTED_SETTING.exec(complaint)?.groups?.name?.toLowerCase();
+  return assignmentsOf(demand).some(({ name }) => name === rejected);
+}
+
+/** Tests for a hint that the log would list had the engine read it, and does not. */
+export function omittedFrom(log: EngineLog, dialect: Dialect): (hint: Hint) => boolean {
+  const [entry] = entriesFor(log, dialect);
+  if (!entry) return () => false;
+  const listed = new Set([...hintsFromLog(log, dialect).keys()].flatMap(identitiesOf));
+  return (hint) => {
+    const identities = hint.demand ? identitiesOf(hint) : [];
+    const belongs = LISTED_KINDS[entry.source]?.some((kind) => kind === hint.demand?.kind) ?? true;
+    return belongs && identities.length > 0 && !identities.some((identity) => listed.has(identity));
+  };
 }
 
 /** What stays the same when an engine reprints a hint: it sorts names, drops failed methods, and lists rules one by one. */
@@ -75,8 +98,10 @@ function essenceOf(demand: Demand): unknown {
       return [demand.relations, demand.fixesSides, demand.steps.map(({ from, middle, to }) => [from, middle, to])];
     case 'written-join':
       return demand.wish?.word;
+    case 'table-access':
+      return [demand.kind, demand.method];
     case 'materialized-view':
-      return [demand.kind, demand.negated, demand.views.at(-1)];
+      return [demand.kind, demand.negated, demand.views.at(-1)?.name];
     default:
       return 'relations' in demand ? { ...demand, relations: demand.relations.toSorted() } : demand;
   }

@@ -10,6 +10,8 @@ export interface NamedScan {
   readonly viaParent: boolean;
 }
 
+const UNHINTABLE = /(?:Foreign|Sample) Scan$/;
+
 /** Judges every scan of a relation, or of the one partition that has this table name. */
 export function onScans(
   demand: { readonly kind: string; readonly relation: string },
@@ -27,6 +29,10 @@ export function onScans(
       return fails('not-a-table', `"${name}" is no table, so no scan method applies to it`, {
         nodes: leaf ? [leaf.node] : [],
       });
+    }
+    if (leaf.scans.every(({ operator }) => UNHINTABLE.test(operator))) {
+      const message = `${name} is read by a ${leaf.scans[0]?.operator}, to which no such hint applies`;
+      return fails('not-a-table', message, { nodes: leaf.scans });
     }
     const viaParent = binder.isPartitioned(leaf);
     // A hint on one partition goes before the hint on its parent.

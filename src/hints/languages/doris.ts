@@ -1,11 +1,11 @@
 import { isIdentifier, type Token, unquote } from '../../sql/lexer.js';
-import type { Demand, MovementWish } from '../demands.js';
+import type { Demand, MovementWish, ViewName } from '../demands.js';
 import { rewrite } from '../edits.js';
 import { type BracketText, type Hint, type HintLanguage, ignored, invalid } from '../hint.js';
 import { nearest } from '../spelling.js';
 import { argumentTokens, backquoted, printSetVar, readSetVar, SQL_DELIMITER, unclosedCall } from './assignments.js';
 import { bracketHint, joinWordAfterTable, unknownWord } from './brackets.js';
-import { type Call, callsIn, hintOf, rekeyed } from './calls.js';
+import { type Call, type CallSyntax, callsIn, hintOf, rekeyed } from './calls.js';
 import { joinOrderOf, printJoinTree, readJoinTree, type TreeItem } from './join-tree.js';
 
 /** `shuffle` only rules out a broadcast. */
@@ -14,41 +14,42 @@ export const DORIS_WISHES: readonly MovementWish[] = [
   { word: 'shuffle', accepts: ['shuffle', 'shuffle-reused', 'bucket-shuffle', 'colocate'], hashOnly: true },
 ];
 
+const JOIN_WORDS = DORIS_WISHES.map(({ word }) => word);
+
 type ReadCall = (text: string, call: Call) => Hint;
 
 const KEYWORDS = new Map<string, ReadCall>([
   ['LEADING', readLeading],
   ['ORDERED', (_, call) => hintOf(call, { demand: { kind: 'written-order' } })],
   ['SET_VAR', readSetVar],
-  ['USE_CBO_RULE', listOf((rules) => ({ kind: 'rule', rules, negated: false }))],
-  ['NO_USE_CBO_RULE', listOf((rules) => ({ kind: 'rule', rules, negated: true }))],
-  ['USE_MV', listOf((views) => ({ kind: 'materialized-view', views, negated: false }))],
-  ['NO_USE_MV', listOf((views) => ({ kind: 'materialized-view', views, negated: true }))],
+  ['USE_CBO_RULE', rulesHint(false)],
+  ['NO_USE_CBO_RULE', rulesHint(true)],
+  ['USE_MV', viewsHint(false)],
+  ['NO_USE_MV', viewsHint(true)],
 ]);
+
+const CALLS: CallSyntax = { delimiter: SQL_DELIMITER, isKeyword: (word) => KEYWORDS.has(word.toUpperCase()) };
 
 export const dorisLanguage: HintLanguage = {
   marker: '/*+',
   skipsForeignText: true,
-  read: (text, body) =>
-    callsIn(text, body, { delimiter: SQL_DELIMITER, isKeyword: (word) => KEYWORDS.has(word.toUpperCase()) }).map(
-      (call) => {
-        const read = KEYWORDS.get(call.keyword.toUpperCase());
-        if (!read) return unknownHint(call);
-        return call.closed ? read(text, call) : unclosedCall(call);
-      },
-    ),
+  read: (text, body) => callsIn(text, body, CALLS).map((call) => readCall(text, call)),
   readBracket: (text, bracket) => bracketHint(text, bracket, readBracket(text, bracket)),
   print,
   fromLog,
   quote: quoteName,
 };
 
+function readCall(text: string, call: Call): Hint {
+  const read = KEYWORDS.get(call.keyword.toUpperCase());
+  if (!read) return unknownHint(call);
+  return call.closed ? read(text, call) : unclosedCall(call);
+}
+
 function unknownHint(call: Call): Hint {
   if (wishFor(call.keyword.toLowerCase())) {
     const message = `Doris reads ${call.keyword} only in brackets: JOIN [${call.keyword.toLowerCase()}] t`;
-    return hintOf(call, {
-      flaw: ignored('foreign-hint', message, { manual: 'of older versions shows it in a comment' }),
-    });
+    return hintOf(call, { flaw: ignored('foreign-hint', message) });
   }
   const meant = nearest(call.keyword, KEYWORDS.keys());
   const fix = meant === undefined ? undefined : rewrite(call, rekeyed(call, meant), 'suggested');
@@ -60,13 +61,26 @@ function wishFor(word: string | undefined): MovementWish | undefined {
   return DORIS_WISHES.find((wish) => wish.word === word);
 }
 
-/** Of `db.mv` only the last part counts: plans print no more. */
-function listOf(demandOf: (names: string[]) => Demand): ReadCall {
+function rulesHint(negated: boolean): ReadCall {
   return (text, call) => {
-    const tokens = argumentTokens(text, call);
-    const names = tokens.filter((token, index) => isIdentifier(token) && tokens[index + 1]?.key !== '.');
-    return hintOf(call, { demand: demandOf(names.map((token) => unquote(token.text).toLowerCase())) });
+    const rules = namesIn(text, call).map(({ name }) => name);
+    return hintOf(call, { demand: { kind: 'rule', rules, negated } });
   };
+}
+
+function viewsHint(negated: boolean): ReadCall {
+  return (text, call) => hintOf(call, { demand: { kind: 'materialized-view', views: namesIn(text, call), negated } });
+}
+
+/** Of `catalog.db.mv` the last two parts count: plans print no more. */
+function namesIn(text: string, call: Call): ViewName[] {
+  const tokens = argumentTokens(text, call);
+  const nameOf = (token: Token): string => unquote(token.text).toLowerCase();
+  return tokens.flatMap((token, index) => {
+    if (!isIdentifier(token) || tokens[index + 1]?.key === '.') return [];
+    const owner = tokens[index - 1]?.key === '.' ? tokens[index - 2] : undefined;
+    return [{ name: nameOf(token), owner: owner && nameOf(owner) }];
+  });
 }
 
 function readLeading(text: string, call: Call): Hint {
@@ -113,11 +127,7 @@ function readBracket(text: string, bracket: BracketText): Parameters<typeof brac
       : unknownWord(bracket, ['skew']);
   }
   const salted = wish?.word === 'shuffle' && rest[0]?.key === '[' && rest[1]?.key === 'skew';
-  if (!wish || (rest.length > 0 && !salted))
-    return unknownWord(
-      bracket,
-      DORIS_WISHES.map(({ word }) => word),
-    );
+  if (!wish || (rest.length > 0 && !salted)) return unknownWord(bracket, JOIN_WORDS);
   return {
     demand: { kind: 'written-join', join: bracket.join, wish: salted ? { ...wish, salted } : wish, pinsSides: false },
   };

@@ -3,6 +3,7 @@ import type { Demand, JoinOrderDemand } from '../demands.js';
 import { fixOf, replacing, rewrite } from '../edits.js';
 import { type Hint, type HintLanguage, ignored, invalid, type Objection, type Word } from '../hint.js';
 import { nearest } from '../spelling.js';
+import type { Cause } from '../types.js';
 import { type Call, callsIn, hintOf, rekeyed } from './calls.js';
 import { argumentsFor, type Meaning, readArguments } from './hint-plan-arguments.js';
 import { joinOrderOf, printJoinTree, readJoinTree, type TreeItem } from './join-tree.js';
@@ -15,6 +16,8 @@ export interface HintPlanGrammar {
   readonly keywords: Readonly<Record<string, Meaning>>;
   /** Other engines' words for ours, in lower case. */
   readonly synonyms: Readonly<Record<string, string>>;
+  /** Why the engine lacks a keyword that users may expect, by the keyword in lower case. */
+  readonly lacks?: ReadonlyMap<string, Cause>;
   /** `Leading` is a flat list, which leaves the sides free, or one pair of pairs; otherwise any mix fixes them. */
   readonly strictLeading: boolean;
   /** Whether hints after a syntax error are known to be lost, or the engine does not say. */
@@ -73,32 +76,26 @@ function readCall(text: string, call: Call, meaning: Meaning | undefined, gramma
   if (!call.inside) return syntaxError(`${call.keyword} needs its arguments in parentheses`);
   const takesNames = meaning.kind !== 'setting' && !('regexp' in meaning && meaning.regexp);
   const items = itemsIn(text, call.inside, takesNames ? truncatedName : String);
-  if (!call.closed) {
-    const depth = items.filter((item) => item === 'open').length - items.filter((item) => item === 'close').length;
-    const fix = rewrite(call, call.text + ')'.repeat(depth + 1), 'safe');
-    const quoteIsOpen = call.text.split('"').length % 2 === 0;
-    return quoteIsOpen
-      ? syntaxError('a double quote is never closed')
-      : syntaxError('a closing parenthesis is missing', { fix });
-  }
+  if (!call.closed) return unclosedCall(call, items);
   const words = items.filter((item): item is Word => typeof item !== 'string');
   if (words.some((word) => word.text === '')) return syntaxError('a quoted name is empty');
   if (meaning.kind === 'join-order' && words.length > 1) return readLeading(call, items, grammar);
   if (words.length < items.length && meaning.kind !== 'join-order') {
-    const fix = rewrite(
-      call,
-      printCall(
-        call.keyword,
-        words.map((word) => word.text),
-      ),
-      'suggested',
-    );
+    const texts = words.map((word) => word.text);
+    const fix = rewrite(call, printCall(call.keyword, texts), 'suggested');
     return syntaxError(`${call.keyword} takes no inner parentheses`, { fix });
   }
   const read = readArguments(meaning, words);
   if ('demand' in read) return read;
   const fix = read.meant && rewrite(call, printCall(call.keyword, read.meant), read.sure ? 'safe' : 'suggested');
   return { flaw: invalid('wrong-arguments', `${call.keyword} ${read.problem}`, { fix }) };
+}
+
+function unclosedCall(call: Call, items: readonly TreeItem[]): Reading {
+  if (call.text.split('"').length % 2 === 0) return syntaxError('a double quote is never closed');
+  const depth = items.filter((item) => item === 'open').length - items.filter((item) => item === 'close').length;
+  const fix = rewrite(call, call.text + ')'.repeat(depth + 1), 'safe');
+  return syntaxError('a closing parenthesis is missing', { fix });
 }
 
 function syntaxError(message: string, extras: Parameters<typeof invalid>[2] = {}): Reading {
@@ -147,6 +144,8 @@ function unknownKeyword(call: Call, grammar: HintPlanGrammar): Objection {
     });
   }
   const word = call.keyword.toLowerCase();
+  const lacking = grammar.lacks?.get(word);
+  if (lacking) return invalid(lacking.code, lacking.message);
   const synonym = Object.hasOwn(grammar.synonyms, word) ? grammar.synonyms[word] : undefined;
   const meant = synonym ?? nearest(word, Object.keys(grammar.keywords));
   // `NoHashJoin` is two letters from `HashJoin`, and its opposite.

@@ -63,7 +63,8 @@ export const starrocksLanguage: HintLanguage = {
       const read = readerOf(call.keyword);
       if (!read) return foreignHint(call);
       if (calls.length > 1) return sharingComment(call, calls, readerOf(calls[0]?.keyword ?? '') !== undefined);
-      return call.closed ? read(text, call) : unclosedCall(call);
+      if (!call.closed) return unclosedCall(call);
+      return argumentTokens(text, call).length > 0 ? read(text, call) : emptyCall(call);
     });
   },
   readBracket: (text, bracket) => bracketHint(text, bracket, readBracket(text, bracket)),
@@ -94,11 +95,21 @@ function sharingComment(call: Call, calls: readonly Call[], startsWithHint: bool
 }
 
 function readUserVariables(text: string, call: Call): Hint {
-  const wellFormed = splitArguments(argumentTokens(text, call)).every(
+  const pairs = splitArguments(argumentTokens(text, call));
+  const wellFormed = pairs.every(
     ([at, name, equals, value]) => at?.key === '@' && name?.type !== 'symbol' && equals?.key === '=' && value,
   );
-  if (wellFormed) return hintOf(call, { demand: { kind: 'invisible', what: 'a user variable', neededByQuery: true } });
-  return hintOf(call, { flaw: invalid('wrong-arguments', `${call.keyword} takes @name = expression pairs`) });
+  if (!wellFormed) {
+    return hintOf(call, { flaw: invalid('wrong-arguments', `${call.keyword} takes @name = expression pairs`) });
+  }
+  const variables = pairs.map(([, name]) => `@${name?.text.toLowerCase()}`);
+  return hintOf(call, { demand: { kind: 'invisible', what: 'a user variable', neededByQuery: true, variables } });
+}
+
+function emptyCall(call: Call): Hint {
+  return hintOf(call, {
+    flaw: invalid('wrong-arguments', `StarRocks takes an empty ${call.keyword} for a plain comment`),
+  });
 }
 
 function readBracket(text: string, bracket: BracketText): BracketReading {

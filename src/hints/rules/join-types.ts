@@ -11,7 +11,7 @@ export type Misfits = Readonly<Record<string, readonly (JoinType | 'keyless')[]>
 function misfitOf(misfits: Misfits, join: WrittenJoin | undefined, wish: MovementWish | undefined): string | undefined {
   if (!join || !wish) return undefined;
   const type = join.type === 'inner' && !join.condition ? 'keyless' : join.type;
-  if (!misfits[wish.word]?.includes(type)) return undefined;
+  if (!misfits[wish.salted ? 'skew' : wish.word]?.includes(type)) return undefined;
   return type === 'keyless' ? 'an inner join without ON' : `a ${type.replace('-', ' ')} join`;
 }
 
@@ -32,9 +32,10 @@ export function droppedOnJoins(misfits: Misfits): Rule {
       block.query.role === 'main' &&
       block.joins.at(-1) === demand.join &&
       block.conditions.length <= countOns(block.joins);
-    const explains = ['other-movement', 'probe-side', 'no-equality'] as const;
+    const explains = ['other-movement', 'probe-side', 'no-equality', 'rewrite-not-applied'] as const;
+    const action = demand.wish?.salted ? 'salt its key' : `${keyword.toLowerCase()} its right side`;
     const force = isFinal && !block.grouped ? 'certain' : 'risk';
-    return ignored('unsupported-join', `${misfit} cannot ${keyword.toLowerCase()} its right side`, { force, explains });
+    return ignored('unsupported-join', `${misfit} cannot ${action}`, { force, explains });
   });
 }
 

@@ -67,7 +67,7 @@ function differsInNumbering(word: string, relations: readonly Named[]): boolean 
 /** The hint with every missed word put right; none unless each has a remedy. */
 export function renaming(
   hint: Hint,
-  misses: ReadonlyMap<Word, Miss>,
+  misses: ReadonlyMap<Word, Pick<Miss, 'meant' | 'safety'>>,
   quote: (name: string) => string,
 ): Fix | undefined {
   const found = [...misses].flatMap(([word, { meant }]) =>

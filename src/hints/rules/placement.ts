@@ -1,8 +1,10 @@
 import { mainBlock } from '../../sql/structure.js';
 import type { Block, Query } from '../../sql/types.js';
 import { listed } from '../../words.js';
-import { fixOf, inserting, removing } from '../edits.js';
+import type { MovementWish } from '../demands.js';
+import { fixOf, inserting, removing, rewrite } from '../edits.js';
 import { type HintComment, ignored } from '../hint.js';
+import { isOn } from '../settings.js';
 import type { Fix } from '../types.js';
 import { eachComment } from './comments.js';
 import type { Rule, RuleContext } from './rule.js';
@@ -21,7 +23,7 @@ function homeOf(comment: HintComment, { statement }: RuleContext): Block | undef
 
 /** Old pg_hint_plan scans the statement's raw text, and gives up at the first character that it does not expect. */
 export const nearStatementStart: Rule = eachComment((comment, { sql, statement, session }) => {
-  if (!statement || /^(?:on|true)$/.test(session.settings.get('pg_hint_plan.hints_anywhere') ?? '')) return undefined;
+  if (!statement || isOn(session.settings.get('pg_hint_plan.hints_anywhere'))) return undefined;
   const obstacleFrom = (start: number): number => {
     MAY_PRECEDE.lastIndex = start;
     MAY_PRECEDE.test(sql);
@@ -46,11 +48,11 @@ export const nearStatementStart: Rule = eachComment((comment, { sql, statement, 
 export function rightAfter(keywords: readonly string[]): Rule {
   return eachComment((comment, context) => {
     if (keywords.includes(comment.follows?.key ?? '')) return undefined;
-    const message = `the comment must stand right after ${listed(
-      keywords.map((word) => word.toUpperCase()),
-      'or',
-    )}`;
-    return ignored('misplaced-hint', message, { fix: movingInto(homeOf(comment, context), comment, context.sql) });
+    const places = keywords.map((word) => word.toUpperCase());
+    const message = `the comment must stand right after ${listed(places, 'or')}`;
+    const home = homeOf(comment, context);
+    const fix = keywords.includes(home?.keyword.key ?? '') ? movingInto(home, comment, context.sql) : undefined;
+    return ignored('misplaced-hint', message, { fix });
   });
 }
 
@@ -86,7 +88,20 @@ function unsearchedPlace(query: Query): string | undefined {
   return joined ? 'a subquery to the right of JOIN' : undefined;
 }
 
-export const notInView: Rule = eachComment((_, { statement }) => {
-  if (!statement?.view || statement.view.materialized) return undefined;
-  return ignored('hint-in-view', `a query on ${statement.view.name} takes hints from its own text only`);
-});
+/** `manual` is what the vendor's manual says for such a hint. */
+export function notInView(manual?: string): Rule {
+  return eachComment((_, { statement }) => {
+    if (!statement?.view || statement.view.materialized) return undefined;
+    return ignored('hint-in-view', `a query on ${statement.view.name} takes hints from its own text only`, { manual });
+  });
+}
+
+/** A join's word in a comment after JOIN. `manual` is what the vendor's manual says for it. */
+export function joinWordsNeedBrackets(wishes: readonly MovementWish[], manual?: string): Rule {
+  return eachComment((comment, { sql }) => {
+    const word = sql.slice(comment.body.start, comment.body.end).trim();
+    if (comment.follows?.key !== 'join' || !wishes.some((wish) => wish.word === word.toLowerCase())) return undefined;
+    const fix = rewrite(comment, `[${word}]`, 'safe');
+    return ignored('misplaced-hint', 'a join hint goes in brackets, and in a comment does nothing', { fix, manual });
+  });
+}

@@ -1,5 +1,6 @@
 import type { Named, Statement } from '../../sql/types.js';
 import { type Force, type Hint, type HintLanguage, isFatal, type Objection } from '../hint.js';
+import { templateDoubts } from './templates.js';
 
 /** What earlier statements of a script have set up. */
 export interface Session {
@@ -26,10 +27,13 @@ export function applyRules(
   context: RuleContext,
 ): Map<Hint, Objection[]> {
   const objections = new Map(hints.map((hint): [Hint, Objection[]] => [hint, []]));
+  const doubting = templateDoubts(hints, context);
   let standing = hints;
   for (const rule of rules) {
     if (standing.length === 0) break;
-    for (const [hint, objection] of rule(standing, context)) objections.get(hint)?.push(objection);
+    const raised = [...rule(standing, context)];
+    if (raised.length === 0) continue;
+    for (const [hint, objection] of raised) objections.get(hint)?.push(doubting(objection));
     standing = standing.filter((hint) => !objections.get(hint)?.some(isFatal));
   }
   return objections;
@@ -56,3 +60,6 @@ export function onlyIf(condition: string, rule: Rule, force: Force = 'possible')
 }
 
 export const syntax: Rule = eachHint((hint) => hint.flaw);
+
+/** Goes before the rules of placement: no place makes such a hint work. */
+export const foreignHints: Rule = eachHint(({ flaw }) => (flaw?.cause.code === 'foreign-hint' ? flaw : undefined));

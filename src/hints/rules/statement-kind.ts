@@ -1,5 +1,5 @@
 import { insertSource } from '../../sql/structure.js';
-import type { Demand } from '../demands.js';
+import { type Demand, variablesSetBy } from '../demands.js';
 import { fixOf, inserting, removing } from '../edits.js';
 import { type Hint, ignored, invalid, type Objection } from '../hint.js';
 import { eachHint, type Rule } from './rule.js';
@@ -20,11 +20,30 @@ export const insertOrSelectHinted: Rule = (hints, context) => {
   return eachHint(() => objection)(hints, context);
 };
 
-export const noUserVariableInMaterializedView: Rule = eachHint(({ keyword }, { statement }) =>
-  statement?.view?.materialized && keyword.toUpperCase() === 'SET_USER_VARIABLE'
-    ? invalid('statement-rejected', 'a materialized view rejects SET_USER_VARIABLE')
+export const userVariablesAreNew: Rule = eachHint(({ demand }, { statement, session }) => {
+  const variables = variablesSetBy(demand);
+  if (variables.length > 0 && statement?.view?.materialized) {
+    return invalid('statement-rejected', 'a materialized view rejects SET_USER_VARIABLE');
+  }
+  const taken = variables.find((name) => session.settings.has(name));
+  return taken ? invalid('statement-rejected', `an earlier statement has set ${taken} already`) : undefined;
+});
+
+/** The planner gets the text of PREPARE, and never that of EXECUTE. */
+export const notOnExecute: Rule = eachHint(({ comment }, { statement }) =>
+  comment && statement?.relations.length === 0 && statement.tokens.some(({ key }) => key === 'execute')
+    ? ignored('misplaced-hint', 'a prepared statement takes its hints from PREPARE, not from EXECUTE')
     : undefined,
 );
+
+/** To a version that lacks it, such a hint is an unknown keyword, which ends the reading. */
+export function endsReading(test: (demand: Demand) => boolean): Rule {
+  return (hints) => {
+    const at = hints.findIndex(({ demand }) => demand && test(demand));
+    const objection = ignored('after-syntax-error', `nothing after ${hints[at]?.keyword} is read`);
+    return at < 0 ? [] : hints.slice(at + 1).map((hint) => [hint, objection]);
+  };
+}
 
 /** Holds one objection against all the hints that `test` picks. */
 export function against(test: (demand: Demand, hint: Hint) => boolean, objection: Objection): Rule {

@@ -1,6 +1,6 @@
-import { groupBy, memoize } from '../../collections.js';
+import { groupBy, memoize, sole } from '../../collections.js';
 import { isExpression, isPulledUp, levelOf } from '../../sql/structure.js';
-import type { Block, Relation } from '../../sql/types.js';
+import type { Block, Named, Relation } from '../../sql/types.js';
 import { listed } from '../../words.js';
 import { addressesJoin, relationsNamedBy } from '../demands.js';
 import { type Force, type Hint, ignored, invalid, type Objection } from '../hint.js';
@@ -25,14 +25,10 @@ export const namesInStatement: Rule = (hints, context) => {
     const fix = renaming(hint, misses, language.quote);
     const { code, message } = telling.cause;
     if (planRelations && (statement || telling.isSlip)) return ignored(code, message, { fix });
-    if (statement?.templated && !telling.isSlip)
-      return ignored('templated', `${message}; a template may add it`, { force: 'possible' });
     if (!telling.isSlip)
       return ignored(code, `${message}; only a view or a partition can supply it`, { fix, force: 'possible' });
-    return ignored(code, message, {
-      fix,
-      force: code === 'comma-in-name' || code === 'qualified-name' ? 'certain' : 'likely',
-    });
+    const namesNothing = code === 'comma-in-name' || code === 'qualified-name';
+    return ignored(code, message, { fix, force: namesNothing ? 'certain' : 'likely' });
   })(hints, context);
 };
 
@@ -59,7 +55,7 @@ function onNamedRelations(check: Check): Rule {
   };
 }
 
-export const namesAreAddressable: Rule = onNamedRelations((hint, candidates, { planRelations }) => {
+export const namesAreAddressable: Rule = onNamedRelations((hint, candidates, { planRelations, language }) => {
   const isJoinHint = addressesJoin(hint.demand);
   const misfit = candidates.find((relations) =>
     relations.every((one) => (isJoinHint ? isPulledUp(one) : one.query !== undefined)),
@@ -71,18 +67,25 @@ export const namesAreAddressable: Rule = onNamedRelations((hint, candidates, { p
     ? `the ${what} "${misfit.name}" is merged into the query around it`
     : `"${misfit.name}" is a ${what}, not a table`;
   const force: Force = isJoinHint ? 'likely' : 'certain';
-  return ignored('not-a-table', inner.length > 0 ? `${problem}; name ${listed(inner)} instead` : problem, { force });
+  const word = hint.names.find(({ text }) => text === misfit.name);
+  const meant = sole(inner);
+  const fix =
+    word && meant ? renaming(hint, new Map([[word, { meant, safety: 'suggested' }]]), language.quote) : undefined;
+  const message = inner.length > 0 ? `${problem}; name ${listed(inner)} instead` : problem;
+  return ignored('not-a-table', message, { force, fix });
 });
 
 export const namesOnOneLevel: Rule = (hints, context) => {
   const level = memoize((block: Block) => levelOf(block));
+  const inPlan = context.planRelations && groupBy(context.planRelations, ({ name }) => name);
   return onNamedRelations((hint, candidates) => {
     if (!addressesJoin(hint.demand)) return undefined;
     const byLevel = candidates.map((relations) => groupBy(relations, ({ block }) => level(block)));
     const shared = [...(byLevel[0]?.keys() ?? [])].filter((one) => byLevel.every((levels) => levels.has(one)));
     if (shared.length === 0) {
       const message = `${listed(relationsNamedBy(hint.demand))} stand on different query levels, which are planned apart`;
-      return ignored('name-out-of-scope', message, { force: 'likely' });
+      const isSure = candidates.every((relations) => hasNoNamesake(relations, inPlan));
+      return ignored('name-out-of-scope', message, { force: isSure ? 'certain' : 'likely' });
     }
     const twins = byLevel
       .map((levels) => levels.get(shared[0] as Block)?.filter(({ block }) => !isExpression(block.query)) ?? [])
@@ -94,3 +97,11 @@ export const namesOnOneLevel: Rule = (hints, context) => {
     );
   })(hints, context);
 };
+
+/** A view, or a CTE that is copied, can bring one more relation of the name. Only a plan rules that out. */
+function hasNoNamesake(
+  relations: readonly Relation[],
+  inPlan: ReadonlyMap<string, readonly Named[]> | undefined,
+): boolean {
+  return inPlan !== undefined && (inPlan.get(relations[0]?.name ?? '')?.length ?? 0) <= relations.length;
+}

@@ -1,8 +1,6 @@
 import type { DemandOf } from '../../hints/demands.js';
-import type { ScanNode } from '../../plan/types.js';
 import { nodesOf } from '../../plan/walk.js';
-import { listed } from '../../words.js';
-import { fails, type HintKind, holds, type Scene, unknown } from '../outcome.js';
+import { fails, type HintKind, holds, unknown } from '../outcome.js';
 
 export const invisible: HintKind<DemandOf<'invisible'>> = {
   decides: [],
@@ -14,35 +12,6 @@ export const rule: HintKind<DemandOf<'rule'>> = {
   judge: () =>
     unknown('not-in-plans', 'only the Hint log shows whether a rule was applied, and the plan comes without one'),
 };
-
-export const materializedView: HintKind<DemandOf<'materialized-view'>> = {
-  decides: ['scan'],
-  judge({ views, negated }, scene) {
-    const nodes = scansOf(views, scene.view);
-    const names = listed(views, 'or') || 'a materialized view';
-    if (nodes.length > 0) {
-      const shows = `a scan of ${listed(nodes.map(({ rollup, table }) => rollup ?? table ?? ''))}`;
-      return negated
-        ? fails('rewrite-not-applied', `the plan still has ${shows}`, { shows, nodes })
-        : holds(shows, nodes);
-    }
-    const seenBefore = scene.baseline !== undefined && scansOf(views, scene.baseline).length > 0;
-    // A name that no plan prints may be misspelt, or be hidden by this form.
-    if (negated)
-      return seenBefore ? holds(`no scan of ${names}`, []) : unknown('not-in-plans', `neither plan reads ${names}`);
-    if (scene.view.plan.form !== 'fragments' && !seenBefore)
-      return unknown('not-in-this-form', 'this form of EXPLAIN does not show which rollup a scan reads');
-    return fails('rewrite-not-applied', `the plan does not read ${names}`, { shows: `no scan of ${names}` });
-  },
-};
-
-function scansOf(views: readonly string[], { skeleton }: Scene['view']): ScanNode[] {
-  const isMeant = ({ table, rollup, rewritten }: ScanNode): boolean =>
-    views.length === 0
-      ? rewritten === true || rollup !== undefined
-      : views.includes((rollup ?? table ?? '').toLowerCase());
-  return skeleton.leaves.flatMap(({ scans }) => scans.filter(isMeant));
-}
 
 export const window: HintKind<DemandOf<'window'>> = {
   decides: [],

@@ -38,9 +38,8 @@ function hasEstimate(demand: RowsDemand, join: Join, scene: Scene): Outcome {
   const original = demand.operator === '#' ? shown : originalEstimate(demand, scene);
   if ('status' in original) return { ...original, nodes };
 
-  const corrected = [original.low, original.high].map((rows) =>
-    Math.max(1, CORRECTIONS[demand.operator](rows, demand.value)),
-  );
+  const correct = (rows: number): number => Math.max(1, CORRECTIONS[demand.operator](rows, demand.value));
+  const corrected = [original.low, original.high].map(correct);
   const asked = { low: Math.floor(Math.min(...corrected)), high: Math.ceil(Math.max(...corrected)) };
   const shows = counted(shown.whole, 'row');
   if (intersect(asked, shown)) {
@@ -56,7 +55,7 @@ function hasEstimate(demand: RowsDemand, join: Join, scene: Scene): Outcome {
       nodes,
     );
   }
-  const message = `the join of ${listed(demand.relations)} is estimated at ${shows}, not ${count(Math.max(1, CORRECTIONS[demand.operator](original.whole, demand.value)))}`;
+  const message = `the join of ${listed(demand.relations)} is estimated at ${shows}, not ${count(correct(original.whole))}`;
   return fails('other-estimate', message, { shows, nodes });
 }
 

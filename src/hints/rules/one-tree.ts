@@ -1,0 +1,58 @@
+import { groupBy } from '../../collections.js';
+import { listed } from '../../words.js';
+import { joinsNamedBy, relationsNamedBy } from '../demands.js';
+import { type Hint, ignored } from '../hint.js';
+import { type Conflict, overlapOf, sameLevel } from './conflicts.js';
+import { OTHER_TREE } from './feasibility.js';
+import type { Rule } from './rule.js';
+
+interface WantedJoin {
+  readonly hint: Hint;
+  readonly names: ReadonlySet<string>;
+}
+
+function wantsItsJoin({ demand }: Hint): boolean {
+  return demand?.kind === 'runtime-filter' || (demand?.kind === 'join-method' && !demand.negated);
+}
+
+/** One tree holds two joins only if their sets are nested or disjoint. A join order makes its joins, so it goes first. */
+export function joinsFitOneTree(arena: Conflict['arena']): Rule {
+  return function* (hints, context) {
+    const ranked = [...hints.filter(({ demand }) => demand?.kind === 'join-order'), ...hints.filter(wantsItsJoin)];
+    for (const rivals of groupBy(ranked, (hint) => arena(hint, context)).values()) {
+      const tree = new Map<string, WantedJoin>();
+      for (const hint of rivals) {
+        const clash = addJoins(tree, hint);
+        if (!clash) continue;
+        const message = `${clash.hint.text} asks for a join of ${listed([...clash.names])}, and no tree holds both`;
+        yield [hint, ignored('incompatible-joins', message, { force: 'risk', explains: OTHER_TREE })];
+      }
+    }
+  };
+}
+
+/** Adds the hint's joins to `tree`, or returns one there that crosses them. */
+function addJoins(tree: Map<string, WantedJoin>, hint: Hint): WantedJoin | undefined {
+  const fresh = joinsNamedBy(hint.demand)
+    .map((names) => ({ names, key: names.toSorted().join('\n') }))
+    .filter(({ key }) => !tree.has(key));
+  for (const other of tree.values()) {
+    if (fresh.some(({ names }) => overlapOf(names, other.names) === 'crossing')) return other;
+  }
+  for (const { names, key } of fresh) tree.set(key, { hint, names: new Set(names) });
+  return undefined;
+}
+
+/** pg_hint_plan keeps, of the method hints no larger than a flat Leading, only those on that Leading's own joins. */
+export const flatLeadingDropsOtherMethods: Rule = function* (hints, context) {
+  const flatOrders = hints.filter(({ demand }) => demand?.kind === 'join-order' && !demand.fixesSides);
+  const leadings = groupBy(flatOrders, (hint) => sameLevel(hint, context));
+  for (const hint of leadings.size > 0 ? hints.filter(wantsItsJoin) : []) {
+    const leading = leadings.get(sameLevel(hint, context))?.[0];
+    const names = relationsNamedBy(hint.demand);
+    const prefix = relationsNamedBy(leading?.demand).slice(0, names.length);
+    if (prefix.length < names.length || overlapOf(names, new Set(prefix)) === 'same') continue;
+    const message = `${leading?.text} joins ${listed(prefix)} at that step, and drops method hints on other joins of that size`;
+    yield [hint, ignored('incompatible-joins', message, { force: 'likely' })];
+  }
+};
