@@ -4,7 +4,7 @@ import type { Outcome } from './outcome.js';
 /** A hint works by disabling the alternatives, so a mark on the operator that defies it shows that it was read. */
 export function withDisabledMark(outcome: Outcome, view: PlanView): Outcome {
   const [first] = outcome.nodes;
-  if (outcome.status !== 'fails' || !(first && view.facts(node).disabled)) return outcome;
+  if (outcome.status !== 'fails' || !(first && view.facts(first).disabled)) return outcome;
   const message = `${outcome.cause.message}; the plan marks this operator as disabled, so the planner had no other way`;
   return { ...outcome, cause: { ...outcome.cause, message } };
 }
