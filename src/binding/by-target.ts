@@ -39,10 +39,21 @@ export function rosterFor(view: LevelSource): Roster {
 export function siteOf(target: Target, view: LevelSource, confirmed: boolean): Site | Miss {
   const namesakes = rosterFor(view).byAlias.get(target.alias) ?? [];
   const candidates = namesakes.filter((member) => mayBe(member, target));
-  if (candidates.length === 0) return missOf(target, namesakes, view);
+  if (candidates.length === 0) return confirmed ? onTrust(target, namesakes, view) : missOf(target, namesakes, view);
   const member = candidates.find(targetOf) ?? sole(candidates);
   if (!member || (member.occurrence === undefined && !confirmed))
     return undecided('ambiguous-binding', `the plan does not show which "${target.alias}" is ${printTarget(target)}`);
+  return siteIn(member, target, view);
+}
+
+/** The server found the target, so the plan hides a subquery from us. */
+function onTrust(target: Target, namesakes: readonly Member[], view: LevelSource): Site | Miss {
+  const member = sole(namesakes);
+  if (member) return siteIn({ ...member, level: { perhaps: true } }, target, view);
+  return undecided('ambiguous-binding', `the plan does not show where ${printTarget(target)} is`);
+}
+
+function siteIn(member: Member, target: Target, view: LevelSource): Site | Miss {
   const doubt = member.level.name === undefined ? levelDoubt(target, view) : undefined;
   const { parts } = member;
   if (target.partition) return partitionSite({ target, member, parts, doubt }, target.partition, view);
@@ -101,6 +112,9 @@ function missOf(target: Target, namesakes: readonly Member[], view: LevelSource)
       `the plan does not print ${printTarget(target)}${remedy}`,
     );
   }
+  const isWritten = view.statement?.relations.some(({ name }) => name === alias);
+  if (!isWritten && target.level !== TOP_LEVEL && namesakes.length > 0)
+    return { failed: false, cause: levelDoubt(target, view) };
   const known = namesakes.flatMap((member) => targetOf(member) ?? []);
   if (namesakes.length > 0) {
     const where =

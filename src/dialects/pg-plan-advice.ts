@@ -5,11 +5,13 @@ import { printAdvice } from '../hints/languages/advice-tags.js';
 import { eachHint } from '../hints/rules/rule.js';
 import { isAtLeast, type Variant } from './dialect.js';
 
+export const ADVICE_SETTING = 'pg_plan_advice.advice';
+
 const tooOld = eachHint(() => ignored('needs-newer-version', 'plan advice needs PostgreSQL 19 or later'));
 
 export function planAdvice(variant: Variant): Advice {
   return {
-    setting: 'pg_plan_advice.advice',
+    setting: ADVICE_SETTING,
     read: readAdvice,
     print: printAdvice,
     rules: [allOrNothing, ...(isAtLeast(variant, 19) === false ? [tooOld] : [])],

@@ -16,8 +16,8 @@ export interface ServerProfile {
   readonly analyze?: string;
   /** Absent where hints are always read. `absent` and `off` say why they are not, given no answer or "off". */
   readonly hintSwitch?: { readonly ask: string; readonly absent: string; readonly off: string };
-  /** Where plan advice goes, and how to learn that its module is loaded. */
-  readonly advice?: { readonly setting: string; readonly ask: string; readonly absent: string };
+  /** How to learn that the module for plan advice is loaded, and the command that makes it describe a plan. */
+  readonly advice?: { readonly ask: string; readonly absent: string; readonly describe: string };
   /** These make it log what it did with the hints, and change no plan. */
   readonly logSettings?: Readonly<Record<string, string>>;
 }

@@ -5,6 +5,7 @@ import { removalOf } from '../hints/removal.js';
 import { ADVICE_OFF, HINTS_OFF } from '../input/logs/notices.js';
 import type { PlanForm } from '../plan/types.js';
 import { locatorOf } from '../sql/lines.js';
+import { adviceOf } from '../verify/advice.js';
 import { bind } from './parameters.js';
 import type { Query } from './query.js';
 import type { Server, TimedReply } from './server.js';
@@ -62,8 +63,8 @@ export async function explain(explainer: Explainer, without: readonly Hint[] = [
 function settingsOf({ server: { dialect, switches }, query, advice }: Explainer): Record<string, string> {
   const settings = query.hints.length > 0 && !switches.hintsOff ? { ...dialect.server.logSettings } : {};
   if (advice === undefined) return settings;
-  if (!dialect.server.advice) throw new HintcheckError('usage', `${dialect.label} takes no plan advice`);
-  return switches.adviceOff ? settings : { ...settings, [dialect.server.advice.setting]: advice };
+  const { setting } = adviceOf(dialect);
+  return switches.adviceOff ? settings : { ...settings, [setting]: advice };
 }
 
 function unreadNotices({ server, query, advice }: Explainer, without: readonly Hint[]): string[] {

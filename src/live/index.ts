@@ -10,8 +10,10 @@ export async function openPlanner(options: PlannerOptions): Promise<Planner> {
   const server = await Server.open(options);
   return {
     ...server.identity,
-    capture: async (sql, { line, parameters, advice } = {}) =>
-      capture({ server, query: queryIn(sql, server.dialect, line), parameters, advice }),
+    capture: async (sql, { line, parameters, advice } = {}) => {
+      const query = queryIn(sql, server.dialect, line);
+      return capture({ server, query, parameters, advice: advice ?? query.advice });
+    },
     close: () => server.close(),
   };
 }

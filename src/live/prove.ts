@@ -12,8 +12,11 @@ import { verifyCapture } from './verify-capture.js';
 export function pinAndProve(input: LivePinInput): Promise<LivePinResult> {
   return withServer(input, async (server) => {
     const { sql, from, as, parameters } = input;
-    const original: Explainer = { server, query: queryIn(sql, server.dialect), parameters };
-    const plan = input.plan ?? (await capture(original)).after;
+    const given = queryIn(sql, server.dialect);
+    const original: Explainer = { server, query: given, parameters, advice: given.advice };
+    // The server's own description has the names that its plan does not print.
+    const command = as === 'advice' && !server.switches.adviceOff ? server.dialect.server.advice?.describe : undefined;
+    const plan = input.plan ?? (await capture({ ...original, command })).after;
     const { form } = planOf(readOne('plan', plan));
     const pinned = pin({ plan, from, sql, as, ...server.identity });
     if (pinned.incomplete) return { ...pinned, plan };

@@ -5,8 +5,9 @@ import { applyEdits, replacing } from '../hints/edits.js';
 import type { Hint } from '../hints/hint.js';
 import { type HintedStatement, readScript } from '../hints/script.js';
 import type { Warning } from '../results.js';
-import type { Span, Token } from '../sql/lexer.js';
+import { type Span, type Token, unquote } from '../sql/lexer.js';
 import { locatorOf } from '../sql/lines.js';
+import { adviceLiteral } from '../verify/advice.js';
 import { listed } from '../words.js';
 
 /** The one statement of a script that is sent. */
@@ -18,6 +19,8 @@ export interface Query {
   /** From its verb on. */
   readonly tokens: readonly Token[];
   readonly hints: readonly Hint[];
+  /** What a SET ahead of it gives it as plan advice. */
+  readonly advice?: string;
   readonly warnings: readonly Warning[];
 }
 
@@ -50,8 +53,11 @@ export function queryIn(script: string, dialect: Dialect, line?: number): Query 
     ];
     const blanks = unsent.map((span) => replacing(span, script.slice(span.start, span.end).replace(/[^\r\n]/g, ' ')));
     const tokens = statement.tokens.slice(chosen.bodyAt);
-    const warnings = all.slice(0, all.indexOf(chosen)).flatMap(notRun);
-    return { sql: applyEdits(script, blanks), end: statement.end, tokens, hints, warnings };
+    const literal = adviceLiteral({ ...chosen, sql: script }, dialect);
+    const earlier = all.slice(0, all.indexOf(chosen));
+    const warnings = earlier.filter((one) => one.statement.tokens.at(-1)?.start !== literal?.start).flatMap(notRun);
+    const advice = literal && unquote(literal.text);
+    return { sql: applyEdits(script, blanks), end: statement.end, tokens, hints, advice, warnings };
   });
 }
 

@@ -19,8 +19,9 @@ interface PlannedCase extends Target {
 /** Asks a live server for a statement's plans without and with its hints, and judges each hint. */
 export function run(input: RunInput): Promise<RunResult> {
   return withServer(input, async (server) => {
-    const { sql, advice, line, fileName = 'query.sql' } = input;
+    const { sql, line, fileName = 'query.sql' } = input;
     const query = queryIn(sql, server.dialect, line);
+    const advice = input.advice ?? query.advice;
     if (query.hints.length === 0 && !advice?.trim())
       throw new HintcheckError('no-hints', 'the statement has no hint to verify; plan advice goes in --advice', {
         input: 'sql',

@@ -42,7 +42,10 @@ export function requestsIn(text: string, advice: Advice): Hint[] {
 }
 
 /** The string in the SET that gives the statement its advice. */
-export function adviceLiteral({ sql, statement, session }: Explained, dialect: Dialect): Token | undefined {
+export function adviceLiteral(
+  { sql, statement, session }: Pick<Explained, 'sql' | 'statement' | 'session'>,
+  dialect: Dialect,
+): Token | undefined {
   const setting = dialect.advice?.setting ?? '';
   if (!session.settings.has(setting)) return undefined;
   const earlier = [...outlineStatements(sql.slice(0, statement.start), dialect.sql)];
@@ -66,7 +69,7 @@ export function adviceSubjects({ dialect, explained, log, advice: given }: HintS
   const entries = groupBy(feedback, ({ hint }) => identityOf(hint));
   const objections = applyRules(advice.rules, hints, { sql: '', session: NEW_SESSION, language: dialect.language });
   return hints.map((hint) => {
-    const own = objections.get(hint) ?? [];
+    const own = log.adviceOff ? [ignored('hints-disabled', log.adviceOff)] : (objections.get(hint) ?? []);
     if (own.some(isFatal) || feedback.length === 0) return { hint, objections: own };
     const logged = entries.get(identityOf(hint))?.[0].entry;
     if (logged?.status !== 'used' || !isAdvice(hint.demand)) return { hint, logged, objections: [complaintOf(logged)] };

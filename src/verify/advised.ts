@@ -3,7 +3,7 @@ import { type Miss, rosterFor, type Site, scansOf, siteOf } from '../binding/by-
 import type { Binding } from '../binding/types.js';
 import { unique } from '../collections.js';
 import type { AdviceDemand, Target } from '../hints/advice.js';
-import { printTarget } from '../hints/languages/advice-tags.js';
+import { isAdvice, printTarget } from '../hints/languages/advice-tags.js';
 import type { Cause } from '../hints/types.js';
 import { type Join, leavesUnder, type Part } from '../plan/skeleton.js';
 import { listed } from '../words.js';
@@ -49,9 +49,20 @@ export function onSites(
   if (unique(sites.map(({ target }) => target.level)).length > 1)
     return fails('name-out-of-scope', `${namesOf(sites)} are planned on different query levels`);
   const outcome = judge(operands as [[Site]]);
+  if (outcome.status === 'fails' && demand.confirmed && sites.some((site) => mayBeMistaken(site, scene)))
+    return unknown('ambiguous-binding', `the plan does not show which relations ${namesOf(sites)} stand for`);
   const isRepetitive = unique(sites.map(({ target }) => printTarget(target))).length < sites.length;
   const doubt = isRepetitive ? REPEATED : sites.find((site) => site.doubt)?.doubt;
   return doubt ? unlessConfirmed(demand, outcome, unknown(doubt.code, doubt.message)) : outcome;
+}
+
+/** The SQL does not vouch for the name, and it is also that of another table or of a subquery. */
+function mayBeMistaken({ target: { alias }, member, doubt }: Site, { view, statement, demands }: Scene): boolean {
+  if (member.occurrence === undefined) return true;
+  if (statement?.relations.some(({ name }) => name === alias)) return false;
+  const namesLevel = demands.filter(isAdvice).some(({ operands }) => operands[0]?.[0]?.level === alias);
+  const { byAlias } = rosterFor(view);
+  return namesLevel || (byAlias.get(alias)?.length ?? 0) > 1 || (doubt !== undefined && byAlias.has(undefined));
 }
 
 /** What holds, holds only on a reading of the plan that the plan itself leaves open. */
