@@ -1,4 +1,6 @@
 import { unique } from '../collections.js';
+import { subjectOf } from '../plan/keys.js';
+import { count } from '../words.js';
 
 /** A `join-order` value, read back. */
 interface Order {
@@ -10,6 +12,8 @@ interface Order {
 
 const TOKEN = /[()]|\{(?:"[^"]*"|[^"}])*\}|(?:"[^"]*"|[^\s"()])+/g;
 const LONGEST_ORDER_IN_A_MESSAGE = 200;
+/** Nobody compares two nests of more relations by eye. */
+const MOST_RELATIONS_COMPARED = 6;
 
 /** Several orders stand side by side where the partitions of a partition-wise join differ. */
 function readOrders(value: string): Order[] {
@@ -45,7 +49,30 @@ export function describeReordering(before: string, after: string): string {
     if (![oneRest, otherRest].every((rest) => rest.length === 1 && rest[0]?.inputs.length)) break;
     [[one], [other]] = [oneRest, otherRest];
   }
-  return `${shortOrder(one?.text ?? before)} → ${shortOrder(other?.text ?? after)}`;
+  const inWords =
+    one && other && relationsOf(other).length > MOST_RELATIONS_COMPARED ? firstDifference(one, other) : undefined;
+  return inWords ?? `${shortOrder(one?.text ?? before)} → ${shortOrder(other?.text ?? after)}`;
+}
+
+/** Inner joins first. */
+function piecesOf(order: Order): Order[] {
+  const pieces = [order];
+  for (const piece of pieces) pieces.push(...piece.inputs);
+  return pieces.reverse();
+}
+
+function relationsOf(order: Order): string[] {
+  return piecesOf(order).flatMap(({ text, inputs }) => (inputs.length === 0 ? [text] : []));
+}
+
+/** The lowest join that is new, and how many more there are. */
+function firstDifference(before: Order, after: Order): string | undefined {
+  const known = new Set(piecesOf(before).map(({ shape }) => shape));
+  const joins = piecesOf(after).filter(({ inputs }) => inputs.length > 0);
+  const fresh = joins.filter(({ shape }) => !known.has(shape));
+  const sides = fresh[0]?.inputs.map((input) => subjectOf(relationsOf(input).sort().join(' ')));
+  if (!sides) return undefined;
+  return `${sides.join(' now meets ')} first, and ${count(fresh.length)} of the ${count(joins.length)} joins are built differently`;
 }
 
 function unsharedInputs(order: Order, other: Order): Order[] {

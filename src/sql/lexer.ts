@@ -68,13 +68,17 @@ export const TEMPLATE = /\{\{[^{}]*\}\}|\$\{[^{}]*\}/;
 export const DIRECTIVE = /\{%[\s\S]*?(?:%\}|$)|\{#[\s\S]*?(?:#\}|$)/;
 const DOLLAR_QUOTED = /(?<tag>\$(?:[A-Za-z_]\w*)?\$).*?(?:\k<tag>|$)/sy;
 
-const SPACE = /\s*/y;
+/** SQL that was copied from a terminal can have colour codes between its words. */
+const SPACE = /\s*(?:\p{Cc}\[[\d;]*m\s*){0,100}/uy;
 const COMMENT_MARK = /\/\*|\*\//g;
 
 /** Tried in this order; the last matches anything. */
 const PATTERNS: readonly (readonly [TokenType, RegExp])[] = [
   // A word may hold a dollar, but not the one that opens a template.
-  ['word', /[A-Za-z_\u00a1-\u1fff\u3001-\ufefe\uff00-\uffff][\w$\u00a1-\u1fff\u3001-\ufefe\uff00-\uffff]*(?!(?<=\$)\{)/y],
+  [
+    'word',
+    /[A-Za-z_\u00a1-\u1fff\u3001-\ufefe\uff00-\uffff][\w$\u00a1-\u1fff\u3001-\ufefe\uff00-\uffff]*(?!(?<=\$)\{)/y,
+  ],
   ['symbol', /[(),=.]/y],
   ['number', /\d+(?:\.\d*)?(?:e[+-]?\d+)?(?![\w$])/iy],
   ['word', /\d[\w$]*/y],

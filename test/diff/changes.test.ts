@@ -184,3 +184,13 @@ test('what a cut-off plan lacks is no change', () => {
 test('one plan is too few', () => {
   expect(() => diff({ after: explain('postgres', trips) })).toThrow(/two plans/);
 });
+
+test('a reordering of many relations is told by its lowest new join', () => {
+  const planOf = (order) =>
+    explain(
+      'postgres',
+      [...order].map((name) => scan(name)).reduce((outer, inner) => join(outer, inner)),
+    );
+  const { changes } = diff({ before: planOf('abcdefgh'), after: planOf('abhdefgc') });
+  expect(changes[0].message).toBe('join order: (a b) now meets h first, and 6 of the 7 joins are built differently');
+});

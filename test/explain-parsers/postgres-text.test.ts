@@ -58,9 +58,9 @@ describe('trees', () => {
     ['postgres/line-breaks-15.txt', ['(A "x"\n  ->  Sort book)']],
     ['postgres/all-pruned-15.txt', ['Append']],
     ['hologres/analyze.txt', ['(loan book)']],
-    ['cloudberry/shared-scans.txt', ['((0 v) 0)', 'loan']],
+    ['cloudberry/shared-scans.txt', ['((CTE 0 v) CTE 0)', 'loan']],
     ['cloudberry/greenplum-4-analyze.txt', ['(visit book)']],
-    ['cloudberry/shared-scan.json', ['(0 0)', 'v']],
+    ['cloudberry/shared-scan.json', ['(CTE 0 CTE 0)', 'v']],
   ])('%s', (name, shapes) => {
     const plan = read(sample(name));
     expect(shapesOf(plan)).toEqual(shapes);
