@@ -1,3 +1,4 @@
+import { memoize } from '../collections.js';
 import { HintcheckError } from '../errors.js';
 import { DIALECT_NAMES, type DialectName, type Plan } from '../plan/types.js';
 import { cloudberry } from './cloudberry.js';
@@ -17,6 +18,12 @@ const DIALECTS: Readonly<Record<DialectName, (variant: Variant) => Dialect>> = {
   starrocks,
 };
 
+/** A run over many queries asks for the same few variants again and again. */
+const built = memoize((key: string): Dialect => {
+  const [name, variant]: [DialectName, Variant] = JSON.parse(key);
+  return DIALECTS[name](variant);
+});
+
 /** The caller's version counts for more than what the plan's wording suggests. */
 export function dialectFor(name: DialectName, engineVersion?: string | number, plan?: Plan): Dialect {
   if (!DIALECT_NAMES.includes(name)) {
@@ -24,7 +31,7 @@ export function dialectFor(name: DialectName, engineVersion?: string | number, p
   }
   const versions =
     engineVersion === undefined || engineVersion === null ? plan?.versions : versionsOf(String(engineVersion));
-  return DIALECTS[name]({ versions, optimizer: plan?.optimizer?.name });
+  return built(JSON.stringify([name, { versions, optimizer: plan?.optimizer?.name }]));
 }
 
 function versionsOf(text: string): Variant['versions'] {

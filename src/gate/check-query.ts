@@ -19,7 +19,7 @@ type Outcome = Omit<CheckedQuery, 'id' | 'file' | 'line' | 'dialect' | 'status'>
 
 export async function checkQuery(query: Query, context: QueryContext): Promise<CheckedQuery> {
   const outcome = await outcomeOf(query, context).catch(
-    (error): Outcome => ({ hints: [], issues: [problemOf(error)] }),
+    (error): Outcome => ({ hints: [], issues: [atLine(problemOf(error), query)] }),
   );
   const { file, line } = query.place;
   return {
@@ -32,6 +32,10 @@ export async function checkQuery(query: Query, context: QueryContext): Promise<C
   };
 }
 
+function atLine(issue: Issue, { place }: Query): Issue {
+  return issue.place.file === place.file && issue.place.line === undefined ? { ...issue, place } : issue;
+}
+
 function statusOf(issues: readonly Issue[]): CheckedQuery['status'] {
   if (issues.some(({ severity }) => severity === 'unchecked')) return 'unchecked';
   return issues.some(isError) ? 'failed' : 'passed';
@@ -42,7 +46,7 @@ function isError({ severity }: Issue): boolean {
 }
 
 async function outcomeOf(query: Query, context: QueryContext): Promise<Outcome> {
-  const plans = await context.plansOf(query);
+  const plans = query.settings.lintOnly ? undefined : await context.plansOf(query);
   const found = await examine(query, plans);
   const own = graded(found.issues, query);
   const current = baselineOf(query, plans, found, own.filter(isError));
@@ -86,7 +90,8 @@ function baselineOf(query: Query, plans: Plans | undefined, found: Examination, 
 }
 
 function planMissing(query: Query, { plan }: Baseline, baseline: string): Unchecked {
-  const lack = plan === FROM_SERVER ? 'no server was asked for it' : `there is no ${planFileOf(query)}`;
+  const isUnread = plan === FROM_SERVER || query.settings.lintOnly;
+  const lack = isUnread ? 'the config now asks for none' : `there is no ${planFileOf(query)}`;
   return new Unchecked({
     code: 'plan-missing',
     message: `the baseline has a plan, but ${lack}`,

@@ -1,5 +1,6 @@
 import { findingsOf } from '../analyze/findings.js';
 import { totalCost } from '../diff/totals.js';
+import { syntax } from '../hints/rules/rule.js';
 import { NEW_SESSION } from '../hints/session.js';
 import type { LintResult } from '../lint/types.js';
 import { verifyCapture } from '../live/verify-capture.js';
@@ -116,19 +117,23 @@ function findingIssues({ place }: Query, pair: LoadedPair, sources: Sources): Is
   }));
 }
 
-/** An expectation was never sent, so it is judged alone: the statement's hints, its settings and the log say nothing of it. */
+/** An expectation is never sent, so only the plan can speak for or against it: no other hint, log or rule of reading. */
 function checkExpectation(
   query: Query,
   text: string,
   { read, pair, sources }: { read: ReadPlans; pair: LoadedPair; sources: Sources },
 ): Issue[] {
-  const explained = pair.explained && { ...pair.explained, hints: [], session: NEW_SESSION };
-  const alone = { ...pair, before: undefined, explained, log: { entries: [], messages: [] } };
+  const explained = pair.explained && { ...pair.explained, hints: [] };
+  const dialect = { ...pair.dialect, rules: [syntax] };
+  const alone = { ...pair, dialect, before: undefined, explained, log: { entries: [], messages: [] } };
   return verifyPair({ hints: [text] }, { after: read.after }, alone)
     .hints.filter(({ verdict }) => verdict !== 'satisfied')
     .map((hint) => {
       const shown = evidencePlace(hint.evidence, sources);
-      return { ...unmetExpectation(query, hint.text, hint.summary), ...(shown && { evidence: [shown] }) };
+      // A likely cause is a guess at why the engine disobeyed, and it was never asked.
+      const reason =
+        hint.cause?.likely && hint.evidence[0] ? `the plan shows ${hint.evidence[0].message}` : hint.summary;
+      return { ...unmetExpectation(query, hint.text, reason), ...(shown && { evidence: [shown] }) };
     });
 }
 

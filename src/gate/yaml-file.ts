@@ -22,6 +22,7 @@ const TYPE_NAMES: Readonly<Record<string, string>> = {
   Object: 'a mapping',
   string: 'text',
   number: 'a number',
+  boolean: 'true or false',
 };
 
 /** No message quotes the file's text, where a password may stand. */
@@ -88,6 +89,7 @@ function describe(issue: v.BaseIssue<unknown>, keys: Keys, schema: v.GenericSche
     return `${name} is no key here${choicesFor(String(keys.at(-1)), keysAt(schema, parent))}`;
   }
   if (issue.input === undefined) return `${name} is missing`;
+  if (issue.input === null) return `${name} has no value`;
   if (issue.kind === 'validation') return `${name} ${issue.message}`;
   const options = issue.expected?.match(/(?<=")[\w-]+(?=")/g);
   if (options) return `${name} cannot be ${issue.received}${choicesFor(String(issue.input), options)}`;

@@ -2,7 +2,7 @@ import type { Dialect } from '../dialects/dialect.js';
 import { outlineStatements } from '../sql/outline.js';
 import type { Statement } from '../sql/types.js';
 import { findHints } from './find.js';
-import { type Hint, ignored } from './hint.js';
+import { type Hint, type HintLanguage, ignored } from './hint.js';
 import type { Session } from './rules/rule.js';
 import { NEW_SESSION, sessionAfter } from './session.js';
 
@@ -11,17 +11,22 @@ export interface HintedStatement {
   readonly hints: readonly Hint[];
   /** As the statements before it leave it. */
   readonly session: Session;
+  /** What the hints were read as. */
+  readonly language: HintLanguage;
 }
 
 /** Each statement of a script with its hints. */
 export function readScript(sql: string, dialect: Dialect): HintedStatement[] {
+  const { language } = dialect;
   const script: HintedStatement[] = [];
   let session = NEW_SESSION;
   for (const statement of outlineStatements(sql, dialect.sql)) {
-    const hints = findHints(sql, statement, dialect.language);
+    const hints = findHints(sql, statement, language);
     const previous = statement.tokens.length === 0 ? script.pop() : undefined;
     script.push(
-      previous ? { ...previous, hints: [...previous.hints, ...hints.map(stranded)] } : { statement, hints, session },
+      previous
+        ? { ...previous, hints: [...previous.hints, ...hints.map(stranded)] }
+        : { statement, hints, session, language },
     );
     session = sessionAfter(statement, session);
   }
@@ -29,9 +34,10 @@ export function readScript(sql: string, dialect: Dialect): HintedStatement[] {
 }
 
 /** The same statement as another version of the engine reads its hints. */
-export function reread(hinted: HintedStatement, sql: string, dialect: Dialect): HintedStatement {
+export function reread(hinted: HintedStatement, sql: string, { language }: Dialect): HintedStatement {
+  if (language === hinted.language) return hinted;
   const outside = hinted.hints.filter(({ start }) => start >= hinted.statement.end);
-  return { ...hinted, hints: [...findHints(sql, hinted.statement, dialect.language), ...outside] };
+  return { ...hinted, language, hints: [...findHints(sql, hinted.statement, language), ...outside] };
 }
 
 function stranded({ text, start, end, keyword }: Hint): Hint {

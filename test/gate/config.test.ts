@@ -48,7 +48,7 @@ test.each([
   [`${CONFIG}dialect: doris`, 5, 'must be unique'],
   [`${CONFIG}maxCostGrowth: 0.5`, 5, 'must be at least 1'],
   [`${CONFIG}baselines: .`, 5, 'a folder of its own'],
-  [`${CONFIG}connection:`, 5, '"connection" must be text'],
+  [`${CONFIG}connection:`, 5, '"connection" has no value'],
   ['dialect: doris\nqueries: elsewhere/*.sql', 2, 'matches no file'],
   [`${CONFIG}overrides:\n  - expect: x\n    files: sql/gone.sql`, 7, 'matches none of the files'],
 ])('%j is refused at line %d', async (text, line, message) => {

@@ -106,6 +106,12 @@ describe('against a baseline', () => {
     ['an expectation holds', override('expect: NoSeqScan(l)'), []],
     ['an expectation beside a hint on the same table', override('expect: [IndexScan(l), NoBitmapScan(l)]'), []],
     ['an expectation does not hold', override('expect: SeqScan(l)'), ['error expectation-failed']],
+    ['an expectation names no relation of the query', override('expect: NoSeqScan(x)'), ['error expectation-failed']],
+    [
+      'an expectation names a table behind its alias',
+      override('expect: NoSeqScan(loans)'),
+      ['error expectation-failed'],
+    ],
     ['an expectation is misspelt', override('expect: IndexSkan(l)'), ['error expectation-failed']],
     ['an expectation has no plan', override('expect: NoSeqScan(l)'), ['error expectation-failed'], NO_PLANS],
     [

@@ -62,6 +62,13 @@ test('each statement gets its own plan or error, nothing is run, and templates a
   expect((await server.db.query('SELECT count(*)::int AS n FROM loans')).rows).toEqual([{ n: 30000 }]);
 });
 
+test('a placeholder with no value is an error, unless the query is only linted', async () => {
+  connected({ 'sql/q.sql': '\nSELECT id FROM loans WHERE due < $1' });
+  expect((await check()).queries[0]?.issues).toMatchObject([{ severity: 'unchecked', place: { line: 2 } }]);
+  write({ 'hintcheck.yaml': `${CONFIG}overrides: [{ files: sql/q.sql, lintOnly: true }]` });
+  expect((await check()).queries).toMatchObject([{ checkedBy: 'lint', status: 'passed' }]);
+});
+
 test('a hint fails on a server that does not read hints', async () => {
   connected({ 'sql/q.sql': '/*+ SeqScan(b) */ SELECT * FROM books b' });
   expect(gist(await check())).toContain('error hints-disabled');

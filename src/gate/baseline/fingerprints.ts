@@ -4,7 +4,7 @@ import type { HintedStatement } from '../../hints/script.js';
 const HEX_DIGITS = 16;
 
 export function oneSpaced(text: string): string {
-  return text.replace(/\s+/g, ' ').trim();
+  return text.replace(/\s{2,}|[^\S ]/g, ' ').trim();
 }
 
 /** Blanks and line ends do not count, so a checkout with CRLF or a formatter changes nothing. */

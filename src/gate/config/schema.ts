@@ -63,6 +63,7 @@ const override = v.strictObject({
   dialect: v.optional(dialect),
   ...shared,
   expect: optional(texts, 'What the plan must show, in hint syntax. It is never sent.'),
+  lintOnly: optional(v.boolean(), 'Asks no server and reads no plan for these queries.'),
   parameters: optional(
     v.record(text, v.union([v.array(parameter), v.record(v.string(), parameter)])),
     'Named cases of values for the placeholders, as a list or by name. Each case is a query of its own.',

@@ -5,7 +5,7 @@ import { type Config, configError, listOf } from './load.js';
 import type { Level, Override } from './schema.js';
 
 /** The config as it stands for one query. */
-export interface Settings extends Pick<Override, 'engineVersion' | 'maxCostGrowth' | 'parameters'> {
+export interface Settings extends Pick<Override, 'engineVersion' | 'maxCostGrowth' | 'lintOnly' | 'parameters'> {
   readonly dialect: DialectName;
   readonly rules: Readonly<Record<string, Level | undefined>>;
   readonly expect: readonly string[];
