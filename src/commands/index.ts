@@ -1,9 +1,12 @@
 import type { Command } from '@oclif/core/command';
 import { Analyze } from './analyze.js';
+import { Check } from './check.js';
 import { Completion } from './completion.js';
 import { Diff } from './diff.js';
+import { Init } from './init.js';
 import { Lint } from './lint.js';
 import { Pin } from './pin.js';
+import { Run } from './run.js';
 import { Verify } from './verify.js';
 
 type CommandClass = Pick<Command.Class, 'usage' | 'flags' | 'examples'> & (new (argv: string[]) => Command);
@@ -11,10 +14,13 @@ type CommandClass = Pick<Command.Class, 'usage' | 'flags' | 'examples'> & (new (
 /** Every start loads these files, so each but `verify` imports what only it needs inside `run`. */
 export const commands: Readonly<Record<string, CommandClass>> = {
   verify: Verify,
+  run: Run,
   lint: Lint,
   diff: Diff,
   analyze: Analyze,
   pin: Pin,
+  check: Check,
+  init: Init,
   completion: Completion,
 };
 

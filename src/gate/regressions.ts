@@ -16,7 +16,7 @@ export interface Comparison {
   readonly stored?: Baseline;
 }
 
-export const UPDATE = 'hintcheck check --update';
+const UPDATE = 'hintcheck check --update';
 const HELD: ReadonlySet<string | undefined> = new Set<Verdict>(['effective', 'redundant', 'satisfied']);
 
 /** Each hint's verdict in the baseline. Hints with one text pair up in their order. */
