@@ -102,7 +102,7 @@ export class Binder {
         node.kind === 'subquery' && node.alias ? [{ name: node.alias }] : [],
       );
       if (part.kind !== 'leaf') return subqueries;
-      const partitions = this.isPartitioned(part) ? part.scans.map(({ table = '' }) => ({ name: table })) : [];
+      const partitions = this.#partitionsOf(part).map(({ table = '' }) => ({ name: table }));
       return [
         ...subqueries,
         { name: part.name, table: partitions.length > 0 ? undefined : part.scans[0]?.table },
@@ -117,8 +117,13 @@ export class Binder {
   }
 
   #partitions(): Partition[] {
-    const partitioned = this.#source.skeleton.leaves.filter((leaf) => this.isPartitioned(leaf));
-    return partitioned.flatMap((leaf) => leaf.scans.map((scan) => ({ scan, leaf })));
+    return this.#source.skeleton.leaves.flatMap((leaf) => this.#partitionsOf(leaf).map((scan) => ({ scan, leaf })));
+  }
+
+  /** Tables that share an alias in the branches of a UNION ALL print just as partitions do. */
+  #partitionsOf(leaf: Leaf): ScanNode[] {
+    const declared = new Set(this.#relationsByName.get(leaf.name)?.map(({ table }) => table));
+    return this.isPartitioned(leaf) ? leaf.scans.filter(({ table }) => !declared.has(table)) : [];
   }
 
   /** The leaf's scans read partitions of the table that the query names. */

@@ -12,7 +12,7 @@ function stemOf(table: string): string {
 }
 
 function tablesIn(leaves: readonly Leaf[]): Set<string> {
-  return new Set(leaves.flatMap(({ scans }) => scans[0]?.table ?? []));
+  return new Set(leaves.flatMap(({ scans }) => scans.flatMap(({ table }) => table ?? [])));
 }
 
 function shareAny(one: Iterable<string>, other: Iterable<string>): boolean {
