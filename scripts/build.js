@@ -30,7 +30,8 @@ function bundle(options) {
 }
 
 function bundleLibrary(outdir) {
-  return bundle({ entryPoints: ['src/index.ts'], outdir });
+  // The database drivers are most of its size, and load only when a server is asked.
+  return bundle({ entryPoints: ['src/index.ts'], outdir, splitting: true, chunkNames: 'library/[name]-[hash]' });
 }
 
 function bundleCli(outdir) {
