@@ -5,7 +5,7 @@ import { applyEdits } from '../hints/edits.js';
 import type { Hint } from '../hints/hint.js';
 import { removalOf } from '../hints/removal.js';
 import type { HintReport } from '../results.js';
-import { listed } from '../words.js';
+import { counted } from '../words.js';
 import { comparePlans } from './compare.js';
 import { type Explainer, explain, optionalHints } from './explainer.js';
 import type { Query } from './query.js';
@@ -122,8 +122,8 @@ async function departureWithout(hints: readonly Hint[], targets: readonly Target
     const { same, changes } = comparePlans(explainer, plan, text);
     if (same) continue;
     const summary = changes[0]?.message ?? 'the plan has other operators';
-    const more = changes.length > 1 ? [`${changes.length - 1} more`] : [];
-    return { effect: 'changes-plan', summary: listed([summary, ...more]), changes };
+    const more = changes.length > 1 ? `, and ${counted(changes.length - 1, 'more change')}` : '';
+    return { effect: 'changes-plan', summary: summary + more, changes };
   }
   return undefined;
 }

@@ -1,7 +1,7 @@
 import { HintcheckError } from '../errors.js';
 import type { Hint } from '../hints/hint.js';
 import { type Answer, type Explainer, explain, explainUnhinted, optionalHints } from './explainer.js';
-import type { Query } from './query.js';
+import { GIVE_VALUES } from './parameters.js';
 import type { Culprit, LiveCapture } from './types.js';
 
 /** Plans a statement with and without its hints. An error that comes only with them is theirs. */
@@ -10,7 +10,7 @@ export async function capture(explainer: Explainer): Promise<LiveCapture> {
   const after = await explain(explainer);
   const isHinted = optionalHints(query).length > 0 || advice !== undefined;
   const before = isHinted ? await explainUnhinted(explainer) : after;
-  if (before.error) throw sqlError(before.error.message, after, query);
+  if (before.error) throw sqlError(before.error.message, after, explainer);
   return {
     ...server.identity,
     sql: query.sql,
@@ -23,11 +23,19 @@ export async function capture(explainer: Explainer): Promise<LiveCapture> {
   };
 }
 
-function sqlError(message: string, { error: hinted }: Answer, { warnings: [skipped] }: Query): HintcheckError {
+function sqlError(message: string, { error: hinted }: Answer, explainer: Explainer): HintcheckError {
   const lead = hinted ? 'the server rejects the statement' : 'without its hints, the server rejects the statement';
-  const remark = skipped ? ` (line ${skipped.line}: ${skipped.message})` : '';
+  const remarks = suspicionsOf(explainer).map((suspicion) => ` (${suspicion})`);
   const line = hinted?.message === message ? hinted.line : undefined;
-  return new HintcheckError('sql-error', `${lead}: ${message}${remark}`, { input: 'sql', line });
+  return new HintcheckError('sql-error', `${lead}: ${message}${remarks.join('')}`, { input: 'sql', line });
+}
+
+function suspicionsOf({ query: { tokens, warnings }, parameters }: Explainer): string[] {
+  const placeholder = parameters ? undefined : tokens.find(({ type }) => type === 'parameter');
+  return [
+    ...warnings.slice(0, 1).map(({ line, message }) => `line ${line}: ${message}`),
+    ...(placeholder ? [`if ${placeholder.text} is a placeholder, ${GIVE_VALUES}`] : []),
+  ];
 }
 
 /** Puts the hints back one by one, so that it also finds two bad ones, and one that is bad only beside another. */

@@ -8,6 +8,8 @@ import type { Bound, Wire } from './wires/wire.js';
 /** `$1`, `:name`, or MyBatis's `#{name, jdbcType=…}`. */
 const NAME = /^(?:[$:]|#\{\s*)(?<name>[^\s,}]*)/;
 
+export const GIVE_VALUES = 'give values with --params, or with parameters: in the config';
+
 /** Puts a case's values in the places of a statement's placeholders, as data. */
 export function bind(sql: string, parameters: ParameterCase | undefined, wire: Wire): Bound {
   const given = new Map(entriesOf(parameters ?? {}));
@@ -18,7 +20,7 @@ export function bind(sql: string, parameters: ParameterCase | undefined, wire: W
   const edits = placeholders.map((token, index) => {
     const name = nameOf(token) ?? String(index + 1);
     const value = given.get(name);
-    if (value === undefined) throw badCase(`${token.text} has no value: give one with --params`);
+    if (value === undefined) throw badCase(`${token.text} has no value: ${GIVE_VALUES}`);
     const text = texts.get(name) ?? wire.place(value, values);
     texts.set(name, text);
     return replacing(token, /[\w$]/.test(sql[token.start - 1] ?? '') ? ` ${text}` : text);

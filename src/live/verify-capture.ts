@@ -12,9 +12,14 @@ export function verifyCapture(capture: LiveCapture, { trees }: { readonly trees?
   const input = { before, after, sql, advice, dialect, engineVersion };
   const result = verify({ ...input, trees });
   const warnings = [...capture.warnings, ...result.warnings];
-  if (culprits.length === 0) return { ...result, warnings };
+  if (!capture.rejected || (culprits.length === 0 && advice === undefined)) return { ...result, warnings };
 
-  const blamed = new Map(culprits.map(({ index, after }) => [index, verify({ ...input, after }).hints[index]]));
+  // Where no hint causes the error, the advice does: its reports are those without a place in the SQL.
+  const blamed = new Map(
+    culprits.length > 0
+      ? culprits.map(({ index, after }) => [index, verify({ ...input, after }).hints[index]])
+      : [...result.hints.entries()].filter(([, { position }]) => !position),
+  );
   const names = listed([...blamed.values()].flatMap((hint) => hint?.text ?? []));
   const cause: Cause = { code: 'statement-rejected', message: `the statement fails because of ${names}` };
   return { ...result, warnings, hints: result.hints.map((hint, index) => blamed.get(index) ?? bystander(hint, cause)) };

@@ -1,0 +1,201 @@
+import { existsSync, writeFileSync } from 'node:fs';
+import pg from 'pg';
+import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { diff, openPlanner, pin, pinAndProve, type RunInput, run, verify, verifyCapture } from '../../src/index.js';
+import { DEPOT, dice, randomQuery } from './depot.js';
+import { type JsonNode, randomHint } from './judge.js';
+import { cli, describeOn, sql } from './servers.js';
+
+const JOIN = 'SELECT p.id, s.tier FROM parcels p JOIN senders s ON s.id = p.sender_id';
+const QUERIES = Number(process.env.HINTCHECK_TEST_QUERIES ?? 300);
+
+describeOn('HINTCHECK_TEST_URL', 'pg_hint_plan', (url) => {
+  const setup = ["LOAD 'pg_hint_plan'", 'SET search_path = depot'];
+  const flags = ['--url', url, ...setup.flatMap((statement) => ['--setup', statement])];
+  const ask = (sql: string, more: Partial<RunInput> = {}) => run({ url, setup, sql, ...more });
+  const planner = async (...more: string[]) => {
+    const opened = await openPlanner({ url, setup: [...setup, ...more] });
+    onTestFinished(opened.close);
+    return opened;
+  };
+  beforeAll(async () => {
+    await sql(url, DEPOT);
+  });
+
+  test('judges each hint, with the log', async () => {
+    const { hints } = await ask(`/*+ MergeJoin(p s) SeqScan(parcels) NoBitmapScan(s) */ ${JOIN}`);
+    expect(hints.map(({ verdict, engineSays }) => [verdict, engineSays])).toEqual([
+      ['effective', 'used'],
+      ['ignored', 'unused'],
+      ['redundant', 'used'],
+    ]);
+  });
+
+  test('hints that are switched off stay off, also in the saved plan', async () => {
+    const hinted = `/*+ HashJoin(p s) */ ${JOIN}`;
+    const result = await ask(hinted, { setup: [...setup, 'SET pg_hint_plan.enable_hint = off'], prune: true });
+    const cause = { code: 'hints-disabled', message: 'pg_hint_plan.enable_hint is off on this connection' };
+    expect(result.hints).toMatchObject([{ verdict: 'ignored', cause }]);
+    expect(result.pruned).toBeUndefined();
+    expect(verify({ ...result.plans, sql: hinted }).hints).toMatchObject([{ verdict: 'ignored', cause }]);
+  });
+
+  test("the server's own log of statements stays out of the plans", async () => {
+    const logging = ["SET log_statement = 'all'", 'SET log_duration = on'];
+    const { plans } = await ask(`/*+ MergeJoin(p s) */ ${JOIN}`, { setup: [...setup, ...logging] });
+    expect(plans.after).not.toMatch(/EXPLAIN|duration/);
+  });
+
+  test('an error belongs to the hint that causes it', async () => {
+    const { hints } = await ask(`/*+ MergeJoin(p s) */ ${JOIN.replace('JOIN', 'JOIN [shuffle]')}`);
+    expect(hints.map(({ cause }) => cause)).toMatchObject([
+      { message: 'the statement fails because of [shuffle]' },
+      { code: 'foreign-hint' },
+    ]);
+  });
+
+  test('each case of parameters has its own verdicts, and the worst leads', async () => {
+    const result = await ask('/*+ SeqScan(p) */ SELECT * FROM parcels p WHERE id < $1', { cases: [[90000], [5]] });
+    expect(result.cases?.map(({ hints }) => hints[0].verdict)).toEqual(['redundant', 'effective']);
+    expect(result.hints[0].verdict).toBe('effective');
+  });
+
+  describe('which hint did it', () => {
+    const overHinted = `/*+ NoHashJoin(p s) NoSeqScan(s) IndexScan(s senders_pkey) */ ${JOIN}`;
+    const withSetting = '/*+ NoIndexScan(p) Set(work_mem 8MB) */ SELECT * FROM parcels p WHERE id = 7';
+
+    test('--each', async () => {
+      const { each } = await ask(withSetting, { each: true });
+      expect(each).toMatchObject([
+        { hint: 'NoIndexScan(p)', effect: 'changes-plan', changes: [{ kind: 'scan' }] },
+        { hint: 'Set(work_mem 8MB)', effect: 'unseen' },
+      ]);
+    });
+
+    test('of two hints that cover for each other, --prune keeps the one that is read', async () => {
+      const hinted = '/*+ BitmapScan(p parcels_pkey) BitmapScan(p) */ SELECT * FROM parcels p WHERE id = 7';
+      const { each, pruned } = await ask(hinted, { each: true, prune: true });
+      expect(each?.map(({ effect }) => effect)).toEqual(['none', 'none']);
+      expect(pruned).toMatchObject({ needed: ['BitmapScan(p)'], removed: ['BitmapScan(p parcels_pkey)'] });
+    });
+
+    test('--prune keeps a setting, and a hint that one case needs', async () => {
+      const hinted = '/*+ SeqScan(p) Set(enable_mergejoin off) */ SELECT * FROM parcels p WHERE id < $1';
+      const prunedFor = async (...cases: number[][]) => (await ask(hinted, { prune: true, cases })).pruned;
+      expect(await prunedFor([90000])).toMatchObject({
+        removed: ['SeqScan(p)'],
+        unseen: ['Set(enable_mergejoin off)'],
+      });
+      expect(await prunedFor([90000], [5])).toMatchObject({ needed: ['SeqScan(p)'], patch: '' });
+    });
+
+    test.each(['\n', '\r\n'])('the patch applies, and keeps the plan (%j)', async (end) => {
+      const box = cli({ 'q.sql': `SET work_mem = '8MB';${end}${overHinted.replace('*/ ', `*/${end}`)};${end}` });
+      const { stdout, stderr } = await box.run(['run', 'q.sql', '--prune', ...flags]);
+      expect(stderr).toContain('The fewest hints found');
+      expect(box.spawn('git', ['apply'], stdout).status).toBe(0);
+      const pruned = await ask(String(box.read('q.sql')), { prune: true });
+      expect(pruned.hints.length).toBeLessThan(3);
+      expect(pruned.pruned?.patch).toBe('');
+      expect(diff({ before: (await ask(overHinted)).plans.after, after: pruned.plans.after }).changes).toEqual([]);
+    });
+  });
+
+  test('--save writes what verify reads, and overwrites only when asked', async () => {
+    const box = cli({ 'q.sql': `/*+ MergeJoin(p s) */ ${JOIN}` });
+    const save = ['run', 'q.sql', '--save', 'plans', '--format', 'json', ...flags];
+    const { hints } = JSON.parse((await box.run(save)).stdout);
+    const saved = await box.run('verify plans/q.before.txt plans/q.after.txt --sql q.sql -f json'.split(' '));
+    expect(JSON.parse(saved.stdout).hints).toEqual(hints);
+    writeFileSync(box.path('plans/q.after.txt'), 'mine');
+    expect(await box.run(save)).toMatchObject({ status: 2, stderr: expect.stringContaining('--force') });
+    expect(String(box.read('plans/q.after.txt'))).toBe('mine');
+    expect((await box.run([...save, '--force'])).status).toBe(0);
+    expect(String(box.read('plans/q.after.txt'))).toContain('Merge Join');
+    await box.run([...save, '--params', '[]', '--params', '[]']);
+    expect(existsSync(box.path('plans/q.case2.after.txt'))).toBe(true);
+  });
+
+  describe('pin --url', () => {
+    const mergePlan = async () => (await ask(`/*+ MergeJoin(p s) */ ${JOIN}`)).plans.after;
+
+    test('proves its hints', async () => {
+      const box = cli({ 'q.sql': JOIN, 'good.txt': await mergePlan() });
+      expect(await box.run(['pin', 'good.txt', '--sql', 'q.sql', ...flags])).toMatchObject({
+        status: 0,
+        stdout: expect.stringContaining('MergeJoin('),
+        stderr: expect.stringContaining('with them the server gives it'),
+      });
+    });
+
+    test("pins today's plan where it is given none", async () => {
+      expect((await pinAndProve({ url, setup, sql: JOIN })).proof).toMatchObject({ holds: true, unforced: true });
+    });
+
+    test('fails where the plan cannot come back', async () => {
+      const plan = (await mergePlan()).replaceAll('parcels_sender', 'parcels_dropped');
+      const result = await cli({ 'q.sql': JOIN, 'good.txt': plan }).run([
+        'pin',
+        'good.txt',
+        '--sql',
+        'q.sql',
+        ...flags,
+      ]);
+      expect(result).toMatchObject({ status: 1, stderr: expect.stringContaining('not proven') });
+    });
+  });
+
+  test('pin brings a plan back after the costs change', { timeout: 600_000 }, async () => {
+    const costs = ['random_page_cost = 0.5', 'seq_page_cost = 6', 'cpu_operator_cost = 0.0002', "work_mem = '64kB'"];
+    const [usual, changed] = [await planner(), await planner(...costs.map((cost) => `SET ${cost}`))];
+    const roll = dice(1);
+    const [moved, lost] = [[] as string[], [] as string[]];
+    for (let index = 0; index < QUERIES; index++) {
+      const { sql } = randomQuery(roll);
+      const plan = (await usual.capture(sql)).after;
+      const pinned = pin({ plan, sql, engineVersion: usual.engineVersion });
+      const { before, after } = await changed.capture(pinned.sql ?? '');
+      const changesTo = (other: string) => diff({ before: plan, after: other, sql }).changes;
+      if (changesTo(before).length > 0) moved.push(sql);
+      const changes = changesTo(after).map(({ kind, message }) => `[${kind}] ${message}`);
+      if (changes.length > 0)
+        lost.push([pinned.sql, ...changes, ...pinned.warnings.map(({ message }) => `warned: ${message}`)].join('\n'));
+    }
+    process.stderr.write(`The new costs moved ${moved.length} of ${QUERIES} plans; pinned, ${lost.length} differ.\n`);
+    expect(moved.length).toBeGreaterThan(QUERIES / 2);
+    expect(lost.length / QUERIES, lost.slice(0, 3).join('\n\n')).toBeLessThan(0.12);
+  });
+
+  test('verdicts agree with the JSON plans and the log', { timeout: 600_000 }, async () => {
+    const live = await planner();
+    const client = new pg.Client(url);
+    await client.connect();
+    onTestFinished(() => client.end());
+    await client.query(setup.join(';'));
+    const jsonPlan = async (sql: string): Promise<JsonNode> =>
+      (await client.query(`EXPLAIN (FORMAT JSON) ${sql}`)).rows[0]['QUERY PLAN'][0].Plan;
+    const roll = dice(2);
+    const verdicts = new Set<string>();
+    const wrong: string[] = [];
+    for (let index = 0; index < QUERIES; index++) {
+      const { sql, relations } = randomQuery(roll);
+      const hints = Array.from({ length: 1 + roll.below(3) }, () => randomHint(roll, relations));
+      const hinted = `/*+ ${hints.map(({ text }) => text).join(' ')} */ ${sql}`;
+      const [before, after, capture] = [await jsonPlan(sql), await jsonPlan(hinted), await live.capture(hinted)];
+      const withoutLog = capture.after.slice(capture.after.lastIndexOf('\n\n') + 1);
+      const [logged, unlogged] = [verifyCapture(capture).hints, verifyCapture({ ...capture, after: withoutLog }).hints];
+      for (const [at, { text, holds }] of hints.entries()) {
+        const passing = holds(before) ? 'redundant' : 'effective';
+        for (const { verdict, cause, engineSays = 'used' } of [logged[at], unlogged[at]]) {
+          const expected = holds(after) && engineSays === 'used' ? passing : 'failed';
+          verdicts.add(verdict);
+          // Of two like hints one is overridden, although the plan has what both ask for.
+          const agrees = cause ? expected === 'failed' || cause.code === 'overridden' : verdict === expected;
+          if (!agrees) wrong.push(`${text} is ${verdict}, not ${expected}: ${hinted}`);
+        }
+      }
+    }
+    expect([...verdicts]).toEqual(expect.arrayContaining(['effective', 'redundant', 'ignored']));
+    expect(wrong).toEqual([]);
+  });
+});

@@ -1,0 +1,148 @@
+// Servers that speak each wire and answer from a script, for the engines that cannot run in a test.
+import { once } from 'node:events';
+import { createServer, type Socket } from 'node:net';
+import { onTestFinished } from 'vitest';
+
+/** Rows of one column, an error, a connection that drops, or no answer at all. */
+export type Answer = { rows?: string; notices?: string[]; error?: string } | 'drop' | 'hang';
+
+/** The first entry that matches a statement answers it; with none, the statement is an error. */
+export type Script = [RegExp, Answer][];
+
+type Respond = (statement: string, values?: string[]) => Exclude<Answer, string> | undefined;
+
+async function listen(scheme: string, script: Script, speak: (socket: Socket, respond: Respond) => void) {
+  const received: string[] = [];
+  const sockets = new Set<Socket>();
+  const server = createServer((socket) => {
+    sockets.add(socket.setNoDelay().on('error', () => {}));
+    speak(socket, (statement, values = []) => {
+      received.push(values.length > 0 ? `${statement} <- ${values.join(' | ')}` : statement);
+      const answer = script.find(([pattern]) => pattern.test(statement))?.[1] ?? { error: 'unknown statement' };
+      if (answer === 'drop') socket.destroy();
+      return typeof answer === 'string' ? undefined : answer;
+    });
+  }).listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  onTestFinished(() => {
+    for (const socket of sockets) socket.destroy();
+    server.close();
+  });
+  const { port } = server.address() as { port: number };
+  return { url: `${scheme}://ann:hunter2@127.0.0.1:${port}/depot`, received, sockets };
+}
+
+/** Hands over each message of the stream; `sizeOf` reads a message's length from its head. */
+function frame(socket: Socket, sizeOf: (head: Buffer) => number, handle: (message: Buffer) => void) {
+  let pending = Buffer.alloc(0);
+  socket.on('data', (chunk) => {
+    pending = Buffer.concat([pending, chunk]);
+    while (pending.length >= 5 && pending.length >= sizeOf(pending)) {
+      const size = sizeOf(pending);
+      handle(pending.subarray(0, size));
+      pending = pending.subarray(size);
+    }
+  });
+}
+
+function integer(value: number, size: number) {
+  const bytes = Buffer.alloc(size);
+  bytes.writeUIntBE(value, 0, size);
+  return bytes;
+}
+
+const joined = (parts: (string | Buffer)[]) => Buffer.concat(parts.map((part) => Buffer.from(part)));
+const linesOf = (rows?: string) => rows?.trimEnd().split('\n') ?? [];
+
+const SSL_REQUEST = 80_877_103;
+const CANCEL_REQUEST = 80_877_102;
+
+/** It speaks only the extended protocol, so a simple query gets no answer. */
+export function replayPostgres(script: Script) {
+  return listen(
+    'postgres',
+    [...script, [/^(BEGIN|ROLLBACK|SELECT pg_catalog.set_config|CANCEL)/, {}]],
+    (socket, respond) => {
+      const send = (type: string, ...parts: (string | Buffer)[]) =>
+        socket.write(joined([type, integer(joined(parts).length + 4, 4), ...parts]));
+      let [started, statement, values] = [false, '', [] as string[]];
+      const greet = (code: number) => {
+        if (code === SSL_REQUEST) return socket.write('N');
+        if (code === CANCEL_REQUEST) return respond('CANCEL') && socket.end();
+        started = true;
+        return [send('R', integer(0, 4)), send('K', integer(7, 4), integer(8, 4)), send('Z', 'I')];
+      };
+      const execute = () => {
+        const answer = respond(statement, values);
+        if (!answer) return;
+        for (const notice of answer.notices ?? []) send('N', 'SLOG\0M', notice, '\0\0');
+        if (answer.error) send('E', 'SERROR\0CXX000\0M', answer.error, '\0\0');
+        else send('T', integer(1, 2), 'column\0', Buffer.alloc(6), integer(25, 4), Buffer.alloc(8));
+        for (const row of linesOf(answer.rows)) send('D', integer(1, 2), integer(Buffer.byteLength(row), 4), row);
+        if (!answer.error) send('C', 'EXPLAIN\0');
+        send('Z', 'I');
+      };
+      frame(
+        socket,
+        (head) => (started ? head.readInt32BE(1) + 1 : head.readInt32BE(0)),
+        (message) => {
+          const type = String.fromCharCode(message[0]);
+          if (!started) greet(message.readInt32BE(4));
+          else if (type === 'P') statement = message.toString('utf8', 6, message.indexOf(0, 6));
+          else if (type === 'B') values = boundValues(message);
+          else if (type === 'S') execute();
+          else if (type === 'X') socket.end();
+        },
+      );
+    },
+  );
+}
+
+function boundValues(bind: Buffer) {
+  let at = 9 + 2 * bind.readInt16BE(7);
+  const count = bind.readInt16BE(at);
+  at += 2;
+  return Array.from({ length: count }, () => {
+    const start = at + 4;
+    at = start + Math.max(0, bind.readInt32BE(at));
+    return bind.toString('utf8', start, at);
+  });
+}
+
+const OK = Buffer.from([0, 0, 0, 2, 0, 0, 0]);
+const EOF = Buffer.from([0xfe, 0, 0, 2, 0]);
+const [COM_QUIT, COM_QUERY] = [1, 3];
+const sized = (text: string) => joined([Buffer.from([0xfc]), integer(Buffer.byteLength(text), 2).reverse(), text]);
+
+// Protocol 10, connection 41, and the capabilities PROTOCOL_41, CONNECT_WITH_DB, SECURE_CONNECTION and PLUGIN_AUTH.
+const GREETING = joined([
+  '\n5.7.99\0',
+  Buffer.from([41, 0, 0, 0]),
+  'saltsalt\0',
+  Buffer.from([0x08, 0x82, 33, 2, 0, 0x08, 0, 21]),
+  Buffer.alloc(10),
+  'saltsaltsalt\0mysql_native_password\0',
+]);
+const COLUMN = joined(['\x03def\0\0\0\x01c\x01c', Buffer.from([12, 33, 0, 255, 255, 0, 0, 253, 0, 0, 0, 0, 0])]);
+
+export function replayMysql(script: Script) {
+  return listen('mysql', [...script, [/^KILL QUERY/, {}]], (socket, respond) => {
+    const send = (first: number, payloads: Buffer[]) => {
+      for (const [index, payload] of payloads.entries())
+        socket.write(joined([integer(payload.length, 3).reverse(), integer((first + index) % 256, 1), payload]));
+    };
+    send(0, [GREETING]);
+    frame(
+      socket,
+      (head) => head.readUIntLE(0, 3) + 4,
+      (packet) => {
+        if (packet[3] === 1) return send(2, [OK]);
+        if (packet[4] === COM_QUIT) return socket.end();
+        const answer = packet[4] === COM_QUERY ? respond(packet.toString('utf8', 5)) : undefined;
+        if (!answer) return;
+        if (answer.error) return send(1, [joined([Buffer.from([0xff, 0x51, 0x04]), '#HY000', answer.error])]);
+        send(1, answer.rows ? [Buffer.from([1]), COLUMN, EOF, ...linesOf(answer.rows).map(sized), EOF] : [OK]);
+      },
+    );
+  });
+}
