@@ -1,7 +1,7 @@
 import type { Demand } from '../hints/demands.js';
 import { ignored } from '../hints/hint.js';
 import { hintPlanLanguage } from '../hints/languages/hint-plan.js';
-import { firstCommentOnly, marker, noInnerComment } from '../hints/rules/comments.js';
+import { firstCommentOnly, marker, noInnerComment, plainBlanks } from '../hints/rules/comments.js';
 import { conflicts, sameLevel } from '../hints/rules/conflicts.js';
 import { methodFitsGporca, needsEquality } from '../hints/rules/feasibility.js';
 import { joinsFitOneTree } from '../hints/rules/one-tree.js';
@@ -137,6 +137,7 @@ export function cloudberry({ optimizer }: Variant): Dialect {
       firstCommentOnly(() => 'statement'),
       nearStatementStart,
       noInnerComment,
+      plainBlanks,
       syntax,
       shared.lastSettingWins,
       knownSettings({ ...shared.SETTINGS, ...switches }),

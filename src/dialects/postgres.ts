@@ -1,7 +1,13 @@
 import type { Demand } from '../hints/demands.js';
 import type { HintLanguage } from '../hints/hint.js';
 import { hintPlanLanguage } from '../hints/languages/hint-plan.js';
-import { firstCommentOnly, marker, noInnerComment, secondCommentIsError } from '../hints/rules/comments.js';
+import {
+  firstCommentOnly,
+  marker,
+  noInnerComment,
+  plainBlanks,
+  secondCommentIsError,
+} from '../hints/rules/comments.js';
 import { sameLevel } from '../hints/rules/conflicts.js';
 import { needsEquality, withinCollapseLimit } from '../hints/rules/feasibility.js';
 import { flatLeadingDropsOtherMethods, joinsFitOneTree } from '../hints/rules/one-tree.js';
@@ -51,6 +57,7 @@ export function postgres(variant: Variant): Dialect {
       notInView(),
       notOnExecute,
       ...commentRules(variant),
+      plainBlanks,
       syntax,
       ...disableIndexRules(variant),
       shared.lastSettingWins,

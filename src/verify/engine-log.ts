@@ -6,6 +6,7 @@ import type { Hint } from '../hints/hint.js';
 import type { EngineLog, LogEntry } from '../input/types.js';
 
 const REJECTED_SETTING = /parameter "(?<name>[^"]+)"/;
+const REJECTED_KEYWORD = /Unrecognized hint keyword "(?<keyword>[^"]+)"/;
 const REJECTED_WORKERS = /number of workers = (?<workers>\d+) is larger/;
 
 /** The kinds of hint that a log lists without fail. pg_hint_plan's own lists every kind. */
@@ -60,14 +61,15 @@ export function matchLog(
     } else assign(sole(twins.filter(isStanding)), sole(entries.filter(({ status }) => status !== 'duplicate')));
   }
   for (const { text, detail = '', line } of log.messages) {
-    const hint = hints.findLast(({ demand }) => isRejected(demand, `${text} ${detail}`));
-    const message = REJECTED_WORKERS.test(detail) ? detail : text;
+    const hint = hints.findLast((one) => isRejected(one, `${text} ${detail}`));
+    const message = detail && text.includes('hint syntax error') ? detail : text;
     if (hint) matches.set(hint, { text: hint.text, status: 'error', source: 'pg_hint_plan', message, line });
   }
   return matches;
 }
 
-function isRejected(demand: Demand | undefined, complaint: string): boolean {
+function isRejected({ demand, keyword }: Hint, complaint: string): boolean {
+  if (demand && REJECTED_KEYWORD.exec(complaint)?.groups?.keyword === keyword) return true;
   if (demand?.kind === 'parallel') return REJECTED_WORKERS.exec(complaint)?.groups?.workers === String(demand.workers);
   const rejected = REJECTED_SETTING.exec(complaint)?.groups?.name?.toLowerCase();
   return assignmentsOf(demand).some(({ name }) => name === rejected);
@@ -81,7 +83,7 @@ export function omittedFrom(log: EngineLog, dialect: Dialect): (hint: Hint) => b
   return (hint) => {
     const identities = hint.demand ? identitiesOf(hint) : [];
     const belongs = LISTED_KINDS[entry.source]?.some((kind) => kind === hint.demand?.kind) ?? true;
-    return belongs && identities.length > 0 && !identities.some((identity) => listed.has(identity));
+    return belongs && !identities.every((identity) => listed.has(identity));
   };
 }
 

@@ -94,7 +94,10 @@ function readLeading(text: string, call: Call): Hint {
   if (!tree) return hintOf(call, { flaw: invalid('syntax-error', 'the braces do not pair') });
   if (tree.names.length < 2)
     return hintOf(call, { flaw: ignored('wrong-arguments', 'LEADING needs at least two relations') });
-  return hintOf(call, { demand: joinOrderOf(tree, true), names: tree.names });
+  const methods = tokens.filter(({ text }) => wishFor(text)).length;
+  const isStray = methods > tree.steps.filter(({ wish }) => wish).length;
+  const stray = ignored('wrong-arguments', 'a method stands between two operands, once and without brackets');
+  return hintOf(call, { demand: joinOrderOf(tree, true), names: tree.names, flaw: isStray ? stray : undefined });
 }
 
 function inSkew(tokens: readonly Token[], index: number): boolean {

@@ -46,6 +46,31 @@ export const noInnerComment: Rule = eachComment(({ body }, { sql, language }) =>
   return ignored('nested-comment', 'a comment inside the hint comment voids its hints', { fix });
 });
 
+const ODD_BLANK = /[^\S \t-\r]/g;
+
+/**
+ * pg_hint_plan takes a no-break space for a letter. A statement with such blanks outside the comment too cannot have
+ * run as it is, so there they come from the paste.
+ */
+export const plainBlanks: Rule = eachComment(({ start, end, text }, { sql, statement }) => {
+  const unquoted = text.replace(/"[^"]*"/g, (name) => '_'.repeat(name.length));
+  const blanks = Array.from(unquoted.matchAll(ODD_BLANK), ({ index }) => ({
+    start: start + index,
+    end: start + index + 1,
+  }));
+  if (blanks.length === 0) return undefined;
+  if ((sql.slice(statement?.start, start) + sql.slice(end, statement?.end)).search(ODD_BLANK) >= 0) return undefined;
+  const fix = fixOf(
+    'write plain blanks',
+    blanks.map((blank) => replacing(blank, ' ')),
+    'safe',
+  );
+  return invalid('syntax-error', 'the comment holds a no-break space, which separates nothing', {
+    fix,
+    force: 'likely',
+  });
+});
+
 function merging(sql: string, comment: HintComment, into: HintComment): Fix {
   const hints = sql.slice(comment.body.start, comment.body.end).trim();
   const lead = /\s/.test(sql[into.body.end - 1] ?? '') ? '' : ' ';
