@@ -1,0 +1,52 @@
+import { expect, test } from 'vitest';
+import { type DialectName, fixSql, lint } from '../../src/index.js';
+
+/** Odd spacing and characters, which no fix may touch. */
+const PROLOGUE = "\uFEFFSELECT  'é 😀' ;\r\n\r\n";
+const FROM = 'FROM  orders o\r\n\tJOIN customers c ON c.id = o.customer_id ;  \r\n';
+
+const cases: [DialectName, string, string][] = [
+  ['postgres', `/*+ SeqScan(orders) */ SELECT 1 ${FROM}`, `/*+ SeqScan(o) */ SELECT 1 ${FROM}`],
+  [
+    'postgres',
+    `/*+ SeqScan(O),NestLoop(orders,c) */ SELECT 1 ${FROM}`,
+    `/*+ SeqScan(o) NestLoop(o c) */ SELECT 1 ${FROM}`,
+  ],
+  [
+    'postgres',
+    `SELECT o.* /*+ SeqScan(o) */ /*+ SeqScan(c) */ ${FROM}`,
+    `/*+ SeqScan(o) SeqScan(c) */ SELECT o.* ${FROM}`,
+  ],
+  [
+    'cloudberry',
+    `/*+ Set(jit = off) Rows(o c # 5) */ SELECT 1 ${FROM}`,
+    `/*+ Set(jit off) Rows(o c #5) */ SELECT 1 ${FROM}`,
+  ],
+  ['hologres', `/*+ Leading(c orders) */ SELECT 1 ${FROM}`, `SELECT /*+HINT Leading(c o) */ 1 ${FROM}`],
+  ['doris', `/*+ LEADING(o SHUFFLE c) */ SELECT 1 ${FROM}`, `SELECT /*+ LEADING(o shuffle c) */ 1 ${FROM}`],
+  ['doris', 'SELECT 1 FROM a JOIN /*+ broadcast */ b ON true', 'SELECT 1 FROM a JOIN [broadcast] b ON true'],
+  ['starrocks', 'SELECT 1 FROM a JOIN b [BUCKET] ON true', 'SELECT 1 FROM a JOIN [BUCKET] b ON true'],
+  ['starrocks', 'SELECT /*+ SET_VAR(a=1) SET_VAR(b=2) */ 1', 'SELECT /*+ SET_VAR(a=1) */ /*+ SET_VAR(b=2) */ 1'],
+];
+
+test.each(cases)('%s mends %j and changes nothing else', (dialect, faulty, mended) => {
+  const { sql } = fixSql({ sql: PROLOGUE + faulty, dialect });
+  expect(sql).toBe(PROLOGUE + mended);
+  expect(lint({ sql, dialect }).hints.filter(({ verdict }) => verdict !== 'ok')).toEqual([]);
+});
+
+test.each<[DialectName, string]>([
+  ['postgres', `/* SeqScan(o) */ SELECT 1 ${FROM}`],
+  ['postgres', `/*+ HashJion(o c) */ SELECT 1 ${FROM}`],
+  ['postgres', `/*+ SeqScan(o) IndexScan(o) */ SELECT 1 ${FROM}`],
+  ['hologres', 'MERGE /*+HINT Leading(o c) */ INTO orders o USING customers c ON true'],
+  ['starrocks', `/*+ HashJoin(o c) */ SELECT 1 ${FROM}`],
+  ['postgres', `{% if a %}/*+ SeqScan(o) */{% else %}/*+ IndexScan(o) */{% endif %} SELECT 1 ${FROM}`],
+])('%s leaves a guess to the reader: %j', (dialect, sql) => {
+  expect(fixSql({ sql, dialect })).toEqual({ sql, applied: [] });
+});
+
+test('a hint has its line and column', () => {
+  const [hint] = lint({ sql: `${PROLOGUE}  /*+ SeqScan(orders) */ SELECT 1 ${FROM}`, dialect: 'postgres' }).hints;
+  expect(hint?.position).toEqual({ input: 'sql', line: 3, column: 7, endLine: 3, endColumn: 22 });
+});
