@@ -20,6 +20,8 @@ describeOn('HINTCHECK_TEST_URL', 'pg_hint_plan', (url) => {
   };
   beforeAll(async () => {
     await sql(url, DEPOT);
+    // Otherwise autovacuum may make index-only scans cheaper in the middle of a test.
+    await sql(url, 'VACUUM depot.hubs, depot.vans, depot.senders, depot.parcels, depot.stops');
   });
 
   test('judges each hint, with the log', async () => {
