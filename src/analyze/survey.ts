@@ -1,4 +1,5 @@
-import type { BoundPlan, Loaded } from '../load/index.js';
+import type { BoundPlan } from '../load/bound-plan.js';
+import type { Loaded } from '../load/index.js';
 import { type Context, contextsOf } from '../plan/contexts.js';
 import { keysOf, subjectOf } from '../plan/keys.js';
 import { partsOf } from '../plan/parts.js';

@@ -8,7 +8,7 @@ import type { SqlSyntax } from '../sql/lexer.js';
 import { isPlannedApart } from '../sql/structure.js';
 import type { Block, Named, Query, Relation, Statement } from '../sql/types.js';
 import { NameBinder } from './by-name.js';
-import { type Operand, OutlineBinder, type OutlineSource } from './by-outline.js';
+import { type AssumedView, type Operand, OutlineBinder, type OutlineSource } from './by-outline.js';
 import { failing, isUnbound, type Places, type Unbound, undecided } from './types.js';
 
 export interface BinderSource extends Pick<OutlineSource, 'skeleton' | 'conditions'> {
@@ -92,6 +92,10 @@ export class Binder {
   /** The statement's name for each leaf whose relation is certain, where the plan has none of its own. */
   statementNames(): ReadonlyMap<Leaf, string> {
     return (this.printsAliases ? undefined : this.#byOutline?.().settledNames()) ?? new Map();
+  }
+
+  assumedView(): AssumedView | undefined {
+    return this.printsAliases ? undefined : this.#byOutline?.().assumedView();
   }
 
   /** What hints can name in a plan that prints aliases: its relations, subqueries and single partitions. */

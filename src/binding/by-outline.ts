@@ -27,6 +27,11 @@ interface Request {
   readonly amongViews: boolean;
 }
 
+export interface AssumedView {
+  readonly table: string;
+  readonly leaves: readonly Leaf[];
+}
+
 const UNTOLD = undecided('ambiguous-binding', 'the plan does not show which scan is which relation');
 
 /** Ties a statement's relations to a plan that may name only their tables. */
@@ -57,6 +62,13 @@ export class OutlineBinder {
       if (key !== undefined && relation && part?.kind === 'leaf') names.set(part, relation.name);
     }
     return names;
+  }
+
+  /** The one table that the plan lacks is taken for a view, made of the tables that the statement lacks. */
+  assumedView(): AssumedView | undefined {
+    const { missing, unexplained, hasSurplus } = this.#candidates;
+    const table = sole(missing)?.relation?.table;
+    return table !== undefined && unexplained.length > 0 && !hasSurplus ? { table, leaves: unexplained } : undefined;
   }
 
   bind(operands: readonly Operand[]): Places {
@@ -133,7 +145,6 @@ export class OutlineBinder {
   #bindingIn(solution: Solution, { operands, anchor, amongViews }: Request): Binding | Unbound {
     const absent = concat(operands).find((unit) => solution(unit)?.[0] === ABSENT);
     if (absent) return failing('relation-removed', `the plan does not read ${absent.relation?.name}`, true);
-    // A view is made of the tables that the statement lacks.
     const ofView = amongViews ? [] : this.#candidates.unexplained;
     const parts = operands.map((units) =>
       concat(units.map((unit) => (solution(unit) as Part[] | undefined) ?? ofView)),

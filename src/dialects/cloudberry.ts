@@ -156,8 +156,8 @@ export function cloudberry({ optimizer }: Variant): Dialect {
     wishes: [],
     alsoRuledOut: optimizer === 'gporca' ? {} : { index: 'index-only' },
     settingMarks: [OPTIMIZER_SWITCH, ...(optimizer ? MARKS[optimizer] : [])],
-    settingsForJoinOf: (relations) =>
-      optimizer === 'planner' ? [{ name: 'optimizer', value: 'off' }, ...shared.plannerSettingsFor(relations)] : [],
+    settingsToPin: (_, relations) =>
+      optimizer === 'planner' ? [{ name: 'optimizer', value: 'off' }, ...shared.joinSettingsFor(relations)] : [],
     logOf: optimizer === 'gporca' ? 'gporca' : 'pg_hint_plan',
     collectsStatistics: 'ANALYZE',
     countsRowsPerSegment: true,

@@ -4,7 +4,7 @@ import type { HintLanguage } from '../hints/hint.js';
 import type { Naming } from '../hints/naming.js';
 import type { Rule } from '../hints/rules/rule.js';
 import type { SettingMark } from '../hints/settings.js';
-import type { DialectName, Optimizer, ScanMethod } from '../plan/types.js';
+import type { DialectName, Optimizer, Plan, ScanMethod } from '../plan/types.js';
 import type { SqlSyntax } from '../sql/lexer.js';
 import type { ServerProfile } from './server.js';
 
@@ -26,8 +26,8 @@ export interface Dialect {
   /** What a `No…Scan` hint rules out beside its own method. */
   readonly alsoRuledOut: Readonly<Partial<Record<ScanMethod, ScanMethod>>>;
   readonly settingMarks: readonly SettingMark[];
-  /** The settings without which hints on a join of this many relations are not obeyed. */
-  settingsForJoinOf?(relations: number): readonly Assignment[];
+  /** The settings that the hints for a plan depend on. `relations` is how many the largest of them names. */
+  settingsToPin?(plan: Plan, relations: number): readonly Assignment[];
   /** Its plans may have nothing that tells them from those of the engines built on it. */
   readonly printsUnmarkedPlans?: boolean;
   /** Only this optimizer's log speaks of the plan. */

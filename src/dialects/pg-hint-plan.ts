@@ -144,7 +144,7 @@ export const SETTINGS: Readonly<Record<string, SettingType>> = {
 const GEQO_THRESHOLD = 12;
 
 /** Past the collapse limits the written order stands, and the genetic optimizer does not see join hints. */
-export function plannerSettingsFor(relations: number): Assignment[] {
+export function joinSettingsFor(relations: number): Assignment[] {
   const limits = relations > DEFAULT_COLLAPSE_LIMIT ? ['join_collapse_limit', 'from_collapse_limit'] : [];
   const geqo = relations >= GEQO_THRESHOLD ? [{ name: 'geqo', value: 'off' }] : [];
   return [...limits.map((name) => ({ name, value: String(relations) })), ...geqo];

@@ -1,4 +1,4 @@
-import type { Demand } from '../hints/demands.js';
+import type { Assignment, Demand } from '../hints/demands.js';
 import type { HintLanguage } from '../hints/hint.js';
 import { hintPlanLanguage } from '../hints/languages/hint-plan.js';
 import {
@@ -23,6 +23,8 @@ import {
   noRepeatedName,
 } from '../hints/rules/statement-names.js';
 import type { Cause } from '../hints/types.js';
+import type { Plan } from '../plan/types.js';
+import { nodesOf } from '../plan/walk.js';
 import { POSTGRES_SYNTAX } from '../sql/lexer.js';
 import { type Dialect, isAtLeast, type Variant } from './dialect.js';
 import * as shared from './pg-hint-plan.js';
@@ -82,7 +84,7 @@ export function postgres(variant: Variant): Dialect {
     alsoRuledOut: { index: 'index-only' },
     settingMarks: shared.PLANNER_MARKS,
     collectsStatistics: 'ANALYZE',
-    settingsForJoinOf: shared.plannerSettingsFor,
+    settingsToPin: (plan, relations) => [...shared.joinSettingsFor(relations), ...stayingSerial(plan)],
     printsUnmarkedPlans: true,
     checklist: shared.CHECKLIST,
     server,
@@ -125,4 +127,12 @@ function commentRules(variant: Variant): Rule[] {
         onlyIf('up to PostgreSQL 16', noInnerComment),
       ];
   }
+}
+
+/** A scan hint on a partition or on a branch of a UNION ALL can turn a serial plan parallel. */
+function stayingSerial({ root }: Plan): Assignment[] {
+  const nodes = nodesOf(root);
+  const isSerial = !nodes.some(({ kind }) => kind === 'exchange');
+  const appends = nodes.some(({ kind }) => kind === 'set-operation');
+  return isSerial && appends ? [{ name: 'max_parallel_workers_per_gather', value: '0' }] : [];
 }

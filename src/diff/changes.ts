@@ -1,5 +1,5 @@
 import { groupBy, unique } from '../collections.js';
-import { type DecisionKind, decisionsOf, NO_RUNTIME_FILTER, type StoredDecision } from '../plan/decisions.js';
+import { type DecisionKind, NO_RUNTIME_FILTER, type StoredDecision } from '../plan/decisions.js';
 import { relationsIn, subjectOf, withoutOccurrences } from '../plan/keys.js';
 import type { PlanView } from '../plan/view.js';
 import { JOIN_WORDS, MIXED, USING } from '../plan/wording.js';
@@ -52,7 +52,7 @@ function fromTo({ subject, before, after }: Telling): string {
 
 /** Where a plan is cut short, only the scans that both plans show can be compared. */
 export function changesBetweenPlans(before: PlanView, after: PlanView): Change[] {
-  const changes = changesBetween(decisionsOf(before), decisionsOf(after));
+  const changes = changesBetween(before.decisions(), after.decisions());
   if (!before.plan.incomplete && !after.plan.incomplete) return changes;
   return changes.filter((change) => change.kind === 'scan' && change.before && change.after);
 }

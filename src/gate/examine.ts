@@ -6,7 +6,7 @@ import type { LintResult } from '../lint/types.js';
 import { verifyCapture } from '../live/verify-capture.js';
 import { type Sources as ReadPlans, readPair } from '../load/captures.js';
 import { bindPair, enginesOf, type LoadedPair } from '../load/index.js';
-import { type Decision, decisionsOf } from '../plan/decisions.js';
+import type { Decision } from '../plan/decisions.js';
 import { evidencePlace, placesIn } from '../report/places.js';
 import { hintProblem, resultProblems } from '../report/problems.js';
 import type { Problem, Sources } from '../report/types.js';
@@ -76,7 +76,7 @@ function withPlans(query: Query, plans: Plans, sources: Sources): Examination {
     hints,
     issues: [...issues, ...findingIssues(query, pair, sources)],
     unmet: expect.flatMap((text) => checkExpectation(query, text, { read, pair, sources })),
-    decisions: decisionsOf(pair.after),
+    decisions: pair.after.decisions(),
     cost: totalCost(pair.after),
   };
 }

@@ -4,7 +4,7 @@ import type { Statement } from '../sql/types.js';
 import { findHints } from './find.js';
 import { type Hint, type HintLanguage, ignored } from './hint.js';
 import type { Session } from './rules/rule.js';
-import { NEW_SESSION, sessionAfter } from './session.js';
+import { sessionAfter, sessionOf } from './session.js';
 
 export interface HintedStatement {
   readonly statement: Statement;
@@ -19,8 +19,9 @@ export interface HintedStatement {
 export function readScript(sql: string, dialect: Dialect): HintedStatement[] {
   const { language } = dialect;
   const script: HintedStatement[] = [];
-  let session = NEW_SESSION;
-  for (const statement of outlineStatements(sql, dialect.sql)) {
+  const statements = outlineStatements(sql, dialect.sql);
+  let session = sessionOf(statements);
+  for (const statement of statements) {
     const hints = findHints(sql, statement, language);
     const previous = statement.tokens.length === 0 ? script.pop() : undefined;
     script.push(

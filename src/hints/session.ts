@@ -6,9 +6,16 @@ import type { Session } from './rules/rule.js';
 
 export const NEW_SESSION: Session = { views: new Set(), settings: new Map() };
 
-/** Follows the statements that later hints depend on: SET, RESET and CREATE VIEW. */
-export function sessionAfter({ tokens, view }: Statement, session: Session): Session {
-  if (view && !view.materialized) return { ...session, views: new Set(session.views).add(view.name) };
+/** What holds for all of a script's statements: a name that any of them makes a view of is one. */
+export function sessionOf(statements: readonly Statement[]): Session {
+  return {
+    ...NEW_SESSION,
+    views: new Set(statements.flatMap(({ view }) => (view && !view.materialized ? view.name : []))),
+  };
+}
+
+/** Follows SET and RESET, which later hints depend on. */
+export function sessionAfter({ tokens }: Statement, session: Session): Session {
   const verb = tokens[0]?.key;
   if (verb !== 'set' && verb !== 'reset') return session;
   const words = tokens.slice(/^(?:session|local|global)$/.test(tokens[1]?.key ?? '') ? 2 : 1);

@@ -16,7 +16,8 @@ const ESTIMATE = /\((?:cost=|actual (?:time|rows)=|never executed)/;
 /** Where a line was folded ahead of its estimates. */
 export const COST_ALONE: RegExp = /^\((?:cost=|actual )/;
 const SUBPLAN = /^(?:(?:Init|Sub)Plan\b|CTE \S)/;
-const DETAIL = /^(?:[\w-]{1,20} ){0,3}(?:Cond|Key|Filter|Output|Disabled|Buffers|Planned|Searches|Fetches|Window|Replaces|Relations): /;
+const DETAIL =
+  /^(?:[\w-]{1,20} ){0,3}(?:Cond|Key|Filter|Output|Disabled|Buffers|Planned|Searches|Fetches|Window|Replaces|Relations): /;
 export const FOOTER: RegExp =
   /^(?:(?:Planning|Execution)(?: [Tt]ime)?:|JIT:|Settings:|Optimizer(?: status)?:|Total runtime:|Trigger .{1,200}: time=|S\w+ statistics:|\*? ?\(slice\d+\) {2}|\w+ Plan Advice:)/;
 const HOLOGRES_REPORT = /^(?:\[(?:\d+:\d+ )?id=|ADVICE:|\[node id|Query id:|=+[a-z]+=+$|[\w -]{1,40} cost:\[)/;

@@ -1,6 +1,7 @@
 import { changesBetweenPlans } from '../diff/changes.js';
 import type { Change } from '../diff/types.js';
-import { type BoundPlan, loadPair } from '../load/index.js';
+import type { BoundPlan } from '../load/bound-plan.js';
+import { loadPair } from '../load/index.js';
 import { nodesOf } from '../plan/walk.js';
 import type { Explainer } from './explainer.js';
 

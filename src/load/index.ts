@@ -1,13 +1,8 @@
-import { Binder } from '../binding/binder.js';
-import { groupBy, memoize } from '../collections.js';
 import { type Dialect, dialectFor } from '../dialects/index.js';
-import { conditionsOf, factsOf } from '../explain-parsers/index.js';
 import type { EngineLog } from '../input/types.js';
-import { type Leaf, skeletonOf } from '../plan/skeleton.js';
-import type { DialectName, Plan, PlanNode } from '../plan/types.js';
-import type { PlanView } from '../plan/view.js';
+import type { DialectName, Plan } from '../plan/types.js';
 import type { Result, Warning } from '../results.js';
-import type { Statement } from '../sql/types.js';
+import { type BoundPlan, bindPlans } from './bound-plan.js';
 import { planOf, readOne, readPair, type Source, type Sources } from './captures.js';
 import { type Engines, possibleEngines } from './engines.js';
 import { requireSameQuery, sqlMismatch } from './same-query.js';
@@ -16,12 +11,6 @@ import { type Explained, explainedStatement, type GivenSql } from './statement.j
 export interface LoadOptions extends GivenSql {
   readonly dialect?: DialectName;
   readonly engineVersion?: string | number;
-}
-
-/** A plan with the statement's names tied to it. */
-export interface BoundPlan extends PlanView {
-  readonly binder: Binder;
-  readonly statement?: Statement;
 }
 
 export interface Loaded extends Pick<Result, 'warnings' | 'incomplete'> {
@@ -61,10 +50,7 @@ export function bindPair(sources: Sources, name: DialectName, options: LoadOptio
   const plans = [sources.after, ...(sources.before ? [sources.before] : [])].map((source) => asPlanOf(name, source));
   const dialect = dialectFor(name, options.engineVersion, plans[0]);
   const explained = explainedStatement(options, sources.after, dialect);
-  const [after, before] = withSharedNames(plans.map((plan) => bindPlan(plan, dialect, explained))) as [
-    BoundPlan,
-    BoundPlan?,
-  ];
+  const [after, before] = bindPlans(plans, dialect, explained?.statement) as [BoundPlan, BoundPlan?];
   const expectsView = explained?.hints.some(({ demand }) => demand?.kind === 'materialized-view') ?? false;
   if (before) requireSameQuery(before.skeleton, after.skeleton, sources.after.input, expectsView);
 
@@ -88,27 +74,4 @@ export function asPlanOf(dialect: DialectName, source: Source): Plan {
   if (plan.dialect === dialect) return plan;
   const { versions: _, ...rest } = plan;
   return { ...rest, dialect };
-}
-
-function bindPlan(plan: Plan, dialect: Dialect, explained: Explained | undefined): BoundPlan {
-  const statement = explained?.statement;
-  const skeleton = skeletonOf(plan, statement && new Set(statement.relations.map(({ name }) => name)));
-  const facts = memoize((node: PlanNode) => factsOf(plan, node));
-  const conditions = memoize((node: PlanNode) => conditionsOf(plan, node));
-  const binder = new Binder({ skeleton, conditions, statement, naming: dialect.naming, syntax: dialect.sql });
-  return { plan, skeleton, facts, conditions, binder, statement, nameOf: ({ name }) => name };
-}
-
-/** A table goes by its aliases only where both plans show which scan is which; otherwise the names would differ, not the plans. */
-function withSharedNames(views: readonly BoundPlan[]): BoundPlan[] {
-  const names = new Map(views.flatMap(({ binder }) => [...binder.statementNames()]));
-  if (names.size === 0) return [...views];
-  const byPlanName = groupBy(
-    views.flatMap(({ skeleton }) => skeleton.leaves),
-    ({ name }) => name,
-  );
-  for (const leaves of byPlanName.values())
-    if (!leaves.every((leaf) => names.has(leaf))) for (const leaf of leaves) names.delete(leaf);
-  const nameOf = (leaf: Leaf): string => names.get(leaf) || leaf.name;
-  return views.map((view) => ({ ...view, nameOf }));
 }

@@ -1,7 +1,7 @@
 import { HintcheckError, type InputName } from '../errors.js';
 import type { Leaf, Skeleton } from '../plan/skeleton.js';
 import type { Warning } from '../results.js';
-import type { Statement } from '../sql/types.js';
+import type { Relation, Statement } from '../sql/types.js';
 import { listed } from '../words.js';
 
 const PARTITION_SUFFIX = /_(?:[a-z]{0,3}\d|default).*$/;
@@ -21,9 +21,13 @@ function shareAny(one: Iterable<string>, other: Iterable<string>): boolean {
 }
 
 /** Partitions of one table share its alias and the start of its name. */
-function partitionKeys({ leaves }: Skeleton): string[] {
+function partitionKey(name: string, table: string): string {
+  return `${name} ${table.slice(0, 4)}`;
+}
+
+function partitionKeys(leaves: readonly Leaf[]): string[] {
   return leaves.flatMap(({ name, scans: [scan] }) =>
-    scan?.alias && scan.table ? [`${name} ${scan.table.slice(0, 4)}`] : [],
+    scan?.alias && scan.table ? [partitionKey(name, scan.table)] : [],
   );
 }
 
@@ -34,16 +38,11 @@ function mayReadView({ leaves }: Skeleton): boolean {
 /** A confident answer about plans of two different queries would be the worst outcome. */
 export function requireSameQuery(before: Skeleton, after: Skeleton, input: InputName, expectsView: boolean): void {
   const [one, other] = [tablesIn(before.leaves), tablesIn(after.leaves)];
-  if (one.size === 0 || other.size === 0 || shareAny(one, other) || before.plan.incomplete || after.plan.incomplete)
-    return;
-  const partitions = new Set(partitionKeys(before));
-  if (
-    partitionKeys(after).some((key) => partitions.has(key)) ||
-    expectsView ||
-    mayReadView(before) ||
-    mayReadView(after)
-  )
-    return;
+  if (one.size === 0 || other.size === 0 || shareAny(one, other)) return;
+  const partitions = new Set(partitionKeys(before.leaves));
+  const sharePartitioned = partitionKeys(after.leaves).some((key) => partitions.has(key));
+  const isExplained = [before, after].some((skeleton) => skeleton.plan.incomplete || mayReadView(skeleton));
+  if (sharePartitioned || expectsView || isExplained) return;
   const message = `the plans are of different queries: one reads ${listed([...one])}, the other ${listed([...other])}`;
   throw new HintcheckError('query-mismatch', message, { input });
 }
@@ -51,7 +50,10 @@ export function requireSameQuery(before: Skeleton, after: Skeleton, input: Input
 /** How many of the statement's tables the plan reads. */
 export function tablesShared(statement: Statement, { leaves }: Skeleton): number {
   const inPlan = new Set([...tablesIn(leaves), ...leaves.map(({ name }) => name)].map(stemOf));
-  return new Set(statement.relations.flatMap(({ table }) => (table && inPlan.has(stemOf(table)) ? [table] : []))).size;
+  const partitions = new Set(partitionKeys(leaves));
+  const isRead = ({ name, table }: Relation): boolean =>
+    table !== undefined && (inPlan.has(stemOf(table)) || partitions.has(partitionKey(name, table)));
+  return new Set(statement.relations.filter(isRead).map(({ table }) => table)).size;
 }
 
 export function sqlMismatch(statement: Statement | undefined, skeleton: Skeleton): Warning[] {

@@ -4,7 +4,7 @@ import { groupBy } from '../collections.js';
 import { schemaOf } from '../explain-parsers/postgres/head.js';
 import type { AdviceDemand, Target, Wish } from '../hints/advice.js';
 import type { JoinStep } from '../hints/demands.js';
-import type { BoundPlan } from '../load/index.js';
+import type { BoundPlan } from '../load/bound-plan.js';
 import { partsOf } from '../plan/parts.js';
 import type { Join, Part } from '../plan/skeleton.js';
 import type { ScanNode } from '../plan/types.js';

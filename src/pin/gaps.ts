@@ -1,7 +1,7 @@
 import { unique } from '../collections.js';
 import type { Dialect } from '../dialects/index.js';
-import type { BoundPlan } from '../load/index.js';
-import { type Decision, type DecisionKind, decisionsOf } from '../plan/decisions.js';
+import type { BoundPlan } from '../load/bound-plan.js';
+import type { Decision, DecisionKind } from '../plan/decisions.js';
 import { subjectOf } from '../plan/keys.js';
 import type { Warning } from '../results.js';
 import { decidedBy } from '../verify/trials.js';
@@ -16,6 +16,8 @@ const WHAT: Readonly<Partial<Record<DecisionKind, string>>> = {
   parallel: 'the parallel workers of',
   aggregation: 'the aggregation stages of',
 };
+
+const NO_SCAN = /^(?:no table|CTE scan)$/;
 
 /** What an optimizer does where it has no choice, which no hint needs to ask for. */
 const PLAIN_VALUES = /^(?:seq scan|no table|CTE scan|1 stage|hash join|nested loop)$/;
@@ -33,15 +35,11 @@ export function gapsOf(
     ),
   );
   const hinted = new Set(pinned.flatMap(({ hint }) => decidedBy(hint.demand)));
-  const matters = (decision: Decision): boolean =>
-    only
-      ? only(decision)
-      : hinted.has(decision.kind)
-        ? decision.value !== 'no table' && decision.value !== 'CTE scan'
-        : !PLAIN_VALUES.test(decision.value);
-  const open = decisionsOf(view).filter(
-    (decision) => matters(decision) && !decision.lines.some((line) => covered.has(`${decision.kind} ${line}`)),
-  );
+  const isChoice = ({ kind, value }: Decision): boolean => !(hinted.has(kind) ? NO_SCAN : PLAIN_VALUES).test(value);
+  const matters = only ?? isChoice;
+  const open = view
+    .decisions()
+    .filter((decision) => matters(decision) && !decision.lines.some((line) => covered.has(`${decision.kind} ${line}`)));
   return Object.entries(WHAT).flatMap(([kind, what]): Warning[] => {
     const gaps = open.filter((decision) => decision.kind === kind);
     if (gaps.length === 0) return [];

@@ -1,9 +1,9 @@
 import type { Dialect } from '../dialects/index.js';
 import { changesBetweenPlans } from '../diff/changes.js';
 import { type Demand, relationsNamedBy } from '../hints/demands.js';
+import type { BoundPlan } from '../load/bound-plan.js';
 import { readOne } from '../load/captures.js';
-import { type BoundPlan, bindPair, enginesOf } from '../load/index.js';
-import type { Explained } from '../load/statement.js';
+import { bindPair, enginesOf, type LoadedPair } from '../load/index.js';
 import type { Decision } from '../plan/decisions.js';
 import type { Warning } from '../results.js';
 import { pinAdvice } from './advice.js';
@@ -27,7 +27,7 @@ export function pin(input: PinInput): PinResult {
 
   const all = hintsFor(view, dialect, from);
   const pinned = all.filter(({ against }) => against?.status !== 'holds');
-  const settings = pinned.length > 0 ? settingsFor(all, explained, dialect) : [];
+  const settings = pinned.length > 0 ? settingsFor(all, pair) : [];
   const inComment = [
     ...pinned.map(({ hint }) => hint).filter(({ demand }) => demand.kind !== 'written-join'),
     ...settings,
@@ -49,6 +49,7 @@ export function pin(input: PinInput): PinResult {
     warnings: [
       ...warnings,
       ...namesUnsure(view, pinned, dialect),
+      ...onlyPermitted(pinned),
       ...gapsOf(view, all, dialect, from && differsFrom(from, view)),
     ],
   };
@@ -57,14 +58,14 @@ export function pin(input: PinInput): PinResult {
 /** What the hints depend on, unless the statement sets it already. */
 function settingsFor(
   pinned: readonly Pinned[],
-  explained: Explained | undefined,
-  dialect: Dialect,
+  { after, explained, dialect }: LoadedPair,
 ): { text: string; demand: Demand }[] {
   const largest = pinned.reduce((most, { hint }) => Math.max(most, relationsNamedBy(hint.demand).length), 0);
   const own = (explained ? standingSettings(explained, dialect) : []).flatMap(({ demand }) =>
     demand?.kind === 'setting' ? demand.assignments : [],
   );
-  const needed = dialect.settingsForJoinOf?.(largest).filter(({ name }) => !own.some((one) => one.name === name)) ?? [];
+  const needed =
+    dialect.settingsToPin?.(after.plan, largest).filter(({ name }) => !own.some((one) => one.name === name)) ?? [];
   return needed.flatMap((assignment) => {
     const demand: Demand = { kind: 'setting', assignments: [assignment] };
     const text = dialect.language.print(demand);
@@ -94,4 +95,13 @@ function namesUnsure(
       message: `a ${label} plan names tables only: where the query has aliases or subqueries, pass --sql to get its own names`,
     },
   ];
+}
+
+function onlyPermitted(pinned: readonly Pinned[]): Warning[] {
+  return pinned
+    .filter(({ hint: { demand } }) => demand.kind === 'memoize' && !demand.negated)
+    .map(({ hint }) => ({
+      code: 'cannot-express',
+      message: `${hint.text} only permits the cache; the planner decides by cost`,
+    }));
 }

@@ -1,5 +1,5 @@
 import type { Dialect } from '../dialects/index.js';
-import type { BoundPlan } from '../load/index.js';
+import type { BoundPlan } from '../load/bound-plan.js';
 import { sidesOf } from '../sql/structure.js';
 import { inferAdvice } from './advice.js';
 import { hintsFor, type Pinned, printDemand } from './select.js';

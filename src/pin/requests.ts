@@ -1,7 +1,7 @@
 import { sole, unique } from '../collections.js';
 import type { Dialect } from '../dialects/index.js';
 import type { Demand, JoinOrderDemand, MovementWish } from '../hints/demands.js';
-import type { BoundPlan } from '../load/index.js';
+import type { BoundPlan } from '../load/bound-plan.js';
 import { gatherOf } from '../plan/decisions.js';
 import { type Join, type Leaf, leavesUnder, type Part } from '../plan/skeleton.js';
 import type { Block } from '../sql/types.js';

@@ -2,7 +2,7 @@ import { isUnbound } from '../binding/types.js';
 import { unique } from '../collections.js';
 import type { Dialect } from '../dialects/index.js';
 import { IN_SUBQUERY_NAME } from '../hints/naming.js';
-import type { BoundPlan } from '../load/index.js';
+import type { BoundPlan } from '../load/bound-plan.js';
 import { printedName } from '../plan/names.js';
 import { partsOf } from '../plan/parts.js';
 import { type Join, leavesUnder, meetingPoint, type Part } from '../plan/skeleton.js';

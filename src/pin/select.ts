@@ -5,7 +5,7 @@ import { readLooseHints } from '../hints/find.js';
 import type { Hint, Objection } from '../hints/hint.js';
 import { applyRules } from '../hints/rules/rule.js';
 import { NEW_SESSION } from '../hints/session.js';
-import type { BoundPlan } from '../load/index.js';
+import type { BoundPlan } from '../load/bound-plan.js';
 import type { Block } from '../sql/types.js';
 import { kindOf } from '../verify/kinds/index.js';
 import type { Outcome } from '../verify/outcome.js';

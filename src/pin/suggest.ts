@@ -1,7 +1,7 @@
 import { lazy } from '../collections.js';
 import type { Dialect } from '../dialects/index.js';
 import type { Demand } from '../hints/demands.js';
-import type { BoundPlan } from '../load/index.js';
+import type { BoundPlan } from '../load/bound-plan.js';
 import type { Join, Leaf } from '../plan/skeleton.js';
 import type { JoinMethod, ScanMethod } from '../plan/types.js';
 import { bracketOn, orderOf } from './requests.js';

@@ -1,5 +1,8 @@
 import type { PlanNode } from './types.js';
 
+/** The relations that the SQL declares, by name. */
+export type Declared = ReadonlyMap<string, readonly { readonly table?: string }[]>;
+
 export type NameLeaf = (node: PlanNode, underAppend: boolean) => string;
 
 const NUMBERED_CTE = /^(?:cte#)?(?<number>\d+)$/;
@@ -24,7 +27,7 @@ export function printedName(node: PlanNode): string | undefined {
  * EXPLAIN makes the names of repeats and partitions unique with `_1`, `_2`, which no hint can use. A user may write
  * `t_1` too, so a suffix goes only where the SQL or the rest of the plan shows that EXPLAIN added it.
  */
-export function leafNamer(nodes: readonly PlanNode[], declared: ReadonlySet<string> | undefined): NameLeaf {
+export function leafNamer(nodes: readonly PlanNode[], declared: Declared | undefined): NameLeaf {
   const printed = new Set(nodes.map(printedName));
   return (node, underAppend) => {
     const name =

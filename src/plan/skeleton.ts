@@ -1,4 +1,4 @@
-import { leafNamer, type NameLeaf } from './names.js';
+import { type Declared, leafNamer, type NameLeaf } from './names.js';
 import type { JoinNode, Plan, PlanNode, ScanNode } from './types.js';
 import { inputsOf, isAttached, nodesOf } from './walk.js';
 
@@ -53,8 +53,8 @@ export interface Fork extends PartBase {
 
 type Unlinked<T> = T extends unknown ? Omit<T, 'parent'> & { parent: Join | Fork | undefined } : never;
 
-/** `declared` holds the names that the SQL gives its relations; with it, a user's `t_1` is told from EXPLAIN's. */
-export function skeletonOf(plan: Plan, declared?: ReadonlySet<string>): Skeleton {
+/** With `declared`, a user's `t_1` is told from EXPLAIN's, and branches that share an alias from partitions. */
+export function skeletonOf(plan: Plan, declared?: Declared): Skeleton {
   const nodes = nodesOf(plan.root);
   const nameOf = leafNamer(nodes, declared);
   const leaves: Leaf[] = [];
@@ -74,7 +74,7 @@ export function skeletonOf(plan: Plan, declared?: ReadonlySet<string>): Skeleton
     const inputNodes = inputsOf(node);
     if (inputNodes.length === 0) return leaf(node, above, nameOf(node, false), []);
     const partitions = partitionsUnder(node, nameOf);
-    if (partitions) return leaf(node, above, partitions.name, partitions.scans);
+    if (partitions && !areBranches(partitions, declared)) return leaf(node, above, partitions.name, partitions.scans);
 
     const from = leaves.length;
     const inputs: Unlinked<Part>[] = [];
@@ -128,6 +128,12 @@ function partitionsUnder(append: PlanNode, nameOf: NameLeaf): { name: string; sc
     scans.push(node);
   }
   return name === undefined ? undefined : { name, scans };
+}
+
+/** A UNION ALL can give different tables one alias. */
+function areBranches({ name, scans }: { name: string; scans: ScanNode[] }, declared: Declared | undefined): boolean {
+  const tables = new Set(declared?.get(name)?.map(({ table }) => table));
+  return tables.size > 1 && scans.some(({ table }) => tables.has(table));
 }
 
 export function leavesUnder(skeleton: Skeleton, part: Part): readonly Leaf[] {

@@ -1,3 +1,4 @@
+import type { Decision } from './decisions.js';
 import type { Leaf, Skeleton } from './skeleton.js';
 import type { Conditions, Facts, Plan, PlanNode } from './types.js';
 
@@ -9,4 +10,5 @@ export interface PlanView {
   conditions(node: PlanNode): Conditions;
   /** The query's own name for a leaf where that is certain, else the plan's. */
   nameOf(leaf: Leaf): string;
+  decisions(): readonly Decision[];
 }

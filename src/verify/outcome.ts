@@ -3,7 +3,7 @@ import type { Dialect } from '../dialects/index.js';
 import type { CauseCode } from '../hints/causes.js';
 import type { Demand } from '../hints/demands.js';
 import type { Cause } from '../hints/types.js';
-import type { BoundPlan } from '../load/index.js';
+import type { BoundPlan } from '../load/bound-plan.js';
 import type { DecisionKind } from '../plan/decisions.js';
 import type { PlanNode } from '../plan/types.js';
 import type { Block, Statement } from '../sql/types.js';

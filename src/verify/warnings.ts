@@ -1,3 +1,4 @@
+import { unique } from '../collections.js';
 import { looksWorse } from '../diff/totals.js';
 import type { Change } from '../diff/types.js';
 import { isFatal } from '../hints/hint.js';
@@ -10,6 +11,7 @@ import type { LoadedPair } from '../load/index.js';
 import type { PlanView } from '../plan/view.js';
 import { nodesOf } from '../plan/walk.js';
 import type { Warning } from '../results.js';
+import { listed } from '../words.js';
 import { manualDisagrees } from './manual.js';
 import type { Ruling, Trial } from './verdict.js';
 
@@ -37,6 +39,7 @@ export function warningsOf(review: Review): Warning[] {
     reorderingOff,
     planLooksWorse,
     storedPlan,
+    viewAssumed,
   ].flatMap((check) => check(review));
 }
 
@@ -135,4 +138,14 @@ function storedPlan({ pair }: Review): Warning[] {
     const message = `a stored baseline or the plan advisor shaped the "${input}" plan, so a difference may not be the hints' doing`;
     return note ? [{ code: 'stored-plan', message, input, line: note.line }] : [];
   });
+}
+
+/** The same input would come from SQL that is not the plan's, so the verdicts rest on something to be told. */
+function viewAssumed({ pair: { after, warnings }, judged }: Review): Warning[] {
+  const view = after.binder.assumedView();
+  const passed = judged.some(({ ruling }) => !ruling.cause);
+  if (!view || !passed || warnings.some(({ code }) => code === 'sql-mismatch')) return [];
+  const tables = listed(unique(view.leaves.map(({ name }) => name)));
+  const message = `the plan does not read ${view.table}, which is taken for a view of ${tables}; if it is none, the SQL is not this plan's`;
+  return [{ code: 'view-assumed', message, input: 'sql' }];
 }

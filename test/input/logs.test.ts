@@ -97,6 +97,12 @@ describe('GPORCA', () => {
     expect(log.entries).toEqual(hints.map((text) => ({ text, status: 'unused', source: 'gporca', line: 4 })));
   });
 
+  test('a trace that is wider than the plan is not taken for a wrapped line', () => {
+    const trace = [`${stamp},TRACE,"PlanHint: [`, 'used hint:', 'JoinHint:l b', 'not used hint:', ']",'];
+    const { log } = onlyCapture(...trace, 'Seq Scan on loan l', '  Filter: (id < 9)');
+    expect(log.entries).toMatchObject([{ text: 'Leading(l b)', status: 'used' }]);
+  });
+
   test('the fallback notice, or the trace without it', () => {
     const trace = `${stamp},ERROR,"Falling back to the planner because of this",`;
     const text = 'GPORCA failed to produce a plan, falling back to Postgres-based planner';

@@ -107,6 +107,11 @@ test.each([
   expect(pin({ plan: explain('postgres', chain) }).hints.filter((hint) => hint.startsWith('Set'))).toEqual(settings);
 });
 
+test('a serial plan over several branches is kept serial', () => {
+  const plan = explain('postgres', union([scan('vans'), scan('trips')]));
+  expect(pin({ plan }).hints).toEqual(['SeqScan(vans)', 'SeqScan(trips)', 'Set(max_parallel_workers_per_gather 0)']);
+});
+
 test("a plan of Cloudberry's Postgres planner asks for that planner", () => {
   const plan = fleet('cloudberry').replace('GPORCA', 'Postgres-based planner');
   expect(pin({ plan }).hints).toContain('Set(optimizer off)');

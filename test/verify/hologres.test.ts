@@ -40,7 +40,7 @@ describe('joins', () =>
       'a view that the plan obeys',
       `CREATE VIEW buyers AS SELECT 1; ${marked('Leading(buyers o)', `${ONE}, buyers`)}`,
       'effective',
-      { ...from(hash(o, c), hash(c, o)), ...MANUAL, says: 'views' },
+      { ...from(hash(o, c), hash(c, o)), warns: ['manual-disagrees', 'view-assumed'], says: 'views' },
     ],
     ['Set', marked('Set(hg_batch_size 512)'), 'unverifiable:not-in-plans', from(hash(o, c), hash(c, o))],
   ]));

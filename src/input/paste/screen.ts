@@ -3,6 +3,7 @@ import { isBoundary } from '../boundary.js';
 import { endsWithBar } from '../cells.js';
 import { ARROW, cellAt, FOOTER, startsPlan } from '../forms.js';
 import { COLUMN } from '../landmarks.js';
+import { messageHead } from '../severity.js';
 import { indentOf, leavesBracketOpen, lineAt, matchesAny, type Source, textAt } from '../source.js';
 import { widthOf } from './width.js';
 
@@ -75,7 +76,9 @@ function cannotEndThere(text: string): boolean {
 }
 
 function isPlanLine(line: string): boolean {
-  return line.length <= WIDEST && (PLAN_LINE.test(line) || LABELLED.test(line.trimStart())) && !endsWithBar(line);
+  const looksSo = line.length <= WIDEST && (PLAN_LINE.test(line) || LABELLED.test(line.trimStart()));
+  // A server's message has a label too, and GPORCA's leaves a bracket open.
+  return looksSo && !endsWithBar(line) && (line.startsWith('  ') || messageHead(line.trim()) === undefined);
 }
 
 function marginOfRoot(source: Source): number {

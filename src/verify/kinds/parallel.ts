@@ -7,11 +7,10 @@ import { onScans } from '../scans.js';
 export const parallel: HintKind<DemandOf<'parallel'>> = {
   decides: ['parallel'],
   judge: (demand, scene) =>
-    onScans(demand, scene, ({ scan, leaf }) => {
+    onScans(demand, scene, ({ scan, leaf, viaParent }) => {
       const { relation, workers, hard } = demand;
       // Under a Parallel Append, each worker may take a whole partition.
-      const isShared =
-        scan.parallel || [leaf.node, leaf.above.at(-1)].some((node) => node?.operator === 'Parallel Append');
+      const isShared = scan.parallel || (viaParent && leaf.node.operator === 'Parallel Append');
       const gather = isShared ? gatherOf(leaf) : undefined;
       const planned = gather ? scene.view.facts(gather).workersPlanned : 0;
       const nodes = gather ? [scan, gather] : [scan];

@@ -1,5 +1,5 @@
 import type { DemandOf, RowsOperator } from '../../hints/demands.js';
-import type { BoundPlan } from '../../load/index.js';
+import type { BoundPlan } from '../../load/bound-plan.js';
 import type { Join, Part } from '../../plan/skeleton.js';
 import { count, counted, listed } from '../../words.js';
 import { onJoin } from '../joins.js';

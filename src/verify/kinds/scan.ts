@@ -68,6 +68,8 @@ function otherScan(demand: ScanDemand, node: ScanNode): Lacks {
 
 function whyNot({ method, indexes }: ScanDemand, node: ScanNode): string | undefined {
   if (method === 'index' && node.method === 'index-only') return undefined;
+  if (method !== 'index-only' && node.indexes.some((index) => indexes.includes(index)))
+    return `that index allows no ${SCAN_WORDS[method]} here`;
   if (indexes.length === 0 || method === 'index-only') return WHY_NOT[method];
   return `${listed(indexes, 'or')} does not exist on it, or does not fit its conditions`;
 }

@@ -22,7 +22,7 @@ export const writtenJoin: HintKind<WrittenJoinDemand> = {
       if (pairing) return onPairing(demand, pairing, names[1] ?? '', scene);
       if (demand.wish?.salted)
         return unknown('not-in-this-form', 'the skew rewrite has reshaped the join, so it cannot be found in the plan');
-      return notJoinedAlone(names, binding.operands, binding, scene);
+      return { ...notJoinedAlone(names, binding.operands, binding, scene), shows: 'no such join' };
     });
   },
 };
@@ -75,5 +75,5 @@ function onUnknownJoin({ wish, pinsSides }: WrittenJoinDemand, scene: Scene): Ou
   if (only && (only.status === 'fails' || (!pinsSides && !wish?.accepts.includes('broadcast')))) return only;
   if (wish && outcomes.every(({ status }) => status === 'fails'))
     return fails('other-movement', `no join in the plan is a ${wish.word} join`);
-  return unknown('needs-sql', 'the hint belongs to the join that it is written on: pass --sql to say which');
+  return unknown('needs-sql', 'the hint belongs to one join: write it into the SQL, or give it as JOIN [word] table');
 }

@@ -1,0 +1,42 @@
+import { Binder } from '../binding/binder.js';
+import { groupBy, lazy, memoize } from '../collections.js';
+import type { Dialect } from '../dialects/index.js';
+import { conditionsOf, factsOf } from '../explain-parsers/index.js';
+import { decisionsOf } from '../plan/decisions.js';
+import { type Leaf, skeletonOf } from '../plan/skeleton.js';
+import type { Plan, PlanNode } from '../plan/types.js';
+import type { PlanView } from '../plan/view.js';
+import type { Statement } from '../sql/types.js';
+
+/** A plan with the statement's names tied to it. */
+export interface BoundPlan extends PlanView {
+  readonly binder: Binder;
+  readonly statement?: Statement;
+}
+
+/** Binds the plans of one statement, so that they call its relations by the same names. */
+export function bindPlans(plans: readonly Plan[], dialect: Dialect, statement: Statement | undefined): BoundPlan[] {
+  const bound = plans.map((plan) => {
+    const skeleton = skeletonOf(plan, statement?.named);
+    const facts = memoize((node: PlanNode) => factsOf(plan, node));
+    const conditions = memoize((node: PlanNode) => conditionsOf(plan, node));
+    const binder = new Binder({ skeleton, conditions, statement, naming: dialect.naming, syntax: dialect.sql });
+    return { plan, skeleton, facts, conditions, binder, statement };
+  });
+  const names = sharedNames(bound);
+  const nameOf = (leaf: Leaf): string => names.get(leaf) || leaf.name;
+  return bound.map((parts) => {
+    const view: BoundPlan = { ...parts, nameOf, decisions: lazy(() => decisionsOf(view)) };
+    return view;
+  });
+}
+
+/** A table goes by its aliases only where every plan shows which scan is which, or the names would differ for no reason. */
+function sharedNames(views: readonly Pick<BoundPlan, 'binder' | 'skeleton'>[]): Map<Leaf, string> {
+  const names = new Map(views.flatMap(({ binder }) => [...binder.statementNames()]));
+  const leaves = names.size === 0 ? [] : views.flatMap(({ skeleton }) => skeleton.leaves);
+  for (const alike of groupBy(leaves, ({ name }) => name).values()) {
+    if (alike.some((leaf) => !names.has(leaf))) for (const leaf of alike) names.delete(leaf);
+  }
+  return names;
+}
