@@ -76,7 +76,12 @@ describe('subqueries and views', () =>
     ['a subquery pulled apart', inside('LEADING(i s)', DERIVED), 'ignored:other-order', on(join(join(i, o), c))],
     ['a WHERE subquery above the tree', inside('LEADING(c o)', SEMI), 'satisfied', on(semi(join(c, o)))],
     ['a WHERE subquery inside the tree', inside('LEADING(c o)', SEMI), 'satisfied', on(join(c, semi(o)))],
-    ['a view is the tables that the SQL lacks', inside('LEADING(i v)', VIEW), 'satisfied', on(join(i, join(o, c)))],
+    [
+      'a view is the tables that the SQL lacks',
+      inside('LEADING(i v)', VIEW),
+      'satisfied',
+      { ...on(join(i, join(o, c))), warns: ['view-assumed'] },
+    ],
     ['a view on the other side', inside('LEADING(i v)', VIEW), 'ignored:sides-swapped', on(join(join(o, c), i))],
     [
       'two views',
