@@ -19,6 +19,9 @@ test.each([
   "/*+ SET_USER_VARIABLE(@a = 'secret', @b = 4242) */",
   "JOIN [skew|l.book('secret', 4242)] books",
   '/*+ Set(app.token "secret") */',
+  '/*+ Set(app.key secret) set ( app.key\n7-secret ) Set(app.key=secret) Set(a very secret) */',
+  '/*+ SET_VAR(mode=secret, pin = 4242, key = secret==) */',
+  'SET app.key TO secret; set local search_path = secret, secret;\nshop=# SET ROLE secret',
   "  Filter: ((name = 'secret'::text) AND (id = ANY ('{4242,7}'::integer[])))",
   "----filter((name = 'O'secret') and id IN (4242))",
   '     PREDICATES: 2: name = \'{"k": "secret"}\', 1: id = 4242',
@@ -44,6 +47,7 @@ test.each([
   'PLAN FRAGMENT 0\n  |----12:EXCHANGE\n  equal join conjunct: 4: book = 7: id\n  partitions=1/12\n  cardinality=5000',
   'SELECT t1.c2 FROM "Loans" t1 JOIN loans_2024 ON t1.a = $1',
   '/*+ Rows(l b #100) */',
+  '/*+ Set(enable_seqscan off) SET_VAR(a = true, b=false) */ SELECT find_in_set(a, b); SET LOCAL jit TO off',
   '[{"Plan": {"Node Type": "Seq Scan", "Relation Name": "loans", "Total Cost": 35.5, "Plan Rows": 2550}}]',
   'QUERY PLAN\n"Seq Scan on ""Loans""  (cost=0.00..1.00 rows=5 width=4)"',
 ])('keeps %j', (text) => {

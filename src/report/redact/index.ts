@@ -1,6 +1,7 @@
+import type { Span } from '../../sql/lexer.js';
 import { mapStrings } from '../text.js';
 import type { Source, Sources } from '../types.js';
-import { literalsIn, quotedNames, type Span } from './literals.js';
+import { literalsIn, quotedNames } from './literals.js';
 
 /** Fields of a result that hold SQL or hints. */
 const CODE_FIELDS: ReadonlySet<string | undefined> = new Set([
@@ -57,9 +58,10 @@ function isValue(sentence: string, { start, end }: Span, values: ReadonlySet<str
 }
 
 function masked(text: string, spans: readonly Span[]): string {
-  const pieces = spans.map(
-    ({ start, end }, index) =>
-      text.slice(spans[index - 1]?.end ?? 0, start) + text.slice(start, end).replace(/[^\r\n]/g, '?'),
-  );
-  return pieces.join('') + text.slice(spans.at(-1)?.end ?? 0);
+  let shown = '';
+  for (const { start, end } of spans) {
+    shown += text.slice(shown.length, start);
+    shown += text.slice(shown.length, end).replace(/[^\r\n]/g, '?');
+  }
+  return shown + text.slice(shown.length);
 }

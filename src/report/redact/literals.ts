@@ -1,11 +1,8 @@
 // Every quoted text and every number is taken for a literal unless it is known to be a name or a measurement.
+import type { Span } from '../../sql/lexer.js';
 import { unframed } from './framing.js';
 import { MEASUREMENTS } from './measurements.js';
-
-export interface Span {
-  readonly start: number;
-  readonly end: number;
-}
+import { bareValuesIn } from './settings.js';
 
 const TOKEN = new RegExp(
   [
@@ -42,7 +39,7 @@ export function quotedNames(text: string): string[] {
   return [...placed, ...listed].map(({ groups }) => groups?.name?.trim() ?? '');
 }
 
-/** Where the values stand, without their quotes. */
+/** Where the values stand, without their quotes, in order. They may overlap. */
 export function literalsIn(text: string, names: ReadonlySet<string>): Span[] {
   const view = unframed(text);
   const tokens = new RegExp(TOKEN);
@@ -58,7 +55,7 @@ export function literalsIn(text: string, names: ReadonlySet<string>): Span[] {
     if (quote !== '"' || !names.has(view.slice(span.start, span.end).trim())) spans.push(span);
     tokens.lastIndex = span.end + quote.length;
   }
-  return spans;
+  return [...spans, ...bareValuesIn(view)].sort((one, other) => one.start - other.start);
 }
 
 /** In doubt the value goes on, to the end of the text if need be. */
