@@ -1,15 +1,10 @@
-import { HintcheckError } from '../errors.js';
 import { decodeText } from '../input/index.js';
-import { displayName, readBytes } from './files.js';
+import { blaming, readBytes } from './files.js';
 import { usageError } from './messages.js';
 
 /** The names in a list, one a line or as `git diff -z` prints them. There may be none. */
 export async function readChangedFiles(path: string): Promise<string[]> {
-  const bytes = await readBytes(path).catch((error) => {
-    throw error instanceof HintcheckError
-      ? new HintcheckError(error.code, `${displayName(path)}: ${error.message}`)
-      : error;
-  });
+  const bytes = await readBytes(path).catch(blaming(path));
   const text = decodeText(bytes);
   if (text.includes('\0')) return text.split('\0').filter(Boolean);
   const names = text

@@ -1,11 +1,10 @@
-import { HintcheckError } from '../errors.js';
 import { renderReport } from '../report/index.js';
 import { exitCodeOf } from '../report/problems.js';
 import { printable } from '../report/text.js';
 import type { RenderOptions, Report } from '../report/types.js';
 import { complain } from './messages.js';
 import type { Target } from './targets.js';
-import { writeWhole } from './write.js';
+import { save } from './write.js';
 
 /** From package.json, by the build. */
 declare const HINTCHECK_VERSION: string;
@@ -42,17 +41,8 @@ async function writeProduct(
   process.stderr.write(await renderReport(remarks, 'terminal', { ...options, ...appearanceOn(process.stderr) }));
   const text = !product || product.endsWith('\n') ? (product ?? '') : `${product}\n`;
   if (path) return save(path, text);
-  // A patch applies only with its file's own line ends.
-  const shown = text.split('\r\n').map(printable).join('\r\n');
-  process.stdout.write(process.stdout.isTTY ? `\n${shown}` : shown);
-}
-
-export async function save(path: string, text: string): Promise<void> {
-  try {
-    await writeWhole(path, text);
-  } catch (error) {
-    throw error instanceof HintcheckError ? new HintcheckError(error.code, `${path}: ${error.message}`) : error;
-  }
+  // A pipe gets every character, or a literal would change and a patch would not apply.
+  process.stdout.write(process.stdout.isTTY ? `\n${printable(text)}` : text);
 }
 
 function appearanceOn(stream: NodeJS.WriteStream): Pick<RenderOptions, 'color' | 'width'> {

@@ -2,6 +2,9 @@ type Encoder = (text: string) => Buffer;
 
 const BOM = '\ufeff';
 
+/** What stands in a text for a byte that is not UTF-8. */
+export const UNDECODED = '\ufffd';
+
 const ENCODERS: readonly Encoder[] = [
   (text) => Buffer.from(text),
   (text) => Buffer.from(BOM + text),

@@ -4,6 +4,7 @@ import { HintcheckError, type InputName } from '../errors.js';
 import { decodeText } from '../input/index.js';
 import { enforceLimit } from '../limits.js';
 import type { Source, Sources } from '../report/types.js';
+import { usageError } from './messages.js';
 
 export const STDIN = '-';
 
@@ -16,6 +17,13 @@ export function displayName(path: string): string {
 /** Such a file is read as a MyBatis mapper. */
 export function isXml(path: string): boolean {
   return /\.xml$/i.test(path);
+}
+
+/** `[BEFORE] AFTER`: a file given alone holds the plan after, or both plans. */
+export function planPair([first, second, third]: readonly string[]): Paths {
+  if (third !== undefined)
+    throw usageError(`${third} is one file too many: give two plans at most, and SQL with --sql`);
+  return second === undefined ? { after: first } : { before: first, after: second };
 }
 
 /** Reads each input once, and names it in any error. */
@@ -35,13 +43,13 @@ export async function readSources(paths: Paths): Promise<Sources> {
 
 export function refuseRepeatedStdin(paths: readonly string[]): void {
   if (paths.indexOf(STDIN) === paths.lastIndexOf(STDIN)) return;
-  throw new HintcheckError('usage', 'standard input can be read only once: give "-" for one input');
+  throw usageError('standard input can be read only once: give "-" for one input');
 }
 
 /** A file, a pipe or standard input, read no further than the size limit. */
 export async function readBytes(path: string): Promise<Buffer> {
   try {
-    if (path === STDIN) return await readStream(process.stdin);
+    if (path === STDIN) return await readStdin();
     const stats = statSync(path);
     if (stats.isDirectory()) throw new HintcheckError('unreadable-file', 'is a folder, not a file');
     enforceLimit('size', stats.size);
@@ -49,6 +57,12 @@ export async function readBytes(path: string): Promise<Buffer> {
   } catch (error) {
     throw fileError(error, 'cannot be read');
   }
+}
+
+function readStdin(): Promise<Buffer> {
+  const end = process.platform === 'win32' ? 'Ctrl-Z and Enter' : 'Ctrl-D';
+  if (process.stdin.isTTY) process.stderr.write(`Paste the input, then press ${end} on an empty line.\n`);
+  return readStream(process.stdin);
 }
 
 async function readStream(stream: AsyncIterable<Buffer>): Promise<Buffer> {
@@ -67,6 +81,14 @@ export function textOf(bytes: Buffer): string {
   if (text.includes('\0')) throw new HintcheckError('binary-input', 'is binary, or UTF-16 without a byte order mark');
   if (!/\S/.test(text)) throw new HintcheckError('empty-input', 'is empty');
   return text;
+}
+
+/** For `catch`, where nothing further up knows which file an error is about. */
+export function blaming(path: string): (error: unknown) => never {
+  return (error) => {
+    if (!(error instanceof HintcheckError)) throw error;
+    throw new HintcheckError(error.code, `${displayName(path)}: ${error.message}`);
+  };
 }
 
 /** The system's refusal in plain words. Any other error stays as it is. */

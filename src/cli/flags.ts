@@ -32,6 +32,8 @@ export const engineVersion = Flags.string({
   helpValue: 'VERSION',
 });
 
+export const strict = Flags.boolean({ summary: 'Also fail on a hint that is redundant or cannot be verified' });
+
 export const tree = Flags.boolean({ summary: 'Also draw the plans as trees, side by side where they fit' });
 
 /** Every command that makes a report has these. */

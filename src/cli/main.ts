@@ -1,17 +1,13 @@
 import { commandNamed } from '../commands/index.js';
-import { EXIT } from '../report/problems.js';
 import { describeFailure } from './failures.js';
 import { fileError } from './files.js';
-import { complain } from './messages.js';
+import { giveUp } from './messages.js';
 
 export { commands } from '../commands/index.js';
 
 export async function main(argv: readonly string[]): Promise<void> {
   const args = argv[0] === 'help' ? [...argv.slice(1), '--help'] : [...argv];
-  const fail = (error: unknown): void => {
-    complain(describeFailure(error, args));
-    process.exitCode = EXIT.unchecked;
-  };
+  const fail = (error: unknown): void => giveUp(error, describeFailure(error, args));
   process.on('uncaughtException', (error: NodeJS.ErrnoException) => {
     if (error.code !== 'EPIPE') fail(fileError(error, 'the report cannot be printed'));
     process.exit();

@@ -1,15 +1,15 @@
+import { existsSync } from 'node:fs';
 import { HintcheckError } from '../errors.js';
 import { findConfig } from '../gate/config/load.js';
 import { check } from '../gate/index.js';
 import { shownPath } from '../gate/paths.js';
 import type { CheckOptions, CheckResult } from '../gate/types.js';
-import { EXIT } from '../report/problems.js';
 import { checkReport } from '../report/views/check.js';
 import { redactedCheck } from '../report/views/check-redacted.js';
 import { readChangedFiles } from './changed-files.js';
 import { deliver } from './deliver.js';
 import { interruptible } from './interrupt.js';
-import { complain } from './messages.js';
+import { giveUp } from './messages.js';
 import { type TargetFlags, targetsOf } from './targets.js';
 
 interface CheckFlags extends TargetFlags {
@@ -21,11 +21,15 @@ interface CheckFlags extends TargetFlags {
   readonly redact?: boolean;
 }
 
+/** A query, a captured plan or a baseline, whether or not this run selects it. */
+const INPUT_NAME = /\.(?:sql|(?:before|after)\.txt|ya?ml)$/i;
 const SHARD = /^(?<index>\d+)\/(?<total>\d+)$/;
 
 export async function runCheck(named: readonly string[], flags: CheckFlags): Promise<void> {
   const config = findConfig(flags.config);
-  const wantsPage = targetsOf(flags, [config]).some(({ format }) => format === 'html');
+  const asked = targetsOf(flags, [config]);
+  const wantsPage = asked.some(({ format }) => format === 'html');
+  const likeInputs = asked.flatMap(({ path }) => (path && INPUT_NAME.test(path) && existsSync(path) ? path : []));
   const listed = flags.changed === undefined ? undefined : await readChangedFiles(flags.changed);
   try {
     const result = await watched({
@@ -35,15 +39,11 @@ export async function runCheck(named: readonly string[], flags: CheckFlags): Pro
       shard: flags.shard === undefined ? undefined : shardOf(flags.shard),
       sources: wantsPage || flags.redact,
     });
-    const targets = targetsOf(
-      flags,
-      result.queries.map(({ file }) => file),
-    );
+    const targets = targetsOf(flags, [...likeInputs, ...result.queries.map(({ file }) => file)]);
     await deliver(checkReport(flags.redact ? redactedCheck(result) : result, flags.verbose), targets);
   } catch (error) {
     if (!(error instanceof HintcheckError) || error.input !== 'config') throw error;
-    complain(error.message, { file: shownPath(config), line: error.line });
-    process.exitCode = EXIT.unchecked;
+    giveUp(error, error.message, { file: shownPath(config), line: error.line });
   }
 }
 

@@ -1,17 +1,19 @@
 import { existsSync } from 'node:fs';
 import { join, parse } from 'node:path';
+import { qualifiersOf } from '../gate/baseline/names.js';
 import type { CaseResult } from '../live/types.js';
-import { save } from './deliver.js';
 import { STDIN } from './files.js';
 import { usageError } from './messages.js';
+import { save } from './write.js';
 
 export type PlanFiles = CaseResult['plans'];
 
-/** The names of each case's two plans: NAME.before.txt, or NAME.case1.before.txt where there are several. */
-export function planFiles(folder: string, sqlPath: string, cases: number): PlanFiles[] {
-  const name = sqlPath === STDIN ? 'query' : parse(sqlPath).name;
+/** Each case's two plans, named as `check` looks for them: NAME.STATEMENT.case1.before.txt at the longest. */
+export function planFiles(folder: string, file: string, statement: string | undefined, cases: number): PlanFiles[] {
+  const name = file === STDIN ? 'query' : parse(file).name;
   return Array.from({ length: cases }, (_, index) => {
-    const stem = join(folder, cases > 1 ? `${name}.case${index + 1}` : name);
+    const qualifiers = qualifiersOf({ file, statement, case: cases > 1 ? `case${index + 1}` : undefined });
+    const stem = join(folder, [name, ...qualifiers].join('.'));
     return { before: `${stem}.before.txt`, after: `${stem}.after.txt` };
   });
 }

@@ -43,7 +43,7 @@ export const serverFlags = {
   'connect-timeout': seconds({ summary: 'The time limit on connecting; 10 unless given' }),
 };
 
-interface ServerFlags extends Pick<PlannerOptions, 'dialect' | 'setup'> {
+export interface ServerFlags extends Pick<PlannerOptions, 'dialect' | 'setup'> {
   readonly url?: string;
   readonly timeout?: number;
   readonly 'connect-timeout'?: number;

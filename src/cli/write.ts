@@ -1,5 +1,10 @@
 import { accessSync, constants, existsSync, statSync, writeFileSync } from 'node:fs';
-import { fileError } from './files.js';
+import { blaming, fileError } from './files.js';
+
+/** `writeWhole`, naming the file in any error. */
+export function save(path: string, text: string): Promise<void> {
+  return writeWhole(path, text).catch(blaming(path));
+}
 
 /** Replaces a file whole or not at all, keeping its mode, its owner and any symbolic link to it. */
 export async function writeWhole(path: string, content: string | Buffer): Promise<void> {

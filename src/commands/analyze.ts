@@ -1,9 +1,9 @@
 import * as Flags from '@oclif/core/flags';
+import { BaseCommand } from '../cli/base-command.js';
 import { dialect, fileArgument, reportFlags, sql } from '../cli/flags.js';
-import { ReportCommand } from '../cli/report-command.js';
-import { analyzeReport } from '../report/views/analyze.js';
+import { runJob } from '../cli/job.js';
 
-export class Analyze extends ReportCommand {
+export class Analyze extends BaseCommand {
   static override summary = 'Draw a plan and say what is likely to make it slow';
 
   static override description =
@@ -32,8 +32,11 @@ Exits 0 whatever it finds, unless --strict is given; 2 if it could not read the 
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Analyze);
-    const { analyze } = await import('../analyze/index.js');
-    await this.report(
+    const [{ analyze }, { analyzeReport }] = await Promise.all([
+      import('../analyze/index.js'),
+      import('../report/views/analyze.js'),
+    ]);
+    await runJob(
       { plan: args.plan, sql: flags.sql },
       { ...flags, tree: true },
       {

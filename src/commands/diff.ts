@@ -1,8 +1,9 @@
+import { BaseCommand } from '../cli/base-command.js';
+import { planPair } from '../cli/files.js';
 import { dialect, filesArgument, reportFlags, sql, tree } from '../cli/flags.js';
-import { planPair, ReportCommand } from '../cli/report-command.js';
-import { diffReport } from '../report/views/diff.js';
+import { runJob } from '../cli/job.js';
 
-export class Diff extends ReportCommand {
+export class Diff extends BaseCommand {
   static override summary = 'Say which decisions differ between two plans';
 
   static override description =
@@ -32,8 +33,11 @@ Exits 1 if a decision differs; 2 if it could not compare.`;
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Diff);
-    const { diff } = await import('../diff/index.js');
-    await this.report({ ...planPair(args.plans), sql: flags.sql }, flags, {
+    const [{ diff }, { diffReport }] = await Promise.all([
+      import('../diff/index.js'),
+      import('../report/views/diff.js'),
+    ]);
+    await runJob({ ...planPair(args.plans), sql: flags.sql }, flags, {
       compute: ({ before, after = '', sql }, trees) => diff({ before, after, sql, trees, dialect: flags.dialect }),
       view: diffReport,
     });

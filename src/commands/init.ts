@@ -24,7 +24,10 @@ Exits 2 if there is a config already, no query, or nothing that shows the engine
     const lines = [
       `Wrote ${path}: ${counted(files, 'file')} for ${config.dialect}, ${count(withPlans)} with a captured plan.`,
       alternatives.length > 0 && `The hints also fit ${listed(alternatives)}: make sure of "dialect".`,
-      'Next, run "hintcheck check --update" and commit what it writes.',
+      withPlans < files && 'Without a plan a query is only linted. For plans from a server, add',
+      withPlans < files && `  connection: \${DATABASE_URL}`,
+      'Next, "hintcheck check" lists the faults. "hintcheck check --update" accepts',
+      'those that are left and writes the baselines, which you commit.',
     ];
     process.stdout.write(printable(`${lines.filter(Boolean).join('\n')}\n`));
   }

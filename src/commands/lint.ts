@@ -1,11 +1,6 @@
 import * as Flags from '@oclif/core/flags';
 import { BaseCommand } from '../cli/base-command.js';
-import { deliver } from '../cli/deliver.js';
-import { refuseRepeatedStdin, STDIN } from '../cli/files.js';
 import { dialect, engineVersion, filesArgument, reportFlags } from '../cli/flags.js';
-import { usageError } from '../cli/messages.js';
-import { targetsOf } from '../cli/targets.js';
-import { type LintedFile, lintReport } from '../report/views/lint.js';
 
 export class Lint extends BaseCommand {
   static override summary = 'Find faulty hints in SQL, with no plan and no server';
@@ -38,15 +33,7 @@ Exits 1 if a hint is ignored or invalid; 2 if a file could not be linted or fixe
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Lint);
-    refuseRepeatedStdin(args.files);
-    if (flags.fix && args.files.includes(STDIN))
-      throw usageError('--fix rewrites files, so it cannot take standard input');
-    const targets = targetsOf(flags, args.files);
-    const { lintFile } = await import('../cli/lint-file.js');
-    const files: LintedFile[] = [];
-    for (const path of new Set(args.files)) {
-      files.push(await lintFile(path, { ...flags, engineVersion: flags['engine-version'] }));
-    }
-    await deliver(lintReport(files, flags.strict), targets);
+    const { runLint } = await import('../cli/run-lint.js');
+    await runLint(args.files, { ...flags, engineVersion: flags['engine-version'] });
   }
 }

@@ -1,15 +1,11 @@
 import * as Flags from '@oclif/core/flags';
 import type { Arg } from '@oclif/core/interfaces';
+import { BaseCommand } from '../cli/base-command.js';
 import { dialect, engineVersion, fileArgument, reportFlags, sql } from '../cli/flags.js';
-import { interruptible } from '../cli/interrupt.js';
 import { usageError } from '../cli/messages.js';
-import { ReportCommand } from '../cli/report-command.js';
-import { parameterCase, plannerOptions, serverFlags } from '../cli/server-flags.js';
-import type { LivePinInput, LivePinResult } from '../live/types.js';
-import { pinReport } from '../report/views/pin.js';
-import { withProof } from '../report/views/proof.js';
+import { parameterCase, serverFlags } from '../cli/server-flags.js';
 
-export class Pin extends ReportCommand {
+export class Pin extends BaseCommand {
   static override summary = 'Write the hints that ask for a plan';
 
   static override description =
@@ -55,23 +51,7 @@ With --url it proves the hints by planning with them, and exits 1 if the server 
     const isLive = flags.url !== undefined;
     if (isLive && flags.sql === undefined) throw usageError('--url needs --sql, the statement to plan');
     if (!isLive && args.plan === undefined) throw usageError(`an argument is missing. Usage: hintcheck ${Pin.usage}`);
-    const [{ pin }, { diff }] = await Promise.all([import('../pin/index.js'), import('../diff/index.js')]);
-    const options = { dialect: flags.dialect, engineVersion: flags['engine-version'], as: flags.as };
-    const prove = async (input: Pick<LivePinInput, 'plan' | 'from' | 'sql'>): Promise<LivePinResult> => {
-      const { pinAndProve } = await import('../live/prove.js');
-      const live = { ...input, ...plannerOptions(flags), as: flags.as, parameters: flags.params };
-      return interruptible((signal) => pinAndProve({ ...live, signal }));
-    };
-    await this.report({ plan: args.plan, from: flags.from, sql: flags.sql }, flags, {
-      async compute({ plan: given, from, sql }, trees) {
-        const { plan, ...pinned } = isLive
-          ? await prove({ plan: given, from, sql: sql ?? '' })
-          : { ...pin({ plan: given ?? '', from, sql, ...options }), plan: given ?? '' };
-        const pair = { before: from ?? plan, after: plan, sql, dialect: pinned.dialect, trees };
-        return { pinned, compared: trees ? diff(pair) : undefined, plan };
-      },
-      fetched: ({ plan }) => ({ plan: { name: '<plan>', text: plan } }),
-      view: (result, grading) => withProof(pinReport(result, grading), result.pinned),
-    });
+    const { runPin } = await import('../cli/run-pin.js');
+    await runPin(args.plan, flags);
   }
 }

@@ -1,13 +1,9 @@
-import { relative, sep } from 'node:path';
 import * as Flags from '@oclif/core/flags';
-import { STDIN } from '../cli/files.js';
-import { dialect, fileArgument, repeatable, reportFlags, tree } from '../cli/flags.js';
-import { interruptible } from '../cli/interrupt.js';
-import { ReportCommand } from '../cli/report-command.js';
-import { planFiles, refuseOverwriting, savePlans } from '../cli/saved-plans.js';
-import { parameterCase, plannerOptions, serverFlags } from '../cli/server-flags.js';
+import { BaseCommand } from '../cli/base-command.js';
+import { dialect, fileArgument, repeatable, reportFlags, strict, tree } from '../cli/flags.js';
+import { parameterCase, serverFlags } from '../cli/server-flags.js';
 
-export class Run extends ReportCommand {
+export class Run extends BaseCommand {
   static override summary = 'Ask a live server for both plans, and say whether each hint took effect';
 
   static override description =
@@ -44,7 +40,7 @@ Exits 1 if a hint is ignored or invalid; 2 if it could not connect, or the serve
     line: Flags.integer({ min: 1, summary: 'Take the statement at this line of the file', helpValue: 'N' }),
     advice: Flags.string({ summary: "PostgreSQL's plan advice, set for the hinted plan alone", helpValue: 'TEXT' }),
     dialect,
-    strict: Flags.boolean({ summary: 'Also fail on a hint that is redundant or cannot be verified' }),
+    strict,
     tree,
     ...serverFlags,
     params: parameterCase({ ...repeatable, summary: 'One case of values for the placeholders: [7] or {"id": 7}' }),
@@ -53,26 +49,7 @@ Exits 1 if a hint is ignored or invalid; 2 if it could not connect, or the serve
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Run);
-    const { each, prune, analyze, runs, line, advice, params: cases, save } = flags;
-    const fileName = args.file === STDIN ? undefined : relative('.', args.file).replaceAll(sep, '/');
-    const options = { ...plannerOptions(flags), each, prune, analyze, runs, line, advice, cases, fileName };
-    const files = save === undefined ? [] : planFiles(save, args.file, cases?.length ?? 1);
-    if (!flags.force) refuseOverwriting(files);
-    const [{ run }, { runReport }] = await Promise.all([import('../live/run.js'), import('../report/views/run.js')]);
-    await this.report({ sql: args.file }, flags, {
-      async compute({ sql = '' }, trees) {
-        const result = await interruptible((signal) => run({ ...options, sql, trees, signal }));
-        if (save !== undefined) await savePlans(files, result.cases ?? [result]);
-        return result;
-      },
-      fetched({ plans, cases }) {
-        const names = files[cases?.findIndex((one) => one.plans === plans) ?? 0];
-        return {
-          before: { name: names?.before ?? '<before>', text: plans.before },
-          after: { name: names?.after ?? '<after>', text: plans.after },
-        };
-      },
-      view: (result, grading) => runReport(result, grading, { each, prune }),
-    });
+    const { runLive } = await import('../cli/run-live.js');
+    await runLive(args.file, flags);
   }
 }

@@ -1,16 +1,18 @@
 import * as Flags from '@oclif/core/flags';
-import { dialect, engineVersion, filesArgument, repeatable, reportFlags, sql, tree } from '../cli/flags.js';
-import { planPair, ReportCommand } from '../cli/report-command.js';
+import { BaseCommand } from '../cli/base-command.js';
+import { planPair } from '../cli/files.js';
+import { dialect, engineVersion, filesArgument, repeatable, reportFlags, sql, strict, tree } from '../cli/flags.js';
+import { runJob } from '../cli/job.js';
 import { HintcheckError } from '../errors.js';
 import { verifyReport } from '../report/views/verify.js';
 import { verify } from '../verify/index.js';
 import type { VerifyInput, VerifyResult } from '../verify/types.js';
 
-export class Verify extends ReportCommand {
+export class Verify extends BaseCommand {
   static override summary = 'Say whether each hint took effect, why not, and what to write instead';
 
   static override description =
-    `Compares the EXPLAIN output of a statement without and with its hints. The hints come from --sql, from --hint, or from a statement or log in the file. With one plan it says which hints hold; with no hints, which decisions changed.
+    `Compares the EXPLAIN output of a statement without and with its hints. The hints come from --sql, from --hint, or from a statement or log in the file. With one plan it says which hints hold; with no hints, which decisions changed. To paste both plans, the one without the hints first, give "-".
 
 Exits 1 if a hint is ignored or invalid, or if no hints are known and nothing changed; 2 if it could not check.`;
 
@@ -45,7 +47,7 @@ Exits 1 if a hint is ignored or invalid, or if no hints are known and nothing ch
     advice: Flags.string({ summary: "PostgreSQL's plan advice, as set in pg_plan_advice.advice", helpValue: 'TEXT' }),
     dialect,
     'engine-version': engineVersion,
-    strict: Flags.boolean({ summary: 'Also fail on a hint that is redundant or cannot be verified' }),
+    strict,
     tree,
     ...reportFlags,
   };
@@ -58,7 +60,7 @@ Exits 1 if a hint is ignored or invalid, or if no hints are known and nothing ch
       dialect: flags.dialect,
       engineVersion: flags['engine-version'],
     };
-    await this.report({ ...planPair(args.plans), sql: flags.sql }, flags, {
+    await runJob({ ...planPair(args.plans), sql: flags.sql }, flags, {
       compute: ({ before, after = '', sql }, trees) => verifyHinted({ before, after, sql, trees, ...options }),
       view: verifyReport,
     });

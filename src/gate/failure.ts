@@ -19,7 +19,7 @@ export function problemOf(error: unknown): Problem {
   throw error;
 }
 
-/** Lays any of our errors that comes out of `work` at a file. */
+/** Lays any of our errors that comes out of `work` at a file. Ctrl-C is no file's fault, and ends the run. */
 export async function inFile<T>(
   file: string | ((error: HintcheckError) => string),
   work: () => T | Promise<T>,
@@ -27,7 +27,7 @@ export async function inFile<T>(
   try {
     return await work();
   } catch (error) {
-    if (!(error instanceof HintcheckError)) throw error;
+    if (!(error instanceof HintcheckError) || error.code === 'interrupted') throw error;
     const problem = errorProblem(error, typeof file === 'string' ? file : file(error));
     // The engine's own words may quote data.
     throw new Unchecked(error.code === 'sql-error' ? { ...problem, message: redact(problem.message) } : problem);

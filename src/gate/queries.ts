@@ -69,6 +69,13 @@ export async function queriesIn(file: string, source: Source, settingsOf: FileSe
   });
 }
 
+/** What the first statement that reaches `line` goes by. The only one of a file needs no name. */
+export function statementNameAt(sql: string, line: number, dialect: Dialect): string | undefined {
+  const locate = positionsIn(sql, 'sql');
+  const found = inScript(sql, dialect, locate);
+  return namesOf(found)[found.findIndex(({ hinted }) => hinted && locate(hinted.statement).endLine >= line)];
+}
+
 /** Names that differ only in case would share a baseline on some file systems, so they count as repeats. */
 function namesOf(found: readonly Found[]): (string | undefined)[] {
   const uses = new Map<string, number>();

@@ -10,6 +10,7 @@ import { capturedPlans, type PlanSource, type Plans } from './plans.js';
 import type { Query } from './queries.js';
 
 const DEFAULT_POOL_SIZE = 4;
+const CONFIG_KEYS = { setup: '"setup" in the config', parameters: '"parameters" in an override of the config' };
 
 export interface Server {
   readonly poolSize: number;
@@ -20,7 +21,14 @@ export interface Server {
 
 export async function openServer(url: string, config: Config, signal: AbortSignal | undefined): Promise<Server> {
   const { dialect, setup, poolSize = DEFAULT_POOL_SIZE } = config.written;
-  const planner = await openPlanner({ url, dialect, setup: listOf(setup), poolSize, signal }).catch((error) => {
+  const planner = await openPlanner({
+    url,
+    dialect,
+    setup: listOf(setup),
+    poolSize,
+    signal,
+    optionNames: CONFIG_KEYS,
+  }).catch((error) => {
     if (!(error instanceof HintcheckError)) throw error;
     const line = config.lineOf([error.code === 'sql-error' && setup ? 'setup' : 'connection']);
     throw new HintcheckError(error.code, error.message, { input: 'config', line });

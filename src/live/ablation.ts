@@ -1,5 +1,4 @@
 // Which hint did it? Plans a statement again with fewer of its hints.
-import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import type { Demand } from '../hints/demands.js';
 import { applyEdits } from '../hints/edits.js';
 import type { Hint } from '../hints/hint.js';
@@ -8,6 +7,7 @@ import type { HintReport } from '../results.js';
 import { counted } from '../words.js';
 import { comparePlans } from './compare.js';
 import { type Explainer, explain, optionalHints } from './explainer.js';
+import { patchOf } from './patch.js';
 import type { Query } from './query.js';
 import type { Omission, Pruned } from './types.js';
 
@@ -90,13 +90,8 @@ export async function prune(
     unseen: textsOf((hint) => !seen.includes(hint)),
     removed: textsOf((hint) => removed.has(hint)),
     sql,
-    patch: sql === script ? '' : patchOf(fileName, script, sql),
+    patch: patchOf(fileName, script, sql),
   };
-}
-
-function patchOf(fileName: string, script: string, pruned: string): string {
-  const options = { context: 3, headerOptions: FILE_HEADERS_ONLY };
-  return createTwoFilesPatch(`a/${fileName}`, `b/${fileName}`, script, pruned, undefined, undefined, options);
 }
 
 function reportsOf(hint: Hint, { hints }: Query, targets: readonly Target[]): HintReport[] {

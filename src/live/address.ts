@@ -18,6 +18,7 @@ const LIBPQ_VARIABLES = {
   sslcert: 'PGSSLCERT',
   sslkey: 'PGSSLKEY',
   sslpassword: undefined,
+  channel_binding: 'PGCHANNELBINDING',
 } as const;
 
 type Setting = keyof typeof LIBPQ_VARIABLES;
@@ -55,7 +56,21 @@ const SYNONYMS: ReadonlyMap<string, Setting> = new Map([
 ]);
 
 /** An application's URL may have these, and they change neither the plan nor where it comes from. */
-const PASSED_OVER = /^(?:keepalives\w*|charset|client_encoding|channel_binding|pgbouncer|connection_limit)$/;
+const PASSED_OVER = /^(?:keepalives\w*|charset|client_encoding|pgbouncer|connection_limit)$/;
+
+/** libpq's variables that ask for a protection which the driver lacks, and the values that do. */
+const UNMET_DEMANDS: Readonly<Record<string, RegExp>> = {
+  PGREQUIREAUTH: /./,
+  PGREQUIREPEER: /./,
+  PGREQUIRESSL: /^1/,
+  PGGSSENCMODE: /^require$/,
+  PGSSLCERTMODE: /^require$/,
+  PGSSLCRL: /./,
+  PGSSLCRLDIR: /./,
+  PGSSLMINPROTOCOLVERSION: /^TLSv1\.3$/i,
+};
+
+const CHANNEL_BINDINGS = ['disable', 'prefer', 'require'];
 
 // Node's URL refuses libpq's `user@/db`, and takes a password with a slash in it for a port and a path.
 const URL_PARTS = new RegExp(
@@ -81,11 +96,29 @@ export function addressOf(url: string, environment: NodeJS.ProcessEnv = process.
   const given = [...inherited, ...written, ...parametersIn(query)].filter(([, value]) => value);
   const settings: Settings = Object.fromEntries(given);
 
+  refuseUnmetDemands(settings, scheme, environment);
   const { host, user = userInfo().username } = settings;
   const port = Number(settings.port ?? scheme.port);
   if (!host) throw badUrl('names no host; for a local socket, add ?host=/its/folder');
   if (!Number.isInteger(port) || port < 1 || port > HIGHEST_PORT) throw badUrl('has no valid port');
   return { ...settings, wire: scheme.wire, host, port, user, label: `${ipv6 ? `[${host}]` : host}:${port}` };
+}
+
+/** To connect with less protection than was asked for could give the password away. */
+function refuseUnmetDemands(
+  { channel_binding = 'prefer' }: Settings,
+  scheme: Scheme,
+  environment: NodeJS.ProcessEnv,
+): void {
+  if (!CHANNEL_BINDINGS.includes(channel_binding))
+    throw new HintcheckError('usage', `channel_binding must be ${listed(CHANNEL_BINDINGS, 'or')}`);
+  if (scheme !== POSTGRES) {
+    if (channel_binding === 'require') throw badUrl('requires channel binding, which only postgres:// has');
+    return;
+  }
+  const [unmet] = Object.entries(UNMET_DEMANDS).find(([name, values]) => values.test(environment[name] ?? '')) ?? [];
+  if (unmet)
+    throw new HintcheckError('usage', `${unmet} asks for a protection that hintcheck lacks; unset it to connect`);
 }
 
 function parametersIn(query: string): [string, string][] {

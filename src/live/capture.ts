@@ -1,7 +1,6 @@
 import { HintcheckError } from '../errors.js';
 import type { Hint } from '../hints/hint.js';
 import { type Answer, type Explainer, explain, explainUnhinted, optionalHints } from './explainer.js';
-import { GIVE_VALUES } from './parameters.js';
 import type { Culprit, LiveCapture } from './types.js';
 
 /** Plans a statement with and without its hints. An error that comes only with them is theirs. */
@@ -30,11 +29,13 @@ function sqlError(message: string, { error: hinted }: Answer, explainer: Explain
   return new HintcheckError('sql-error', `${lead}: ${message}${remarks.join('')}`, { input: 'sql', line });
 }
 
-function suspicionsOf({ query: { tokens, warnings }, parameters }: Explainer): string[] {
+function suspicionsOf({ server, query: { tokens, warnings }, parameters }: Explainer): string[] {
   const placeholder = parameters ? undefined : tokens.find(({ type }) => type === 'parameter');
   return [
     ...warnings.slice(0, 1).map(({ line, message }) => `line ${line}: ${message}`),
-    ...(placeholder ? [`if ${placeholder.text} is a placeholder, ${GIVE_VALUES}`] : []),
+    ...(placeholder
+      ? [`if ${placeholder.text} is a placeholder, give it a value with ${server.optionNames.parameters}`]
+      : []),
   ];
 }
 

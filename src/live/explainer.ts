@@ -48,7 +48,7 @@ export async function explain(explainer: Explainer, without: readonly Hint[] = [
   const command = explainer.command ?? server.dialect.server.explain({ demands, form });
   const statement = query.sql.slice(0, query.end);
   const edits = removalOf(statement, query.hints, new Set(without));
-  const { text, values } = bind(applyEdits(statement, edits), parameters, server.wire);
+  const { text, values } = bind(applyEdits(statement, edits), parameters, server.wire, server.optionNames);
   const body = text.trimStart();
   const reply = await server.send({ text: `${command} ${body}`, values }, settingsOf(explainer));
 

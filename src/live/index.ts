@@ -11,7 +11,7 @@ export async function openPlanner(options: PlannerOptions): Promise<Planner> {
   return {
     ...server.identity,
     capture: async (sql, { line, parameters, advice } = {}) => {
-      const query = queryIn(sql, server.dialect, line);
+      const query = queryIn(sql, server.dialect, line, server.optionNames);
       return capture({ server, query, parameters, advice: advice ?? query.advice });
     },
     close: () => server.close(),

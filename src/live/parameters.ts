@@ -2,16 +2,20 @@ import { HintcheckError } from '../errors.js';
 import { applyEdits, replacing } from '../hints/edits.js';
 import { type Token, tokenize } from '../sql/lexer.js';
 import { counted } from '../words.js';
-import type { ParameterCase, ParameterValue } from './types.js';
+import { FLAG_NAMES } from './option-names.js';
+import type { OptionNames, ParameterCase, ParameterValue } from './types.js';
 import type { Bound, Wire } from './wires/wire.js';
 
 /** `$1`, `:name`, or MyBatis's `#{name, jdbcType=…}`. */
 const NAME = /^(?:[$:]|#\{\s*)(?<name>[^\s,}]*)/;
 
-export const GIVE_VALUES = 'give values with --params, or with parameters: in the config';
-
 /** Puts a case's values in the places of a statement's placeholders, as data. */
-export function bind(sql: string, parameters: ParameterCase | undefined, wire: Wire): Bound {
+export function bind(
+  sql: string,
+  parameters: ParameterCase | undefined,
+  wire: Wire,
+  names: OptionNames = FLAG_NAMES,
+): Bound {
   const given = new Map(entriesOf(parameters ?? {}));
   const placeholders = placeholdersIn(tokenize(sql, wire.syntax), given);
   const values: ParameterValue[] = [];
@@ -20,7 +24,7 @@ export function bind(sql: string, parameters: ParameterCase | undefined, wire: W
   const edits = placeholders.map((token, index) => {
     const name = nameOf(token) ?? String(index + 1);
     const value = given.get(name);
-    if (value === undefined) throw badCase(`${token.text} has no value: ${GIVE_VALUES}`);
+    if (value === undefined) throw badCase(`${token.text} has no value: give it one with ${names.parameters}`);
     const text = texts.get(name) ?? wire.place(value, values);
     texts.set(name, text);
     return replacing(token, /[\w$]/.test(sql[token.start - 1] ?? '') ? ` ${text}` : text);

@@ -12,7 +12,7 @@ import { verifyCapture } from './verify-capture.js';
 export function pinAndProve(input: LivePinInput): Promise<LivePinResult> {
   return withServer(input, async (server) => {
     const { sql, from, as, parameters } = input;
-    const given = queryIn(sql, server.dialect);
+    const given = queryIn(sql, server.dialect, undefined, server.optionNames);
     const original: Explainer = { server, query: given, parameters, advice: given.advice };
     // The server's own description has the names that its plan does not print.
     const command = as === 'advice' && !server.switches.adviceOff ? server.dialect.server.advice?.describe : undefined;

@@ -9,6 +9,8 @@ import { type Span, type Token, unquote } from '../sql/lexer.js';
 import { locatorOf } from '../sql/lines.js';
 import { adviceLiteral } from '../verify/advice.js';
 import { listed } from '../words.js';
+import { FLAG_NAMES } from './option-names.js';
+import type { OptionNames } from './types.js';
 
 /** The one statement of a script that is sent. */
 export interface Query {
@@ -34,7 +36,7 @@ const EXPLAINS = /^(?:explain|desc|describe)$/;
 const PREPARES_SESSION = /^(?:set|reset|load|use|switch)$/;
 
 /** Picks the statement at `line`, or else the one with hints, or else the only query. */
-export function queryIn(script: string, dialect: Dialect, line?: number): Query {
+export function queryIn(script: string, dialect: Dialect, line?: number, names: OptionNames = FLAG_NAMES): Query {
   return reading('sql', () => {
     if (typeof script !== 'string') throw new HintcheckError('usage', 'sql must be the text of a statement');
     const locate = locatorOf(script);
@@ -55,7 +57,9 @@ export function queryIn(script: string, dialect: Dialect, line?: number): Query 
     const tokens = statement.tokens.slice(chosen.bodyAt);
     const literal = adviceLiteral({ ...chosen, sql: script }, dialect);
     const earlier = all.slice(0, all.indexOf(chosen));
-    const warnings = earlier.filter((one) => one.statement.tokens.at(-1)?.start !== literal?.start).flatMap(notRun);
+    const warnings = earlier
+      .filter((one) => one.statement.tokens.at(-1)?.start !== literal?.start)
+      .flatMap((one) => notRun(one, names));
     const advice = literal && unquote(literal.text);
     return { sql: applyEdits(script, blanks), end: statement.end, tokens, hints, advice, warnings };
   });
@@ -92,9 +96,9 @@ function soleOf(candidates: readonly Candidate[], { label }: Dialect): Candidate
   throw new HintcheckError('unsafe-statement', message, { line });
 }
 
-function notRun({ statement: { tokens }, line }: Candidate): Warning[] {
+function notRun({ statement: { tokens }, line }: Candidate, names: OptionNames): Warning[] {
   const verb = tokens[0]?.key ?? '';
   if (!PREPARES_SESSION.test(verb)) return [];
-  const message = `this ${verb.toUpperCase()} was not run; if the query needs it, move it to --setup, or to setup: in the config`;
+  const message = `this ${verb.toUpperCase()} was not run; if the query needs it, move it to ${names.setup}`;
   return [{ code: 'statement-not-run', message, input: 'sql', line }];
 }

@@ -20,7 +20,7 @@ interface PlannedCase extends Target {
 export function run(input: RunInput): Promise<RunResult> {
   return withServer(input, async (server) => {
     const { sql, line, fileName = 'query.sql' } = input;
-    const query = queryIn(sql, server.dialect, line);
+    const query = queryIn(sql, server.dialect, line, server.optionNames);
     const advice = input.advice ?? query.advice;
     if (query.hints.length === 0 && !advice?.trim())
       throw new HintcheckError('no-hints', 'the statement has no hint to verify; plan advice goes in --advice', {

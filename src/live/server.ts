@@ -1,37 +1,14 @@
-import { setMaxListeners } from 'node:events';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { type Dialect, dialectFor } from '../dialects/index.js';
-import type { WireName } from '../dialects/server.js';
-import { HintcheckError } from '../errors.js';
-import { outlineStatements } from '../sql/outline.js';
-import { type Address, addressOf } from './address.js';
-import { Connection, type Limits } from './connection.js';
+import type { Connection } from './connection.js';
 import { type Identity, identify, type Switches, switchesOf } from './identify.js';
-import type { PlannerOptions } from './types.js';
+import { connect, demand, positive, type Route, routeOf } from './route.js';
+import type { OptionNames, PlannerOptions } from './types.js';
 import type { Bound, Reply, Wire } from './wires/wire.js';
-
-/** A driver loads only when a URL asks for it. */
-const WIRES: Readonly<Record<WireName, () => Promise<{ wire: Wire }>>> = {
-  postgres: () => import('./wires/postgres.js'),
-  mysql: () => import('./wires/mysql.js'),
-};
-
-const DEFAULTS = { poolSize: 4, connectTimeoutMs: 10_000, statementTimeoutMs: 60_000 } as const;
-
-/** A timer cannot wait much longer. */
-const LARGEST_OPTION = 2_000_000_000;
 
 const BACKSTOP_DELAY_MS = 1000;
 
 type Settings = Readonly<Record<string, string>>;
-
-/** All that it takes to make one more connection. */
-interface Route {
-  readonly wire: Wire;
-  readonly address: Address;
-  readonly limits: Limits;
-  readonly setup: readonly string[];
-}
 
 export interface TimedReply extends Reply {
   readonly elapsedMs: number;
@@ -72,6 +49,10 @@ export class Server {
     return this.route.wire;
   }
 
+  get optionNames(): OptionNames {
+    return this.route.optionNames;
+  }
+
   /** Sends one statement; where the engine allows, in a read-only transaction that is rolled back with its settings. */
   send(statement: Bound, settings: Settings = {}): Promise<TimedReply> {
     return this.inTurn(async () => {
@@ -102,57 +83,10 @@ export async function withServer<T>(options: PlannerOptions, work: (server: Serv
   }
 }
 
-async function routeOf(options: PlannerOptions, closing: AbortSignal): Promise<Route> {
-  const address = addressOf(options.url);
-  const expected = options.dialect && dialectFor(options.dialect);
-  if (expected && expected.server.wire !== address.wire)
-    throw new HintcheckError('engine-mismatch', `the URL of ${expected.label} starts with ${expected.server.wire}://`);
-  const signal = AbortSignal.any(options.signal ? [options.signal, closing] : [closing]);
-  setMaxListeners(0, signal);
-  const inUrlMs = Number(address.connect_timeout) * 1000 || undefined;
-  const limits = {
-    connectTimeoutMs: positive('connectTimeoutMs', options.connectTimeoutMs ?? inUrlMs),
-    statementTimeoutMs: positive('statementTimeoutMs', options.statementTimeoutMs),
-    signal,
-  };
-  const { wire } = await WIRES[address.wire]();
-  const setup = (options.setup ?? []).flatMap((sql) =>
-    outlineStatements(sql, wire.syntax).flatMap(({ tokens: [first], end }) =>
-      first ? sql.slice(first.start, end) : [],
-    ),
-  );
-  const password = address.password ?? (await wire.storedPassword?.(address));
-  return { wire, address: { ...address, password }, limits, setup };
-}
-
-function positive(name: keyof typeof DEFAULTS, value: number = DEFAULTS[name]): number {
-  if (!(value > 0)) throw new HintcheckError('usage', `${name} must be more than 0`);
-  return Math.min(Math.ceil(value), LARGEST_OPTION);
-}
-
-async function connect({ wire, address, limits, setup }: Route): Promise<Connection> {
-  const connection = await Connection.open(wire, address, limits);
-  try {
-    // A setup statement may hold a secret, so it goes by its number.
-    for (const [index, text] of setup.entries()) await demand(connection, text, `setup statement ${index + 1}`);
-    return connection;
-  } catch (error) {
-    await connection.close();
-    throw error;
-  }
-}
-
 /** A limit on the server, just after ours, for when the client is killed. One that the server has already stays. */
 async function backstopOf(connection: Connection, { wire, limits }: Route): Promise<Settings> {
   const isUnlimited = wire.hasTransactions && (await connection.ask('SHOW statement_timeout')) === '0';
   return isUnlimited ? { statement_timeout: String(limits.statementTimeoutMs + BACKSTOP_DELAY_MS) } : {};
-}
-
-async function demand(connection: Connection, text: string, name = text): Promise<void> {
-  const { error } = await connection.send({ text });
-  if (!error) return;
-  await connection.close();
-  throw new HintcheckError('sql-error', `${name} failed: ${error.message}`);
 }
 
 async function rolledBack(connection: Connection, statement: Bound, settings: Settings): Promise<TimedReply> {

@@ -17,6 +17,13 @@ export interface PlannerOptions {
   readonly statementTimeoutMs?: number;
   /** Cancels on the server whatever is running. */
   readonly signal?: AbortSignal;
+  /** For messages that say where to give something; the flags of `run` unless set. */
+  readonly optionNames?: OptionNames;
+}
+
+export interface OptionNames {
+  readonly setup: string;
+  readonly parameters: string;
 }
 
 export interface Planner {

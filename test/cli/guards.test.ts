@@ -18,6 +18,7 @@ test.each([
   ['pin image.png', 'image.png: is binary'],
   ['diff prose.txt after.txt', 'prose.txt'],
   ['verify before.txt after.txt --sql plain.sql', 'plain.sql'],
+  ['verify before.txt query.sql', 'SQL goes with --sql'],
   ['verify - -', 'only once'],
   ['verify', 'Usage: hintcheck verify [BEFORE] AFTER'],
   ['verify before.txt after.txt query.sql', 'query.sql is one file too many'],
@@ -83,6 +84,33 @@ test('control characters in a plan or a file name reach no output', () => {
     expect(stdout + stderr).not.toMatch(/(?!\n)[\p{Cc}\p{Bidi_Control}]/u);
   }
 });
+
+test('pin passes every character of the SQL through a pipe, and no control character of the plan', () => {
+  const plan = (alias: string) => `Seq Scan on loans "${alias}"  (cost=0.00..1.00 rows=1 width=4)\n`;
+  const sql = "SELECT * FROM loans l\r\nWHERE note = 'a\u200f\fb'\r\n";
+  const box = sandbox({ 'a.txt': plan('l'), 'b.txt': plan('l\x07'), 'q.sql': sql });
+  expect(box.run('pin a.txt --sql q.sql --dialect postgres').stdout).toContain(sql);
+  expect(box.run('pin b.txt --dialect postgres').stdout).not.toContain('\x07');
+});
+
+test('pin warns where it cannot give back the bytes of the SQL', () => {
+  const box = sandbox({ 'q.sql': Buffer.from(`${sample('query.sql')}-- café\n`, 'latin1') });
+  expect(box.run('pin after.txt --sql q.sql').stderr).toContain('not UTF-8');
+});
+
+test.each(['query.after.txt', '.hintcheck/query.sql.yaml', 'query.sql', 'hintcheck.yaml'])(
+  'check writes no report over %s',
+  (name) => {
+    const box = sandbox({
+      'hintcheck.yaml': 'dialect: postgres\nqueries: [query.sql]',
+      'query.after.txt': sample('after.txt'),
+    });
+    box.run('check --update');
+    const kept = box.read(name);
+    expect(box.run(`check -o ${name}`)).toMatchObject({ status: 2, stderr: expect.stringContaining('is an input') });
+    expect(box.read(name)).toEqual(kept);
+  },
+);
 
 test('a crash is one line and exit 2', () => {
   expect(describeFailure(new TypeError('oops'), ['verify'])).toBe('internal error, please report it: TypeError: oops');

@@ -58,6 +58,19 @@ test.each(['sslmode=verify-ca', 'sslmode=requir', 'sslrootcert=missing.crt'])('%
   expect(() => tlsAttempts(addressOf(`mysql://db?${query}`, {}))).toThrow(/ssl/);
 });
 
+test.each([
+  ['postgres://db?channel_binding=requir', {}, 'channel_binding must be'],
+  ['mysql://fe?channel_binding=require', {}, 'requires channel binding'],
+  ['postgres://db', { PGREQUIREAUTH: 'scram-sha-256' }, 'PGREQUIREAUTH'],
+  ['postgres://db', { PGGSSENCMODE: 'require' }, 'PGGSSENCMODE'],
+])('%s with %j asks for a protection that it would not get', (url, environment, complaint) => {
+  expect(() => addressOf(url, environment)).toThrow(complaint);
+});
+
+test('a variable that demands nothing is no obstacle', () => {
+  expect(addressOf('postgres://db', { PGGSSENCMODE: 'disable', PGREQUIRESSL: '0' }).host).toBe('db');
+});
+
 test('a secret is masked in each spelling, but not inside a word', () => {
   expect(withoutSecrets('"p@ss+" or p%40ss%2B in table a', ['p@ss+', 'a'])).toBe('"***" or *** in table ***');
 });

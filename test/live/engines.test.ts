@@ -225,3 +225,16 @@ test('--redact masks the literals of the plans and of the patch', async () => {
   expect(String(box.read('r.html'))).toContain('Local Gather');
   expect(stdout + box.read('r.html')).not.toContain('refunded');
 });
+
+test('Ctrl-C ends check as it ends run', async () => {
+  const { url, received } = await replayPostgres([
+    [/^SELECT version/, { rows: 'PostgreSQL 16.4' }],
+    [/^EXPLAIN/, 'hang'],
+  ]);
+  const box = cli({ 'hintcheck.yaml': `dialect: postgres\nqueries: [q.sql]\nconnection: ${url}`, 'q.sql': 'SELECT 1' });
+  const { child, result } = box.start(['check']);
+  await expect.poll(() => received.at(-1), { timeout: 10_000 }).toMatch(/^EXPLAIN/);
+  child.kill('SIGINT');
+  expect((await result).status).toBe(130);
+  expect(received.at(-1)).toBe('CANCEL');
+});

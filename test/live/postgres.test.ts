@@ -38,6 +38,29 @@ describe('PGlite', () => {
     await expect(run({ url: server.url, sql: `${HINT} SELECT * FROM t WHERE id = :id` })).rejects.toThrow('--params');
   });
 
+  test('under check, messages name the keys of the config', async () => {
+    const box = cli({
+      'hintcheck.yaml': `dialect: postgres\nqueries: ['q.sql']\npoolSize: 1\nconnection: ${server.url}`,
+      'q.sql': `SET jit = off;\n${HINT} SELECT * FROM t;\n${HINT} SELECT * FROM t WHERE id = $1`,
+    });
+    const { stdout } = await box.run(['check']);
+    expect(stdout).toContain('"setup" in the config');
+    expect(stdout).toContain('"parameters" in an override');
+    expect(stdout).not.toMatch(/--setup|--params/);
+  });
+
+  test('--save names the statement of --line as check does', async () => {
+    const box = cli({
+      'hintcheck.yaml': "dialect: postgres\nqueries: ['q.sql']",
+      'q.sql': `${HINT} SELECT * FROM t;\nSET jit = off;\n${HINT} SELECT 1 FROM t;\n${HINT} -- name: ids\nSELECT id FROM t`,
+    });
+    for (const line of ['1', '3', '5'])
+      await box.run(['run', 'q.sql', '--url', server.url, '--line', line, '--save', '.']);
+    for (const name of ['1', '2', 'ids']) expect(String(box.read(`q.${name}.after.txt`))).toContain('Seq Scan');
+    const { summary } = JSON.parse((await box.run(['check', '-f', 'json'])).stdout);
+    expect(summary).toMatchObject({ queries: 3, lintOnly: 0, unchecked: 0 });
+  });
+
   test('a statement with no hint is exit 2', async () => {
     await expect(run({ url: server.url, sql: 'SELECT 1' })).rejects.toMatchObject({ code: 'no-hints' });
   });
@@ -226,6 +249,9 @@ describeOn('HINTCHECK_TEST_POSTGRES_URL', 'PostgreSQL', (url) => {
       ['sslmode=disable', 'false'],
       ['sslmode=allow', 'false'],
       ['sslmode=require', 'true'],
+      ['channel_binding=require', 'true'],
+      ['channel_binding=require&sslmode=allow', 'true'],
+      ['channel_binding=disable', 'true'],
       [`sslmode=verify-ca&${root}`, 'true'],
       [`sslmode=verify-full&${root}&host=localhost`, 'true'],
     ])('under "%s", TLS is %s', async (query, expected) => {

@@ -4,7 +4,7 @@ import { createServer, type Socket } from 'node:net';
 import { onTestFinished } from 'vitest';
 
 /** Rows of one column, an error, a connection that drops, or no answer at all. */
-export type Answer = { rows?: string; notices?: string[]; error?: string } | 'drop' | 'hang';
+type Answer = { rows?: string; notices?: string[]; error?: string } | 'drop' | 'hang';
 
 /** The first entry that matches a statement answers it; with none, the statement is an error. */
 export type Script = [RegExp, Answer][];

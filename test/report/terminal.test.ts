@@ -37,6 +37,12 @@ describe('verify', () => {
     `);
   });
 
+  test('does not call a change unasked for while a hint cannot be verified', () => {
+    expect(shown(withVerdicts(['effective', 'unverifiable']))).toContain(
+      'perhaps by a hint that could not be verified',
+    );
+  });
+
   test.each<[Verdict[], string, number, number]>([
     [['effective'], 'The hint took effect', 0, 0],
     [['satisfied', 'satisfied'], 'Both hints hold in the plan', 0, 0],

@@ -6,6 +6,7 @@ import pgpass from 'pgpass';
 import { POSTGRES_SYNTAX } from '../../sql/lexer.js';
 import type { Address } from '../address.js';
 import type { Tls } from '../tls.js';
+import { connectBound } from './channel-binding.js';
 import type { Bound, Errand, Link, Refusal, Reply, Wire } from './wire.js';
 
 const CANCEL_REQUEST = 80_877_102;
@@ -44,14 +45,14 @@ function dial(address: Address, tls: Tls | undefined): Link {
     database: dbname,
     password: async () => password ?? Promise.reject(new Error(NO_PASSWORD)),
     ssl: tls ? sslOf(tls) : false,
-    enableChannelBinding: true,
+    enableChannelBinding: address.channel_binding !== 'disable',
     keepAlive: true,
     stream: () => socket,
   });
   // The loss of an idle connection shows in the next statement.
   client.on('error', () => {});
   return {
-    ready: client.connect().then(() => {}),
+    ready: address.channel_binding === 'require' ? connectBound(client) : client.connect().then(() => {}),
     send: (statement) => send(client, statement),
     cancel: () => cancel(address, client),
     end: () => client.end(),

@@ -25,7 +25,12 @@ export function upgradeSection(
       const fate = fateOf(hint);
       if (!fate || FATES[fate].tone === 'good') return [];
       const place = { file, line: hint.position?.line, column: hint.position?.column };
-      return { ...FATES[fate], subject: hint.text, message: `was ${hint.was}`, place };
+      return {
+        ...FATES[fate],
+        subject: hint.text,
+        message: hint.was === 'ok' ? 'was only linted' : `was ${hint.was}`,
+        place,
+      };
     }),
   );
   const upgrades = unique(queries.flatMap(({ upgrade }) => (upgrade ? `${upgrade.from} → ${upgrade.to}` : [])));

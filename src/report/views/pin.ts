@@ -3,6 +3,7 @@ import type { PinResult } from '../../pin/types.js';
 import { counted } from '../../words.js';
 import { placeIn } from '../places.js';
 import { type Grading, resultProblems } from '../problems.js';
+import { printable } from '../text.js';
 import type { Drawing, Report, Sources } from '../types.js';
 import { comparedDrawing } from './drawings.js';
 import { outlineOf } from './entries.js';
@@ -17,6 +18,7 @@ export function pinReport({ pinned: result, compared }: Pinned, grading: Grading
   const { sources } = grading;
   const count = result.hints.length;
   const hints = result.comment ?? result.hints.join('\n');
+  const product = result.sql ?? hints;
   const goal = sources.from ? `to get from ${sources.from.name} to this plan` : 'to ask for this plan';
   return {
     data: result,
@@ -28,7 +30,8 @@ export function pinReport({ pinned: result, compared }: Pinned, grading: Grading
       drawing: compared && drawingOf(compared, sources),
     }),
     subjects: [{ name: placeIn(sources, 'plan').file, problems: resultProblems(result, grading) }],
-    product: result.sql ?? hints,
+    // The hints have names from the plan, whose control characters must not reach a terminal by way of a pipe.
+    product: printable(hints) === hints ? product : printable(product),
   };
 }
 

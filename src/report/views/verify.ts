@@ -35,12 +35,13 @@ export function verifyReport(result: VerifyResult, grading: Grading): Report {
 function hintedAnswer({ hints, changes }: VerifyResult, sources: Sources): Answer {
   const tones = new Set(hints.map(({ verdict }) => VERDICT_TONES[verdict]));
   const sideEffects = changes.filter(({ hint }) => hint === undefined);
+  const origin = tones.has('unknown') ? 'perhaps by a hint that could not be verified' : 'though no hint asked for it';
   return {
     tone: TONES_WORST_FIRST.find((tone) => tones.has(tone)) ?? 'neutral',
     headline: verdictHeadline(hints),
     sections: [
       { entries: hints.map((hint) => entryWithChanges(hint, changes, sources)) },
-      changeSection('Also changed, though no hint asked for it', sideEffects, sources),
+      changeSection(`Also changed, ${origin}`, sideEffects, sources),
     ],
   };
 }

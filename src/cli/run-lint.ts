@@ -3,18 +3,31 @@ import { HintcheckError } from '../errors.js';
 import { fixWith, lint } from '../lint/index.js';
 import type { LintInput } from '../lint/types.js';
 import { redactAll } from '../report/redact/index.js';
-import type { LintedFile } from '../report/views/lint.js';
+import { type LintedFile, lintReport } from '../report/views/lint.js';
+import { deliver } from './deliver.js';
 import { encoderFor } from './encodings.js';
-import { displayName, isXml, readBytes, textOf } from './files.js';
+import { displayName, isXml, readBytes, refuseRepeatedStdin, STDIN, textOf } from './files.js';
+import { usageError } from './messages.js';
+import { type TargetFlags, targetsOf } from './targets.js';
 import { writeWhole } from './write.js';
 
-export interface LintOptions extends Omit<LintInput, 'sql'> {
+interface LintOptions extends TargetFlags, Omit<LintInput, 'sql'> {
+  readonly strict?: boolean;
   readonly fix?: boolean;
   readonly redact?: boolean;
 }
 
+export async function runLint(paths: readonly string[], options: LintOptions): Promise<void> {
+  refuseRepeatedStdin(paths);
+  if (options.fix && paths.includes(STDIN)) throw usageError('--fix rewrites files, so it cannot take standard input');
+  const targets = targetsOf(options, paths);
+  const files: LintedFile[] = [];
+  for (const path of new Set(paths)) files.push(await lintFile(path, options));
+  await deliver(lintReport(files, options.strict), targets);
+}
+
 /** What goes wrong with one file is part of its outcome, and stops no other. */
-export async function lintFile(path: string, options: LintOptions): Promise<LintedFile> {
+async function lintFile(path: string, options: LintOptions): Promise<LintedFile> {
   const { source, ...outcome } = await outcomeOf(path, options);
   if (!options.redact) return { source, ...outcome };
   const { result, sources } = redactAll(outcome, { sql: source });

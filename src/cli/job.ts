@@ -1,0 +1,55 @@
+import { HintcheckError } from '../errors.js';
+import type { Grading } from '../report/problems.js';
+import { redactAll } from '../report/redact/index.js';
+import type { Report, Sources } from '../report/types.js';
+import { deliver } from './deliver.js';
+import { displayName, type Paths, readSources } from './files.js';
+import { giveUp } from './messages.js';
+import { type TargetFlags, targetsOf } from './targets.js';
+
+export interface JobFlags extends TargetFlags {
+  readonly redact?: boolean;
+  readonly tree?: boolean;
+  readonly strict?: boolean;
+  readonly hint?: readonly string[];
+}
+
+/** What sets one command apart: its call to the library and its view of the result. */
+interface Job<R> {
+  /** `trees` is true where some report draws the plans. */
+  compute(texts: Partial<Record<keyof Paths, string>>, trees: boolean): R | Promise<R>;
+  /** Texts that the result points into and that no file held. */
+  fetched?(result: R): Sources;
+  view(result: R, grading: Grading): Report;
+}
+
+/** Reads named inputs and reports one result. */
+export async function runJob<R>(paths: Paths, flags: JobFlags, job: Job<R>): Promise<void> {
+  const targets = targetsOf(flags, Object.values(paths).filter(Boolean));
+  const trees = flags.tree || targets.some(({ format }) => format === 'html');
+  let sources: Sources = {};
+  try {
+    sources = await readSources(paths);
+    const texts = Object.fromEntries(Object.entries(sources).map(([input, { text }]) => [input, text]));
+    const result = await job.compute(texts, trees);
+    const found = { result, sources: { ...job.fetched?.(result), ...withHints(sources, flags) } };
+    const shown = flags.redact ? redactAll(found.result, found.sources) : found;
+    await deliver(job.view(shown.result, { sources: shown.sources, strict: flags.strict }), targets, flags);
+  } catch (error) {
+    if (!(error instanceof HintcheckError)) throw error;
+    const { message } = flags.redact ? redactAll({ message: error.message }, withHints(sources, flags)).result : error;
+    const path = error.input && pathOf(error.input, paths);
+    const isSqlForPlan = error.code === 'not-a-plan' && /\.sql$/i.test(path ?? '');
+    const advice = isSqlForPlan ? '; SQL goes with --sql, or to "hintcheck lint" or "hintcheck run"' : '';
+    giveUp(error, message + advice, path ? { file: displayName(path), line: error.line } : undefined);
+  }
+}
+
+/** One file may hold both plans, and a plan's file may echo the statement. */
+function pathOf(input: keyof Paths, paths: Paths): string | undefined {
+  return input === 'hint' ? '--hint' : (paths[input] ?? paths.after ?? paths.plan);
+}
+
+function withHints(sources: Sources, { hint }: JobFlags): Sources {
+  return hint ? { ...sources, hint: { name: '--hint', text: hint.join('\n') } } : sources;
+}

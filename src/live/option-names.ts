@@ -1,0 +1,3 @@
+import type { OptionNames } from './types.js';
+
+export const FLAG_NAMES: OptionNames = { setup: '--setup', parameters: '--params' };

@@ -1,0 +1,78 @@
+// From a caller's options to a connection that is ready for queries.
+import { setMaxListeners } from 'node:events';
+import { dialectFor } from '../dialects/index.js';
+import type { WireName } from '../dialects/server.js';
+import { HintcheckError } from '../errors.js';
+import { outlineStatements } from '../sql/outline.js';
+import { type Address, addressOf } from './address.js';
+import { Connection, type Limits } from './connection.js';
+import { FLAG_NAMES } from './option-names.js';
+import type { OptionNames, PlannerOptions } from './types.js';
+import type { Wire } from './wires/wire.js';
+
+/** A driver loads only when a URL asks for it. */
+const WIRES: Readonly<Record<WireName, () => Promise<{ wire: Wire }>>> = {
+  postgres: () => import('./wires/postgres.js'),
+  mysql: () => import('./wires/mysql.js'),
+};
+
+const DEFAULTS = { poolSize: 4, connectTimeoutMs: 10_000, statementTimeoutMs: 60_000 } as const;
+
+/** A timer cannot wait much longer. */
+const LARGEST_OPTION = 2_000_000_000;
+
+/** All that it takes to make one more connection. */
+export interface Route {
+  readonly wire: Wire;
+  readonly address: Address;
+  readonly limits: Limits;
+  readonly setup: readonly string[];
+  readonly optionNames: OptionNames;
+}
+
+export async function routeOf(options: PlannerOptions, closing: AbortSignal): Promise<Route> {
+  const address = addressOf(options.url);
+  const expected = options.dialect && dialectFor(options.dialect);
+  if (expected && expected.server.wire !== address.wire)
+    throw new HintcheckError('engine-mismatch', `the URL of ${expected.label} starts with ${expected.server.wire}://`);
+  const signal = AbortSignal.any(options.signal ? [options.signal, closing] : [closing]);
+  setMaxListeners(0, signal);
+  const inUrlMs = Number(address.connect_timeout) * 1000 || undefined;
+  const limits = {
+    connectTimeoutMs: positive('connectTimeoutMs', options.connectTimeoutMs ?? inUrlMs),
+    statementTimeoutMs: positive('statementTimeoutMs', options.statementTimeoutMs),
+    signal,
+  };
+  const { wire } = await WIRES[address.wire]();
+  const setup = (options.setup ?? []).flatMap((sql) =>
+    outlineStatements(sql, wire.syntax).flatMap(({ tokens: [first], end }) =>
+      first ? sql.slice(first.start, end) : [],
+    ),
+  );
+  const password = address.password ?? (await wire.storedPassword?.(address));
+  return { wire, address: { ...address, password }, limits, setup, optionNames: options.optionNames ?? FLAG_NAMES };
+}
+
+export function positive(name: keyof typeof DEFAULTS, value: number = DEFAULTS[name]): number {
+  if (!(value > 0)) throw new HintcheckError('usage', `${name} must be more than 0`);
+  return Math.min(Math.ceil(value), LARGEST_OPTION);
+}
+
+export async function connect({ wire, address, limits, setup }: Route): Promise<Connection> {
+  const connection = await Connection.open(wire, address, limits);
+  try {
+    // A setup statement may hold a secret, so it goes by its number.
+    for (const [index, text] of setup.entries()) await demand(connection, text, `setup statement ${index + 1}`);
+    return connection;
+  } catch (error) {
+    await connection.close();
+    throw error;
+  }
+}
+
+export async function demand(connection: Connection, text: string, name = text): Promise<void> {
+  const { error } = await connection.send({ text });
+  if (!error) return;
+  await connection.close();
+  throw new HintcheckError('sql-error', `${name} failed: ${error.message}`);
+}
