@@ -52,8 +52,9 @@ export function levelsOf(source: LevelSource): Levels {
 
   function levelInside(part: Part, around: Level): Level {
     const aliases = aliasesAt(part);
-    for (const alias of aliases)
+    for (const alias of aliases) {
       subqueries.push({ part, alias, level: aliases.length > 1 ? { perhaps: true } : around });
+    }
     const name = sole(aliases);
     // Two subqueries with one alias get different names.
     if (name !== undefined && (declared.get(name)?.length ?? 0) < 2) return { name };
@@ -71,8 +72,9 @@ export function levelsOf(source: LevelSource): Levels {
     const byPartition = part.kind === 'fork' && joinsByPartition(skeleton, part.inputs, declared);
     if (byPartition) for (const leaf of leavesUnder(skeleton, part)) appends.set(leaf, part);
     // A branch of a set operation is a level of its own unless it is simple enough to be pulled up.
-    for (const input of part.inputs)
+    for (const input of part.inputs) {
       inherited.set(input, part.kind === 'join' || byPartition ? level : { perhaps: true });
+    }
   }
   return { of, subqueries, appends };
 }

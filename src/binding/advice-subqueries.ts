@@ -1,9 +1,9 @@
-import { groupBy, sole, unique } from '../collections.js';
-import { leavesUnder, meetingPoint, type Part, type Skeleton } from '../plan/skeleton.js';
+import { groupBy } from '../collections.js';
+import { leavesUnder, type Part, type Skeleton } from '../plan/skeleton.js';
 import { isClosed, isPulledUp } from '../sql/structure.js';
 import type { Query, Relation, Statement } from '../sql/types.js';
 import type { Binder } from './binder.js';
-import { isUnbound, type Places } from './types.js';
+import { certainPart, type Places } from './types.js';
 
 export interface LevelSource {
   readonly skeleton: Skeleton;
@@ -28,12 +28,9 @@ export function placedSubqueries(source: LevelSource): {
   const { statement, binder, skeleton } = source;
   const doubtful = partlyRemoved(source);
   const partIn = (place: Places[number]): Part | undefined => {
-    const part = sole(
-      unique(Array.from(place, (one) => (isUnbound(one) ? undefined : meetingPoint(one.operands.flat())))),
-    );
-    return part && doubtful.size > 0 && leavesUnder(skeleton, part).some(({ name }) => doubtful.has(name))
-      ? undefined
-      : part;
+    const part = certainPart(place);
+    const isDoubtful = part && doubtful.size > 0 && leavesUnder(skeleton, part).some(({ name }) => doubtful.has(name));
+    return isDoubtful ? undefined : part;
   };
   const found = (statement ? subqueriesIn(statement) : []).flatMap((written) =>
     binder
@@ -78,8 +75,9 @@ function subqueriesIn(statement: Statement): Written[] {
   return [
     ...relations.flatMap((relation) => {
       const { query, name } = relation;
-      if (!query || query.blocks[0]?.keyword.key === 'values' || (isPulledUp(relation) && !staysApart(query)))
+      if (!query || query.blocks[0]?.keyword.key === 'values' || (isPulledUp(relation) && !staysApart(query))) {
         return [];
+      }
       return [{ operand: relation, query, alias: name || (query.role === 'derived' ? fallback : undefined) }];
     }),
     ...tested

@@ -1,26 +1,31 @@
-import { groupBy, lazy, memoize, sole } from '../collections.js';
-import { IN_SUBQUERY_NAME, type Naming, scopeOf } from '../hints/naming.js';
+import { groupBy, lazy, memoize, sole, unique } from '../collections.js';
+import { IN_SUBQUERY_NAME, scopeOf } from '../hints/naming.js';
 import { printedName } from '../plan/names.js';
 import { partsOf } from '../plan/parts.js';
-import { type Leaf, meetingPoint, type Part, type Skeleton } from '../plan/skeleton.js';
+import type { Leaf, Part } from '../plan/skeleton.js';
 import type { ScanNode } from '../plan/types.js';
-import type { SqlSyntax } from '../sql/lexer.js';
 import { isPlannedApart } from '../sql/structure.js';
 import type { Block, Named, Query, Relation, Statement } from '../sql/types.js';
 import { NameBinder } from './by-name.js';
 import { type AssumedView, type Operand, OutlineBinder, type OutlineSource } from './by-outline.js';
-import { failing, isUnbound, type Places, type Unbound, undecided } from './types.js';
+import { endsQuery } from './levels.js';
+import { certainPart, failing, nowhere, type Places, type Unbound, undecided } from './types.js';
 
-export interface BinderSource extends Pick<OutlineSource, 'skeleton' | 'conditions'> {
+interface BinderSource extends Omit<OutlineSource, 'statement' | 'byAlias'> {
   readonly statement?: Statement;
-  readonly naming: Naming;
-  readonly syntax: SqlSyntax;
 }
 
-export interface Partition {
+interface Partition {
   readonly scan: ScanNode;
   readonly leaf: Leaf;
 }
+
+const NO_STATEMENT = undecided('needs-sql', 'the hint can be placed only with the statement: pass --sql');
+const SEVERAL_RELATIONS = undecided('ambiguous-binding', 'a name in the hint stands for several relations');
+const REPEATED_TABLE = undecided(
+  'needs-sql',
+  'the plan scans a named table more than once: pass --sql to tell the scans apart',
+);
 
 /** Ties the names in hints, and the relations of a statement, to the parts of one plan. */
 export class Binder {
@@ -38,7 +43,7 @@ export class Binder {
     const { skeleton, statement, naming } = source;
     this.#source = source;
     this.#relationsByName = statement?.named ?? new Map();
-    this.printsAliases = naming.scope === 'statement' && !hidesAliases(skeleton, statement);
+    this.printsAliases = naming.scope === 'statement' && !hidesAliases(source);
     this.#byName = lazy(
       () =>
         new NameBinder({
@@ -49,17 +54,7 @@ export class Binder {
           unprinted: (name) => this.#unprinted(name),
         }),
     );
-    this.#byOutline =
-      statement &&
-      lazy(
-        () =>
-          new OutlineBinder({
-            ...source,
-            statement,
-            byAlias: this.printsAliases,
-            usesAliases: naming.conditionsUseAliases,
-          }),
-      );
+    this.#byOutline = statement && lazy(() => new OutlineBinder({ ...source, statement, byAlias: this.printsAliases }));
   }
 
   /** Each name is one operand. `block` is where the hint stands. */
@@ -67,26 +62,20 @@ export class Binder {
     if (this.printsAliases || !this.#byOutline) return this.#printedNames(names);
     const candidates = names.map((name) => this.#relationsCalled(name, block));
     const unknown = names[candidates.findIndex(({ length }) => length === 0)];
-    if (unknown !== undefined) return [[undecided('unknown-name', `the query has no relation called "${unknown}"`)]];
-    if (candidates.every(({ length }) => length === 1)) return this.relations(candidates);
-    const blocks = [...new Set(candidates[0]?.map((relation) => relation.block))];
-    const inBlocks = blocks.map((one) =>
-      candidates.map((relations) => relations.filter((relation) => relation.block === one)),
-    );
-    const places = inBlocks
-      .filter((operands) => operands.every(({ length }) => length === 1))
+    if (unknown !== undefined) {
+      return nowhere(undecided('unknown-name', `the query has no relation called "${unknown}"`));
+    }
+    if (candidates.every(sole)) return this.relations(candidates);
+    const blocks = unique(candidates[0]?.map((relation) => relation.block) ?? []);
+    const places = blocks
+      .map((one) => candidates.map((relations) => relations.filter((relation) => relation.block === one)))
+      .filter((operands) => operands.every(sole))
       .flatMap((operands) => this.relations(operands));
-    return places.length > 0
-      ? places
-      : [[undecided('ambiguous-binding', 'a name in the hint stands for several relations')]];
+    return places.length > 0 ? places : nowhere(SEVERAL_RELATIONS);
   }
 
   relations(operands: readonly Operand[]): Places {
-    return (
-      this.#byOutline?.().bind(operands) ?? [
-        [undecided('needs-sql', 'the hint can be placed only with the statement: pass --sql')],
-      ]
-    );
+    return this.#byOutline?.().bind(operands) ?? nowhere(NO_STATEMENT);
   }
 
   /** The statement's name for each leaf whose relation is certain, where the plan has none of its own. */
@@ -142,9 +131,7 @@ export class Binder {
   #printedNames(names: readonly string[]): Places {
     const isRepeated = (name: string): boolean => (this.#leavesByName().get(name)?.length ?? 0) > 1;
     if (this.printsAliases || !names.some(isRepeated)) return this.#byName().bind(names);
-    return [
-      [undecided('needs-sql', 'the plan scans a named table more than once: pass --sql to tell the scans apart')],
-    ];
+    return nowhere(REPEATED_TABLE);
   }
 
   #relationsCalled(name: string, block: Block | undefined): readonly Relation[] {
@@ -156,8 +143,9 @@ export class Binder {
 
   #unprinted(name: string): readonly Part[] | Unbound {
     const { statement, skeleton } = this.#source;
-    if (!statement)
+    if (!statement) {
       return undecided('needs-sql', `the plan does not print "${name}": pass --sql to find what it stands for`);
+    }
     const relations = this.#relationsByName.get(name) ?? [];
     const subqueries =
       name === IN_SUBQUERY_NAME
@@ -179,12 +167,7 @@ export class Binder {
   }
 
   #subqueryParts(name: string, subqueries: readonly (Relation | Query)[]): readonly Part[] | Unbound {
-    const parts = subqueries.flatMap((subquery) =>
-      this.relations([[subquery]]).map((place) => {
-        const candidates = Array.from(place, (one) => (isUnbound(one) ? undefined : meetingPoint(one.operands.flat())));
-        return sole([...new Set(candidates)]);
-      }),
-    );
+    const parts = subqueries.flatMap((subquery) => this.relations([[subquery]]).map(certainPart));
     return parts.every((part) => part !== undefined)
       ? parts
       : undecided('ambiguous-binding', `the plan does not show where the subquery "${name}" is`);
@@ -198,18 +181,14 @@ function closedInSubqueries({ blocks }: Statement): Query[] {
 /** Something between the leaf and a join above it may be the top of a view that was not merged. */
 function isFencedOff(leaf: Leaf): boolean {
   for (let part: Part = leaf; part.parent; part = part.parent) {
-    if (
-      part.parent.kind === 'fork' ||
-      part.above.some(({ kind }) => kind === 'aggregate' || kind === 'limit' || kind === 'window')
-    )
-      return true;
+    if (part.parent.kind === 'fork' || part.above.some(endsQuery)) return true;
   }
   return false;
 }
 
-/** GPORCA printed no aliases before 2024. */
-function hidesAliases({ leaves, plan }: Skeleton, statement: Statement | undefined): boolean {
-  if (!statement || plan.optimizer?.name !== 'gporca') return false;
+/** Shows in a table that has an alias in the statement and none in the plan. */
+function hidesAliases({ skeleton: { leaves, plan }, statement, naming }: BinderSource): boolean {
+  if (!statement || !plan.optimizer || plan.optimizer.name !== naming.aliasesHiddenBy) return false;
   const scans = leaves.flatMap((leaf) => leaf.scans);
   const tables = new Set(scans.map(printedName));
   const isHidden = ({ name, table }: Relation): boolean => name !== table && tables.has(table) && !tables.has(name);

@@ -3,9 +3,9 @@ import { partsOf } from '../plan/parts.js';
 import { contains, meetingPoint, type Part, type Skeleton } from '../plan/skeleton.js';
 import { listed } from '../words.js';
 import { type Levels, possibleLevels, sureLevels } from './levels.js';
-import { type Binding, failing, type Places, type Unbound, undecided } from './types.js';
+import { type Binding, failing, nowhere, type Places, type Unbound, undecided } from './types.js';
 
-export interface NameSource {
+interface NameSource {
   readonly skeleton: Skeleton;
   readonly joinsAcrossLevels: boolean;
   /** How many relations of the statement have this name; undefined without a statement. */
@@ -35,7 +35,9 @@ export class NameBinder {
   }
 
   bind(names: readonly string[]): Places {
-    if (new Set(names).size < names.length) return [[failing('repeated-name', 'the hint names one relation twice')]];
+    if (new Set(names).size < names.length) {
+      return nowhere(failing('repeated-name', 'the hint names one relation twice'));
+    }
     const bearers: (readonly Bearer[])[] = [];
     const obstacles: Unbound[] = [];
     for (const name of names) {
@@ -44,7 +46,7 @@ export class NameBinder {
       else bearers.push(found);
     }
     const obstacle = obstacles.find(({ failed }) => failed) ?? obstacles[0];
-    if (obstacle) return [[obstacle]];
+    if (obstacle) return nowhere(obstacle);
     if (names.length === 1) return bearers.flat().map((bearer) => [bindingOf([bearer])]);
 
     const sure = meetings(bearers, this.#sure());
@@ -57,20 +59,15 @@ export class NameBinder {
       ...possible.flatMap((meeting) => this.#perhapsOnOneLevel(names, meeting)),
     ];
     if (places.length > 0) return places.map((place) => [place]);
-    return [
-      [
-        failing(
-          'name-out-of-scope',
-          `${listed(names)} are planned on different query levels, so no join has just these`,
-        ),
-      ],
-    ];
+    const message = `${listed(names)} are planned on different query levels, so no join has just these`;
+    return nowhere(failing('name-out-of-scope', message));
   }
 
   #bearersOf(name: string): readonly Bearer[] | Unbound {
-    const printed = this.#printed.get(name)?.map(({ bearer }) => bearer);
-    const parts = printed ? [] : this.#source.unprinted(name);
-    return printed ?? ('cause' in parts ? parts : parts.map((part) => ({ part, isSubquery: true })));
+    const printed = this.#printed.get(name);
+    if (printed) return printed.map(({ bearer }) => bearer);
+    const parts = this.#source.unprinted(name);
+    return 'cause' in parts ? parts : parts.map((part) => ({ part, isSubquery: true }));
   }
 
   #onOneLevel(names: readonly string[], meeting: readonly (readonly Bearer[])[]): Binding | Unbound {
@@ -86,11 +83,10 @@ export class NameBinder {
     const repeated = meeting.filter(({ length }) => length > 1).flat();
     const fork = meetingPoint(repeated.map(({ part }) => part));
     if (fork?.kind === 'fork') {
-      const isBystander = (leaf: Part): boolean => contains(fork, leaf);
       return fork.inputs.map((branch) => {
         const own = meeting.map((bearers) => sole(bearers) ?? bearers.find(({ part }) => contains(branch, part)));
         return own.every((one) => one !== undefined)
-          ? { ...bindingOf(own), isBystander: (leaf) => isBystander(leaf) && !contains(branch, leaf) }
+          ? { ...bindingOf(own), isBystander: (leaf) => contains(fork, leaf) && !contains(branch, leaf) }
           : ambiguous(names);
       });
     }

@@ -2,18 +2,18 @@ import { concat, groupBy, lazy, memoize, sole, unique } from '../collections.js'
 import { type Leaf, leavesUnder, type Part, type Skeleton } from '../plan/skeleton.js';
 import type { Query, Relation, Statement } from '../sql/types.js';
 import { listed } from '../words.js';
-import { ABSENT, type Candidates, candidatesFor } from './candidates.js';
+import { ABSENT, type Candidates, candidatesFor, isTarget } from './candidates.js';
 import type { ClueSource } from './clues.js';
 import { type Keys, keysFor } from './keys.js';
 import { solverFor } from './relaxation.js';
 import type { Solution, Solver } from './solver.js';
-import { type Binding, failing, type Places, type Unbound, undecided } from './types.js';
+import { type Binding, failing, nowhere, type Places, type Unbound, undecided } from './types.js';
 import { encloses, type Unit, unitIn, unitsOf } from './units.js';
 
 /** One or more relations of a statement, or a subquery, taken together. */
 export type Operand = readonly (Relation | Query)[];
 
-export interface OutlineSource extends Pick<ClueSource, 'skeleton' | 'syntax' | 'usesAliases' | 'conditions'> {
+export interface OutlineSource extends Pick<ClueSource, 'skeleton' | 'syntax' | 'naming' | 'conditions'> {
   readonly statement: Statement;
   readonly byAlias: boolean;
 }
@@ -44,13 +44,14 @@ export class OutlineBinder {
   readonly #copiesOf = lazy(() => groupBy(this.#units, ({ relation, query }) => relation ?? query));
   readonly #hasSubqueries = lazy(() => this.#units.some(({ subquery }) => subquery));
   readonly #piecesOf = memoize((unit: Unit) => this.#piecesFrom(unit.index, unit));
+  readonly #scannedKeys = lazy(() => new Set(this.#skeleton.leaves.map(this.#keys.ofLeaf)));
   readonly #takers = lazy(() => this.#takersByLeaf());
 
   constructor(source: OutlineSource) {
     this.#skeleton = source.skeleton;
     this.#keys = keysFor(source.skeleton, source.statement, source.byAlias);
     this.#units = unitsOf(source.statement, this.#keys) ?? [];
-    this.#candidates = candidatesFor(this.#units, source.skeleton, this.#keys);
+    this.#candidates = candidatesFor(this.#units, source.skeleton, this.#keys, source.naming);
     this.#solver = solverFor({ ...source, units: this.#units, keys: this.#keys, domains: this.#candidates.domains });
   }
 
@@ -72,7 +73,7 @@ export class OutlineBinder {
   }
 
   bind(operands: readonly Operand[]): Places {
-    if (this.#units.length === 0) return [[UNTOLD]];
+    if (this.#units.length === 0) return nowhere(UNTOLD);
     let mostCopied: readonly Unit[] = [];
     for (const operand of operands) {
       for (const source of operand) {
@@ -84,7 +85,7 @@ export class OutlineBinder {
       .map(({ copy }) => operands.map((operand) => operand.map((source) => unitIn(copy, source))))
       .filter((place): place is Unit[][] => place.every((units) => !units.includes(undefined)));
     if (places.length > 0) return places.map((units) => this.#bindings(units));
-    return [[failing('relation-removed', 'the hint stands in a CTE that the query never reads', true)]];
+    return nowhere(failing('relation-removed', 'the hint stands in a CTE that the query never reads', true));
   }
 
   *#bindings(written: readonly (readonly Unit[])[]): Generator<Binding | Unbound> {
@@ -128,6 +129,11 @@ export class OutlineBinder {
     const lost = pieces.filter((unit) => !this.#isPlaced(unit));
     if (lost.length === 0) return undefined;
     const names = listed(unique(lost.map(({ relation }) => relation?.name ?? '')));
+    const target = lost.find(isTarget)?.relation;
+    if (target) return failing('relation-removed', `the plan writes to ${target.name} without joining it`);
+    if (lost.every(({ key }) => this.#scannedKeys().has(key))) {
+      return undecided('ambiguous-binding', `the subquery that reads ${names} has no scans of its own in the plan`);
+    }
     const view = unexplained.flatMap(({ scans }) => scans).find(({ rewritten }) => rewritten);
     if (view && missing.length > 1) {
       return failing('relation-removed', `the materialized view ${view.table} replaced ${names}`);

@@ -41,8 +41,9 @@ export function siteOf(target: Target, view: LevelSource, confirmed: boolean): S
   const candidates = namesakes.filter((member) => mayBe(member, target));
   if (candidates.length === 0) return confirmed ? onTrust(target, namesakes, view) : missOf(target, namesakes, view);
   const member = candidates.find(targetOf) ?? sole(candidates);
-  if (!member || (member.occurrence === undefined && !confirmed))
+  if (!member || (member.occurrence === undefined && !confirmed)) {
     return undecided('ambiguous-binding', `the plan does not show which "${target.alias}" is ${printTarget(target)}`);
+  }
   return siteIn(member, target, view);
 }
 
@@ -81,17 +82,23 @@ function partitionSite(parent: Site, partition: QualifiedName, { statement }: Le
   const part = member.kind === 'subquery' ? undefined : member.parts.find((one) => scansOf([one]).some(isIt));
   const scan = part && scansOf([part]).find(isIt);
   if (!part || !scan) {
-    const message = `the plan reads no partition "${partition.name}" of ${target.alias}: it is pruned, has partitions itself, or does not exist`;
+    const message =
+      `the plan reads no partition "${partition.name}" of ${target.alias}: ` +
+      'it is pruned, has partitions itself, or does not exist';
     return member.kind === 'partitioned' ? undecided('relation-removed', message) : failing('unknown-name', message);
   }
-  if (member.kind === 'table' && statement?.relations.some(({ name }) => name === target.alias))
+  if (member.kind === 'table' && statement?.relations.some(({ name }) => name === target.alias)) {
     return { ...failing('unknown-name', `${target.alias} has no partitions`), meant: targetOf(member) };
+  }
   const mismatch = schemaMismatch(partition, scan);
-  if (mismatch?.failed)
+  if (mismatch?.failed) {
     return { ...mismatch, meant: { ...target, partition: { ...partition, schema: schemaOf(scan.head) } } };
+  }
   const unproven =
-    member.kind === 'table' && undecided('needs-sql', `the plan does not show whether ${scan.table} is a partition`);
-  return { ...parent, parts: [part], scan, doubt: parent.doubt ?? (mismatch ?? (unproven || undefined))?.cause };
+    member.kind === 'table'
+      ? undecided('needs-sql', `the plan does not show whether ${scan.table} is a partition`)
+      : undefined;
+  return { ...parent, parts: [part], scan, doubt: parent.doubt ?? (mismatch ?? unproven)?.cause };
 }
 
 /** An index is in the schema of its table, which only EXPLAIN (VERBOSE) prints. */
@@ -113,8 +120,9 @@ function missOf(target: Target, namesakes: readonly Member[], view: LevelSource)
     );
   }
   const isWritten = view.statement?.relations.some(({ name }) => name === alias);
-  if (!isWritten && target.level !== TOP_LEVEL && namesakes.length > 0)
+  if (!isWritten && target.level !== TOP_LEVEL && namesakes.length > 0) {
     return { failed: false, cause: levelDoubt(target, view) };
+  }
   const known = namesakes.flatMap((member) => targetOf(member) ?? []);
   if (namesakes.length > 0) {
     const where =
@@ -128,14 +136,16 @@ function missOf(target: Target, namesakes: readonly Member[], view: LevelSource)
     };
   }
   const declared = view.statement?.relations.find(({ name }) => name === alias);
-  if (declared?.query)
+  if (declared?.query) {
     return failing('not-a-table', `"${alias}" is merged into the query; name the relations inside it`, true);
-  if (declared)
+  }
+  if (declared) {
     return failing(
       'relation-removed',
       `the plan does not read "${alias}": it is a view, or the planner removed it`,
       true,
     );
+  }
   return unknownName(target, view);
 }
 
@@ -157,21 +167,23 @@ function unknownName(target: Target, view: LevelSource): Miss {
     return name && { ...target, ...name };
   };
   const behind = sole(members.filter(({ kind, parts }) => kind === 'table' && scansOf(parts)[0]?.table === alias));
-  if (behind)
+  if (behind) {
     return {
       ...failing('name-behind-alias', `"${alias}" is called "${behind.alias}" in this query`),
       meant: called(behind),
     };
+  }
   const near = nearest(
     alias,
     members.flatMap((member) => member.alias ?? []),
   );
   const meant = near === undefined ? undefined : called(sole(byAlias.get(near) ?? []));
-  if (near?.toLowerCase() === alias.toLowerCase())
+  if (near?.toLowerCase() === alias.toLowerCase()) {
     return {
       ...failing('name-case', `the query has "${near}", and advice keeps a name's case only in double quotes`),
       meant,
     };
+  }
   return {
     ...failing('unknown-name', `the plan has no relation called "${alias}"`, view.statement ? undefined : true),
     meant,

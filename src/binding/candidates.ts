@@ -1,6 +1,8 @@
 import { groupBy } from '../collections.js';
+import type { Naming } from '../hints/naming.js';
 import { partsOf } from '../plan/parts.js';
 import type { Leaf, Part, Skeleton } from '../plan/skeleton.js';
+import { isInsertTarget } from '../sql/structure.js';
 import type { Keys } from './keys.js';
 import type { Unit } from './units.js';
 
@@ -23,67 +25,92 @@ export interface Candidates {
   readonly hasSurplus: boolean;
 }
 
-export function candidatesFor(units: readonly Unit[], skeleton: Skeleton, keys: Keys): Candidates {
+export function candidatesFor(
+  units: readonly Unit[],
+  skeleton: Skeleton,
+  keys: Keys,
+  { scansInsertTarget }: Naming,
+): Candidates {
   const domains = groupDomains(units, skeleton, keys);
   const leavesByKey = groupBy(skeleton.leaves, keys.ofLeaf);
-  const unitsByKey = groupBy(units, ({ key }) => key);
+  const readers = scansInsertTarget ? units : units.filter((unit) => !isTarget(unit));
+  const unitsByKey = groupBy(readers, ({ key }) => key);
   unitsByKey.delete(undefined);
   const missing: Unit[] = [];
   let hasSurplus = false;
   for (const [key, mentions] of unitsByKey) {
     const leaves = leavesByKey.get(key) ?? [];
-    // A correlated subquery can become a window, which leaves one scan for two mentions.
-    const lasting = mentions.filter(({ subquery }) => !subquery || domains.has(subquery));
-    const rivals = mentions.length > leaves.length && lasting.length > 0 ? lasting : mentions;
-    hasSurplus ||= leaves.length > mentions.length;
-    const domain = rivals.length > leaves.length ? [...leaves, ABSENT] : leaves;
-    for (const unit of rivals) {
-      if (leaves.length === 0) missing.push(unit);
-      else domains.set(unit, domain);
+    if (leaves.length === 0) {
+      for (const unit of mentions) if (!isTarget(unit)) missing.push(unit);
+      continue;
     }
+    hasSurplus ||= leaves.length > mentions.length;
+    const rivals = rivalsFor(leaves.length, mentions, domains);
+    const domain = rivals.length > leaves.length ? [...leaves, ABSENT] : leaves;
+    for (const unit of rivals) domains.set(unit, domain);
   }
-  const unexplained = skeleton.leaves.filter(
-    (leaf) => keys.ofLeaf(leaf) !== undefined && !unitsByKey.has(keys.ofLeaf(leaf)),
-  );
+  const unexplained = skeleton.leaves.filter((leaf) => {
+    const key = keys.ofLeaf(leaf);
+    return key !== undefined && !unitsByKey.has(key);
+  });
   return { domains, missing, unexplained, hasSurplus };
+}
+
+export function isTarget({ relation }: Unit): boolean {
+  return relation !== undefined && isInsertTarget(relation);
+}
+
+/** Where a table has fewer scans than mentions, those that are the likeliest to need none give way. */
+function rivalsFor(scans: number, mentions: readonly Unit[], groups: Domains): readonly Unit[] {
+  if (mentions.length <= scans) return mentions;
+  const read = mentions.filter((unit) => !isTarget(unit));
+  // A correlated subquery can become a window, which leaves one scan for two mentions.
+  const lasting = read.filter(({ subquery }) => !subquery || groups.has(subquery));
+  return read.length > scans && lasting.length > 0 ? lasting : read;
 }
 
 /** A closed group is a subtree with just its tables. Where the plan has none such, its tables are bound one by one. */
 function groupDomains(units: readonly Unit[], skeleton: Skeleton, keys: Keys): Domains {
-  const isLowest = (part: Part): boolean =>
-    keys.weighPart(part) === 0
-      ? !part.parent || keys.weighPart(part.parent) > 0
-      : part.kind === 'leaf' || part.inputs.every((input) => keys.weighPart(input) < keys.weighPart(part));
-  const sites = groupBy(partsOf(skeleton).filter(isLowest), keys.weighPart);
-  // Subqueries over the same tables, for each of which the plan has a subtree, have not swapped tables between them.
-  const alike = groupBy(
-    units.filter(({ block, relation }) => relation && (block?.relations.length ?? 0) > 1),
-    ({ weight }) => weight,
-  );
-  const hasTwinSite = ({ weight, relation }: Unit): boolean =>
-    relation !== undefined &&
-    (alike.get(weight)?.length ?? 0) > 1 &&
-    alike.get(weight)?.length === sites.get(weight)?.length;
+  const lowest = partsOf(skeleton).filter((part) => isLowestOfItsWeight(part, keys));
+  const sites = groupBy(lowest, keys.weighPart);
+  const isOnePart = onePartTest(units, sites);
+  const sitesFor = ({ sharedCte, weight }: Unit): readonly Part[] =>
+    sharedCte ? keys.producersOf(sharedCte).map(({ root }) => root) : (sites.get(weight) ?? []);
   const domains: Domains = new Map();
   const outerWeights = new Map<Unit | undefined, number | undefined>();
   for (const unit of units) {
     const outerWeight = outerWeights.get(unit.parent);
-    const isSite =
-      unit.weight === 0
-        ? unit.relation !== undefined
-        : (unit.closed || hasTwinSite(unit)) && (unit.parent ?? unit.sharedCte) !== undefined;
-    const all = unit.sharedCte
-      ? keys.producersOf(unit.sharedCte).map(({ root }) => root)
-      : (sites.get(unit.weight) ?? []);
-    const domain = isSite && unit.weight !== outerWeight ? narrowed(unit, all) : [];
+    const domain = isOnePart(unit) && unit.weight !== outerWeight ? narrowed(unit, sitesFor(unit)) : [];
     if (domain.length > 0) domains.set(unit, domain);
     outerWeights.set(unit, domain.length > 0 ? unit.weight : outerWeight);
   }
-  for (const [weight, rivals] of groupBy(domains.keys(), (unit) => (unit.sharedCte ? -1 : unit.weight))) {
-    if (weight >= 0 && rivals.length > (sites.get(weight)?.length ?? 0))
-      for (const unit of rivals) domains.delete(unit);
+  const unshared = [...domains.keys()].filter(({ sharedCte }) => !sharedCte);
+  for (const [weight, rivals] of groupBy(unshared, (unit) => unit.weight)) {
+    if (rivals.length > (sites.get(weight)?.length ?? 0)) for (const unit of rivals) domains.delete(unit);
   }
   return domains;
+}
+
+/** Of the parts that read no table, it is the topmost that counts. */
+function isLowestOfItsWeight(part: Part, { weighPart }: Keys): boolean {
+  if (weighPart(part) === 0) return !part.parent || weighPart(part.parent) > 0;
+  return part.kind === 'leaf' || part.inputs.every((input) => weighPart(input) < weighPart(part));
+}
+
+/** Tests for a group that the plan should have as one subtree. */
+function onePartTest(units: readonly Unit[], sites: ReadonlyMap<number, readonly Part[]>): (unit: Unit) => boolean {
+  const joining = units.filter(({ block, relation }) => relation && (block?.relations.length ?? 0) > 1);
+  const alike = groupBy(joining, ({ weight }) => weight);
+  // Subqueries over the same tables, for each of which the plan has a subtree, have not swapped tables between them.
+  const hasTwinSite = ({ weight, relation }: Unit): boolean => {
+    const twins = alike.get(weight)?.length ?? 0;
+    return relation !== undefined && twins > 1 && twins === sites.get(weight)?.length;
+  };
+  return (unit) => {
+    if (unit.weight === 0) return unit.relation !== undefined;
+    const isStatement = !unit.parent && !unit.sharedCte;
+    return !isStatement && (unit.closed || hasTwinSite(unit));
+  };
 }
 
 function narrowed(unit: Unit, sites: readonly Part[]): readonly Part[] {

@@ -1,4 +1,5 @@
 import { groupBy, memoize } from '../collections.js';
+import type { Naming } from '../hints/naming.js';
 import type { Part, Skeleton } from '../plan/skeleton.js';
 import type { Conditions, PlanNode } from '../plan/types.js';
 import { type Column, type Predicate, predicatesOf } from '../sql/conditions.js';
@@ -20,7 +21,7 @@ export interface ClueSource {
   readonly keys: Keys;
   readonly domains: Domains;
   readonly syntax: SqlSyntax;
-  readonly usesAliases: boolean;
+  readonly naming: Naming;
   conditions(node: PlanNode): Conditions;
 }
 
@@ -45,7 +46,8 @@ export function evidenceFrom(source: ClueSource): Evidence {
     mentions: mentionsIn(source.units),
     predicatesIn: memoize((condition: string) => predicatesOf(tokenize(condition, source.syntax))),
     called,
-    qualifiedBy: ({ qualifier }) => (source.usesAliases && qualifier !== undefined ? called(qualifier) : []),
+    qualifiedBy: ({ qualifier }) =>
+      source.naming.conditionsUseAliases && qualifier !== undefined ? called(qualifier) : [],
   };
 }
 

@@ -5,7 +5,7 @@ import type { Column } from '../sql/conditions.js';
 import { ABSENT, type Domain, type Domains } from './candidates.js';
 import type { Evidence } from './clues.js';
 import type { Mention } from './mentions.js';
-import type { Unit } from './units.js';
+import { byIndex, type Unit } from './units.js';
 
 /** Leaves each table only the scans whose alias and filters the statement can have given it. */
 export function narrowedByFilters(evidence: Evidence): Domains {
@@ -25,18 +25,16 @@ export function narrowedByFilters(evidence: Evidence): Domains {
   const ownedBy = groupBy(owned, ({ unit }) => unit);
   // Rivals share one domain, so what is left of it for all of them is worked out once.
   const untoldOf = memoize((domain: Domain) => domain.filter((part) => part === ABSENT || !told.has(part as Leaf)));
-  return new Map(
-    Array.from(domains, ([unit, domain]) => {
-      const own = ownedBy.get(unit)?.map(({ leaf }) => leaf);
-      if (unit.key === undefined) return [unit, domain];
-      return [
-        unit,
-        own
-          ? [...own, ...untoldOf(domain)].sort((one, other) => (one?.from ?? -1) - (other?.from ?? -1))
-          : untoldOf(domain),
-      ];
-    }),
-  );
+  const narrowed = (unit: Unit, domain: Domain): Domain => {
+    if (unit.key === undefined) return domain;
+    const own = ownedBy.get(unit)?.map(({ leaf }) => leaf);
+    return own ? [...own, ...untoldOf(domain)].sort(inPlanOrder) : untoldOf(domain);
+  };
+  return new Map(Array.from(domains, ([unit, domain]) => [unit, narrowed(unit, domain)]));
+}
+
+function inPlanOrder(one: Domain[number], other: Domain[number]): number {
+  return (one?.from ?? -1) - (other?.from ?? -1);
 }
 
 type TestedBy = (column: Column, literals: readonly string[] | undefined) => readonly Unit[];
@@ -64,7 +62,7 @@ function ownersOf(holders: readonly (readonly Unit[])[], rivals: readonly Unit[]
   return holders.reduce((owners, list) => {
     const countBefore = (index: number): number => partitionPoint(owners, (owner) => owner.index < index);
     const held = new Set(list.flatMap(({ index, end }) => owners.slice(countBefore(index), countBefore(end))));
-    return held.size > 0 ? [...held].sort((one, other) => one.index - other.index) : owners;
+    return held.size > 0 ? [...held].sort(byIndex) : owners;
   }, rivals);
 }
 

@@ -81,8 +81,9 @@ function columnNameReader({
     for (const { mention, equals } of mentions.equalTo(one.name)) {
       for (const partner of equals) {
         if (partner === mention || partner.name !== other.name) continue;
-        for (const [first, second] of sides)
+        for (const [first, second] of sides) {
           readings.push([placed(mention, first, join), placed(partner, second, join)]);
+        }
         if (readings.length > MOST_READINGS) return [];
       }
     }

@@ -23,8 +23,10 @@ export function keysFor(skeleton: Skeleton, statement: Statement, byAlias: boole
   const producers = new Map(
     skeleton.trees.flatMap((tree) => (tree.top.kind === 'cte' ? [[tree.top.cte, tree] as const] : [])),
   );
-  const baseKeyOf = (leaf: Leaf): string | undefined =>
-    leaf.scans.length === 0 ? undefined : tableKey(leaf.name, leaf.scans.length > 1 ? leaf.name : leaf.scans[0]?.table);
+  const baseKeyOf = ({ name, scans }: Leaf): string | undefined => {
+    if (scans.length === 0) return undefined;
+    return tableKey(name, scans.length > 1 ? name : scans[0]?.table);
+  };
 
   // A CTE is known by the tables under it, since most plans print no name for it.
   const treeWeight = guarded((tree: Tree): number =>
@@ -33,17 +35,12 @@ export function keysFor(skeleton: Skeleton, statement: Statement, byAlias: boole
       return producer ? treeWeight(producer) : weigh(baseKeyOf(leaf));
     }),
   );
+  const relationWeight = ({ query, source, name, table }: Relation): number => {
+    if (query) return queryWeight(query);
+    return source === 'table' ? weigh(tableKey(name, table)) : 0;
+  };
   const queryWeight = guarded((query: Query): number =>
-    total(
-      query.blocks,
-      ({ relations, subqueries }) =>
-        total(subqueries, queryWeight) +
-        total(relations, (one) =>
-          one.query
-            ? queryWeight(one.query)
-            : weigh(one.source === 'table' ? tableKey(one.name, one.table) : undefined),
-        ),
-    ),
+    total(query.blocks, (block) => total(block.subqueries, queryWeight) + total(block.relations, relationWeight)),
   );
 
   const ctes = producers.size === 0 ? [] : ctesOf(statement);
@@ -60,6 +57,7 @@ export function keysFor(skeleton: Skeleton, statement: Statement, byAlias: boole
   });
   const producersByIdentity = groupBy(producers, ([id]) => identityOf(id));
   const producersOf = memoize((cte: Cte): Tree[] => {
+    if (producers.size === 0) return [];
     const alike = producersByIdentity.get(queryWeight(cte.query)) ?? [];
     const isShared = cte.readers.length > 1 || alike.length >= (ctesByWeight.get(queryWeight(cte.query))?.length ?? 0);
     return isShared ? alike.map(([, tree]) => tree) : [];
@@ -72,12 +70,12 @@ export function keysFor(skeleton: Skeleton, statement: Statement, byAlias: boole
   return {
     ofLeaf,
     ofRelation({ cte, source, name, table }) {
-      if (cte) return producers.size > 0 && producersOf(cte).length > 0 ? `CTE ${queryWeight(cte.query)}` : undefined;
+      if (cte) return producersOf(cte).length > 0 ? `CTE ${queryWeight(cte.query)}` : undefined;
       return source === 'table' || source === 'template' ? (tableKey(name, table) ?? `template ${name}`) : undefined;
     },
     weigh,
     weighPart: ({ from, to }) => (runningWeight[to] ?? 0) - (runningWeight[from] ?? 0),
-    producersOf: (cte) => (producers.size > 0 ? producersOf(cte) : []),
+    producersOf,
   };
 }
 

@@ -9,6 +9,11 @@ function isFence({ kind }: PlanNode): boolean {
   return kind === 'subquery' || kind === 'limit' || kind === 'window';
 }
 
+/** What is below such an operator belongs to a subquery or view. */
+export function endsQuery({ kind }: PlanNode): boolean {
+  return kind === 'aggregate' || kind === 'limit' || kind === 'window';
+}
+
 function isGrouping(node: PlanNode): boolean {
   return node.kind === 'aggregate' && node.stage !== 'partial';
 }
@@ -22,7 +27,10 @@ export function sureLevels(skeleton: Skeleton, across: boolean): Levels {
   );
 }
 
-/** Parts that may be: an aggregate can be the planner's way to make a semi join, and an Append one to join by partition. */
+/**
+ * Parts that may be: an aggregate can be the planner's way to make a semi join, and an Append one to join by
+ * partition.
+ */
 export function possibleLevels(skeleton: Skeleton): Levels {
   const forks = partsOf(skeleton).filter((part): part is Fork => part.kind === 'fork');
   const partitionWise = new Set<Part | undefined>(forks.filter((fork) => joinsByPartition(skeleton, fork)));
@@ -45,7 +53,8 @@ function joinsByPartition(skeleton: Skeleton, fork: Fork): boolean {
 
 function levelsBy(skeleton: Skeleton, sharesWithParent: (part: Part) => boolean): Levels {
   const levels = new Map<Part, Part>();
-  for (const part of partsOf(skeleton))
+  for (const part of partsOf(skeleton)) {
     levels.set(part, (part.parent && sharesWithParent(part) ? levels.get(part.parent) : undefined) ?? part);
+  }
   return levels;
 }

@@ -48,9 +48,11 @@ export function mentionsIn(units: readonly Unit[]): Mentions {
   for (const block of units) {
     for (const { columns, literals, equatesColumns } of block.block ? predicatesIn(block.block) : []) {
       if (equatesColumns) links.push(columns.map((column) => keyColumn(block, column)));
-      else
-        for (const { name, qualifier } of columns)
+      else {
+        for (const { name, qualifier } of columns) {
           tests.push({ name, block, owner: ownerOf(block, qualifier), literals });
+        }
+      }
     }
   }
   const equalities = groupBy(

@@ -2,7 +2,7 @@ import { groupBy, memoize } from '../collections.js';
 import { contains, overlaps, type Part } from '../plan/skeleton.js';
 import { ABSENT, type Domain, type Domains } from './candidates.js';
 import type { Clue, Placement } from './clues.js';
-import { encloses, type Unit } from './units.js';
+import { byIndex, encloses, type Unit } from './units.js';
 
 /** How many candidates one plan's searches may look at in all. Past it, what is still open stays unverifiable. */
 const WORK_LIMIT = 6_000_000;
@@ -46,7 +46,7 @@ export class Solver {
     this.#clues = this.#clues.filter((clue) => clue.some((reading) => reading.some(([unit]) => isOpen(unit))));
   }
 
-  get exhausted(): boolean {
+  get #exhausted(): boolean {
     return this.#work > WORK_LIMIT;
   }
 
@@ -54,19 +54,14 @@ export class Solver {
   *solutions(units: readonly Unit[]): Generator<Solution | undefined> {
     const wanted = new Set<Unit>();
     for (const unit of units) {
-      for (
-        let one: Unit | undefined = unit;
-        one && this.#open.has(one) && !wanted.has(one);
-        one = this.#groupAbove.get(one)
-      )
-        wanted.add(one);
+      let next: Unit | undefined = unit;
+      while (next && this.#open.has(next) && !wanted.has(next)) {
+        wanted.add(next);
+        next = this.#groupAbove.get(next);
+      }
     }
-    if (this.isConsistent)
-      yield* this.#settle(
-        this.#open,
-        [...wanted].sort((one, other) => one.index - other.index),
-      );
-    if (this.exhausted && wanted.size > 0) yield undefined;
+    if (this.isConsistent) yield* this.#settle(this.#open, [...wanted].sort(byIndex));
+    if (this.#exhausted && wanted.size > 0) yield undefined;
   }
 
   *#settle(domains: Domains, outermostFirst: readonly Unit[]): Generator<Solution> {
@@ -76,7 +71,7 @@ export class Solver {
       return;
     }
     for (const candidate of this.#domainOf(domains, open)) {
-      if (this.exhausted) return;
+      if (this.#exhausted) return;
       const chosen = new Map(domains).set(open, [candidate]);
       if (this.#propagate(chosen, 'obey clues')) yield* this.#settle(chosen, outermostFirst);
     }
@@ -93,7 +88,7 @@ export class Solver {
       // A rewrite can rename a column, and so make a condition that the statement does not have.
       if (mode === 'drop false clues') this.#clues = this.#clues.filter((clue) => this.#follow(domains, clue));
       else if (!this.#clues.every((clue) => this.#follow(domains, clue))) return false;
-    } while (this.#changed && !this.exhausted);
+    } while (this.#changed && !this.#exhausted);
     return true;
   }
 
@@ -114,7 +109,7 @@ export class Solver {
       const [inner, outer] = [this.#domainOf(domains, unit), this.#domainOf(domains, group)];
       if (inner.includes(ABSENT)) continue;
       this.#work += inner.length * outer.length;
-      if (this.exhausted) return true;
+      if (this.#exhausted) return true;
       if (!this.#restrict(domains, unit, (part) => outer.some((site) => liesIn(part, site)))) return false;
       if (!this.#restrict(domains, group, (site) => inner.some((part) => liesIn(part, site)))) return false;
     }
@@ -128,8 +123,9 @@ export class Solver {
       const admits = memoize((owners: readonly Unit[]) =>
         owners.some((owner) => encloses(owner, unit) || encloses(unit, owner)),
       );
-      if (!this.#restrict(domains, unit, (part) => part === ABSENT || (claims.get(part.from) ?? []).every(admits)))
+      if (!this.#restrict(domains, unit, (part) => part === ABSENT || (claims.get(part.from) ?? []).every(admits))) {
         return false;
+      }
     }
     return true;
   }
@@ -141,15 +137,17 @@ export class Solver {
   #claimsIn(domains: Domains): Map<number, (readonly Unit[])[]> | undefined {
     const claims = new Map<number, (readonly Unit[])[]>();
     const spell = memoize((domain: Domain) => domain.map((part) => `${part?.from}-${part?.to}`).join());
-    for (const alike of groupBy(
-      domains.keys(),
-      (unit) => `${unit.key} ${spell(this.#domainOf(domains, unit))}`,
-    ).values()) {
+    const kinship = (unit: Unit): string => `${unit.key} ${spell(this.#domainOf(domains, unit))}`;
+    for (const alike of groupBy(domains.keys(), kinship).values()) {
       const parts = this.#domainOf(domains, alike[0]);
       if (alike.length < parts.length || parts.includes(ABSENT)) continue;
       if (alike.length > parts.length) return undefined;
       for (const { from, to } of parts as readonly Part[]) {
-        for (let leaf = from; leaf < to; leaf++) if (!claims.get(leaf)?.push(alike)) claims.set(leaf, [alike]);
+        for (let leaf = from; leaf < to; leaf++) {
+          const owners = claims.get(leaf);
+          if (owners) owners.push(alike);
+          else claims.set(leaf, [alike]);
+        }
         this.#work += to - from;
       }
     }

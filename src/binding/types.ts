@@ -1,5 +1,6 @@
+import { sole, unique } from '../collections.js';
 import type { Cause } from '../hints/types.js';
-import type { Leaf, Part } from '../plan/skeleton.js';
+import { type Leaf, meetingPoint, type Part } from '../plan/skeleton.js';
 
 /** One way to tie a hint's operands to a plan. */
 export interface Binding {
@@ -23,6 +24,16 @@ export type Places = readonly Iterable<Binding | Unbound>[];
 
 export function isUnbound(candidate: Binding | Unbound): candidate is Unbound {
   return 'cause' in candidate;
+}
+
+/** The part that holds all the operands at one place, where every binding has the same one. */
+export function certainPart(place: Places[number]): Part | undefined {
+  return sole(unique(Array.from(place, (one) => (isUnbound(one) ? undefined : meetingPoint(one.operands.flat())))));
+}
+
+/** The one place of a hint that has no binding anywhere. */
+export function nowhere(why: Unbound): Places {
+  return [[why]];
 }
 
 export function failing(code: Cause['code'], message: string, likely?: true): Unbound {

@@ -94,6 +94,10 @@ function seedsUnder(parent: Unit): Seed[] {
   ];
 }
 
+export function byIndex(one: Unit, other: Unit): number {
+  return one.index - other.index;
+}
+
 export function encloses(outer: Unit, inner: Unit): boolean {
   return outer.index <= inner.index && inner.index < outer.end;
 }

@@ -1,14 +1,13 @@
-import type { Demand } from '../hints/demands.js';
 import { ignored } from '../hints/hint.js';
 import { hintPlanLanguage } from '../hints/languages/hint-plan.js';
 import { firstCommentOnly, marker, noInnerComment, plainBlanks } from '../hints/rules/comments.js';
-import { conflicts, sameLevel } from '../hints/rules/conflicts.js';
-import { methodFitsGporca, needsEquality } from '../hints/rules/feasibility.js';
+import { sameLevel } from '../hints/rules/conflicts.js';
+import { needsEquality } from '../hints/rules/feasibility.js';
 import { joinsFitOneTree } from '../hints/rules/one-tree.js';
 import { respectsOuterJoins, swapNeedsEquality } from '../hints/rules/outer-joins.js';
 import { nearStatementStart, notInView } from '../hints/rules/placement.js';
 import { onlyIf, type Rule, syntax } from '../hints/rules/rule.js';
-import { enabledBy, knownSettings, switchesBindGporca, whileOff } from '../hints/rules/settings.js';
+import { enabledBy, knownSettings, whileOff } from '../hints/rules/settings.js';
 import { against, notOnExecute } from '../hints/rules/statement-kind.js';
 import {
   namesAreAddressable,
@@ -21,6 +20,7 @@ import type { Cause } from '../hints/types.js';
 import type { Optimizer } from '../plan/types.js';
 import { POSTGRES_SYNTAX } from '../sql/lexer.js';
 import type { Dialect, Variant } from './dialect.js';
+import { FALLBACK_RISKS, GPORCA_DOUBTS, GPORCA_MARKS, GPORCA_RULES } from './gporca.js';
 import * as shared from './pg-hint-plan.js';
 import type { ServerProfile } from './server.js';
 
@@ -45,37 +45,6 @@ const language = hintPlanLanguage({
   },
 });
 
-function makesGporcaFallBack(demand: Demand): boolean {
-  return demand.kind === 'scan' && (demand.method === 'tid' || demand.regexp);
-}
-
-const GPORCA_MARKS: readonly SettingMark[] = [
-  shared.methodSwitch('optimizer_enable_tablescan', 'a seq scan', 'seq'),
-  shared.methodSwitch('optimizer_enable_indexscan', 'an index scan', 'index'),
-  shared.methodSwitch('optimizer_enable_indexonlyscan', 'an index-only scan', 'index-only'),
-  shared.methodSwitch('optimizer_enable_bitmapscan', 'a bitmap scan', 'bitmap'),
-  shared.methodSwitch('optimizer_enable_hashjoin', 'a hash join', 'hash'),
-  shared.methodSwitch('optimizer_enable_mergejoin', 'a merge join', 'merge'),
-  shared.methodSwitch('optimizer_enable_nljoin', 'a nested loop', 'nested-loop'),
-  shared.switchedOff(
-    'optimizer_enable_motion_broadcast',
-    'a broadcast',
-    (node) => node.kind === 'exchange' && node.movement === 'broadcast',
-  ),
-];
-
-const gporcaLacksKind = against(
-  ({ kind }) => kind === 'parallel' || kind === 'memoize',
-  ignored('optimizer-ignores', 'Parallel and Memoize hints are not passed on to GPORCA'),
-);
-
-const firstLeadingWins = conflicts({
-  kinds: ['join-order'],
-  winner: 'first',
-  arena: () => 'statement',
-  when: ['same', 'nested', 'crossing'],
-});
-
 const plannerLacksRows = against(
   ({ kind }) => kind === 'rows',
   ignored('optimizer-ignores', 'only GPORCA applies Rows, and this query goes to the Postgres planner'),
@@ -84,25 +53,13 @@ const plannerLacksRows = against(
 const PLANNER_RULES: readonly Rule[] = [namesOnOneLevel, shared.lastScanWins, shared.lastLeadingWins];
 
 const OPTIMIZER_RULES: Readonly<Record<Optimizer | 'unknown', readonly Rule[]>> = {
-  gporca: [
-    gporcaLacksKind,
-    against(makesGporcaFallBack, ignored('optimizer-ignores', 'GPORCA made this plan, and cannot apply this hint')),
-    firstLeadingWins,
-    switchesBindGporca(GPORCA_MARKS),
-  ],
+  gporca: GPORCA_RULES,
   planner: [plannerLacksRows, ...PLANNER_RULES],
   unknown: [
     whileOff('optimizer', plannerLacksRows),
-    ...[gporcaLacksKind, firstLeadingWins].map((rule) => onlyIf('under GPORCA', rule)),
+    ...GPORCA_DOUBTS,
     ...PLANNER_RULES.map((rule) => onlyIf('under the Postgres planner', rule)),
-    against(
-      makesGporcaFallBack,
-      ignored('optimizer-ignores', 'GPORCA cannot apply this hint, and leaves the query to the Postgres planner', {
-        force: 'risk',
-      }),
-    ),
-    methodFitsGporca,
-    switchesBindGporca(GPORCA_MARKS),
+    ...FALLBACK_RISKS,
   ],
 };
 
@@ -151,7 +108,7 @@ export function cloudberry({ optimizer }: Variant): Dialect {
       respectsOuterJoins,
       swapNeedsEquality,
     ],
-    naming: { ...shared.NAMING, joinsAcrossLevels: optimizer !== 'planner' },
+    naming: { ...shared.NAMING, joinsAcrossLevels: optimizer !== 'planner', aliasesHiddenBy: 'gporca' },
     commentPlace: 'statement-start',
     wishes: [],
     alsoRuledOut: optimizer === 'gporca' ? {} : { index: 'index-only' },
@@ -159,6 +116,12 @@ export function cloudberry({ optimizer }: Variant): Dialect {
     settingsToPin: (_, relations) =>
       optimizer === 'planner' ? [{ name: 'optimizer', value: 'off' }, ...shared.joinSettingsFor(relations)] : [],
     logOf: optimizer === 'gporca' ? 'gporca' : 'pg_hint_plan',
+    fallback: {
+      from: 'gporca',
+      setting: 'optimizer',
+      message: 'GPORCA gave up, so the Postgres planner made this plan and no Rows hint applies',
+      label: 'GPORCA',
+    },
     collectsStatistics: 'ANALYZE',
     countsRowsPerSegment: true,
     manualErrors: {

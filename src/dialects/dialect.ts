@@ -4,7 +4,7 @@ import type { HintLanguage } from '../hints/hint.js';
 import type { Naming } from '../hints/naming.js';
 import type { Rule } from '../hints/rules/rule.js';
 import type { SettingMark } from '../hints/settings.js';
-import type { DialectName, Optimizer, Plan, ScanMethod } from '../plan/types.js';
+import type { DialectName, Optimizer, Plan, PlanForm, ScanMethod } from '../plan/types.js';
 import type { SqlSyntax } from '../sql/lexer.js';
 import type { ServerProfile } from './server.js';
 
@@ -32,6 +32,10 @@ export interface Dialect {
   readonly printsUnmarkedPlans?: boolean;
   /** Only this optimizer's log speaks of the plan. */
   readonly logOf?: 'gporca' | 'pg_hint_plan';
+  /** Where one optimizer can give a query up to another. */
+  readonly fallback?: Fallback;
+  /** The forms of EXPLAIN that show rollups, rewrites and how a window is partitioned. */
+  readonly detailedForms?: readonly PlanForm[];
   /** The statement that collects a table's statistics, without the table. */
   readonly collectsStatistics: string;
   /** Below an exchange, its plans count the rows of one segment. */
@@ -42,6 +46,14 @@ export interface Dialect {
   /** What to check when no hint seems to be read. */
   readonly checklist: readonly string[];
   readonly server: ServerProfile;
+}
+
+interface Fallback {
+  readonly from: Optimizer;
+  readonly label: string;
+  /** With this off, the other optimizer is wanted. */
+  readonly setting: string;
+  readonly message: string;
 }
 
 /** What the vendor's manual claims and a plan can refute. Each completes "the manual …". */

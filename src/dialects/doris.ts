@@ -12,7 +12,7 @@ import { knownSettings } from '../hints/rules/settings.js';
 import { isOff, isOn } from '../hints/settings.js';
 import { MYSQL_SYNTAX } from '../sql/lexer.js';
 import type { Dialect } from './dialect.js';
-import { CHECKLIST, distributesBy, NO_REWRITE } from './mysql-family.js';
+import { CHECKLIST, DETAILED_FORMS, distributesBy, NO_REWRITE } from './mysql-family.js';
 import { QUERY_VERBS, type ServerProfile } from './server.js';
 
 const server: ServerProfile = {
@@ -75,6 +75,7 @@ export function doris(): Dialect {
       { name: 'disable_colocate_plan', when: isOn, rulesOut: 'a colocated join', ...distributesBy('colocate') },
       { name: 'enable_materialized_view_rewrite', when: isOff, ...NO_REWRITE },
     ],
+    detailedForms: DETAILED_FORMS,
     collectsStatistics: 'ANALYZE TABLE',
     server,
     estimatesScansUnfiltered: true,

@@ -59,6 +59,7 @@ const naming: Naming = {
   seesThroughWrappers: false,
   joinsAcrossLevels: true,
   conditionsUseAliases: false,
+  scansInsertTarget: true,
 };
 
 function versionRules(variant: Variant): Rule[] {

@@ -1,5 +1,5 @@
 import type { SettingMark } from '../hints/settings.js';
-import type { Distribution, PlanNode } from '../plan/types.js';
+import type { Distribution, PlanForm, PlanNode } from '../plan/types.js';
 import type { PlanView } from '../plan/view.js';
 
 // What Doris and StarRocks have in common.
@@ -9,6 +9,8 @@ export const CHECKLIST: readonly string[] = [
   'the driver or proxy does not strip comments',
   'the "after" file holds the plan of the hinted statement',
 ];
+
+export const DETAILED_FORMS: readonly PlanForm[] = ['fragments'];
 
 export function distributesBy(distribution: Distribution): Pick<SettingMark, 'offends' | 'appliesTo'> {
   const may = (node: PlanNode): boolean =>
@@ -23,5 +25,5 @@ export function distributesBy(distribution: Distribution): Pick<SettingMark, 'of
 export const NO_REWRITE: Pick<SettingMark, 'rulesOut' | 'offends' | 'appliesTo'> = {
   rulesOut: 'a materialized-view rewrite',
   offends: (node) => node.kind === 'scan' && node.rewritten === true,
-  appliesTo: ({ plan }) => plan.form === 'fragments',
+  appliesTo: ({ plan }) => DETAILED_FORMS.includes(plan.form),
 };

@@ -2,7 +2,7 @@ import type { Assignment } from '../hints/demands.js';
 import type { HintPlanGrammar } from '../hints/languages/hint-plan.js';
 import type { Meaning } from '../hints/languages/hint-plan-arguments.js';
 import type { Naming } from '../hints/naming.js';
-import { conflicts, sameLevel, sameTarget } from '../hints/rules/conflicts.js';
+import { conflicts, namesUnprintedTable, sameLevel, sameTarget } from '../hints/rules/conflicts.js';
 import { DEFAULT_COLLAPSE_LIMIT } from '../hints/rules/feasibility.js';
 import type { Rule } from '../hints/rules/rule.js';
 import { isOff, type SettingMark, type SettingType } from '../hints/settings.js';
@@ -73,7 +73,12 @@ export const NAMING: Naming = {
 };
 
 export const lastScanWins: Rule = conflicts({ kinds: ['scan'], winner: 'last', arena: sameTarget });
-export const lastLeadingWins: Rule = conflicts({ kinds: ['join-order'], winner: 'last', arena: sameLevel });
+export const lastLeadingWins: Rule = conflicts({
+  kinds: ['join-order'],
+  winner: 'last',
+  arena: sameLevel,
+  mayNotApply: namesUnprintedTable,
+});
 /** Values are checked only afterwards, so a Set with a bad one still displaces an earlier Set. */
 export const lastSettingWins: Rule = conflicts({ kinds: ['setting'], winner: 'last', arena: sameTarget });
 export const lastOfOtherKindsWins: Rule = conflicts({

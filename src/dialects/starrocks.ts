@@ -14,7 +14,7 @@ import { nodesOf } from '../plan/walk.js';
 import { MYSQL_SYNTAX } from '../sql/lexer.js';
 import type { Statement } from '../sql/types.js';
 import { type Dialect, isAtLeast, type Variant } from './dialect.js';
-import { CHECKLIST, distributesBy, NO_REWRITE } from './mysql-family.js';
+import { CHECKLIST, DETAILED_FORMS, distributesBy, NO_REWRITE } from './mysql-family.js';
 import { QUERY_VERBS, type ServerProfile } from './server.js';
 
 const server: ServerProfile = {
@@ -125,6 +125,7 @@ export function starrocks(variant: Variant): Dialect {
       },
       { name: 'enable_materialized_view_rewrite', when: isOff, ...NO_REWRITE },
     ],
+    detailedForms: DETAILED_FORMS,
     collectsStatistics: 'ANALYZE TABLE',
     server,
     checklist: [...CHECKLIST, 'no stored baseline supplies hints of its own ("Using baseline plan" heads the plan)'],

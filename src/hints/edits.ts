@@ -21,7 +21,10 @@ export function rewrite(span: Span, text: string, safety: Safety): Fix {
   return fixOf(text, [replacing(span, text)], safety);
 }
 
-/** Takes a span out with one blank after it, or with its line where it is alone there. Keeps its neighbours from growing together. */
+/**
+ * Takes a span out with one blank after it, or with its line where it is alone there. Keeps its neighbours from
+ * growing together.
+ */
 export function removing(sql: string, { start, end }: Span): Edit {
   const [before, after] = [sql[start - 1] ?? '\n', sql[end] ?? ''];
   const lineEnd = before === '\n' ? /^\r?\n/.exec(sql.slice(end, end + 2))?.[0] : undefined;

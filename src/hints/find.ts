@@ -21,19 +21,21 @@ export function findHints(sql: string, statement: Statement, language: HintLangu
 export function readLooseHints(text: string, language: HintLanguage): Hint[] {
   const trimmed = text.trim();
   const whole = { start: 0, end: trimmed.length };
-  const open = LOOSE_BRACKET.exec(trimmed)?.[0].length;
-  if (open !== undefined && language.readBracket) {
-    const close = trimmed.lastIndexOf(']');
-    const tokens = tokenize(trimmed.slice(open, close < 0 ? undefined : close), MYSQL_SYNTAX);
-    const right = tokenize(close < 0 ? '' : trimmed.slice(close + 1), MYSQL_SYNTAX)
-      .filter(isIdentifier)
-      .filter(({ key }) => key !== 'join');
-    const hint = language.readBracket(trimmed, { ...whole, tokens, place: 'join' });
-    const named = hint.demand?.kind === 'written-join' &&
-      right.length > 0 && { ...hint.demand, right: right.map((name) => unquote(name.text)) };
-    return [named ? { ...hint, demand: named } : hint];
-  }
-  return language.read(trimmed, asHintComment({ ...whole, text: trimmed })?.body ?? whole);
+  const bracket = LOOSE_BRACKET.exec(trimmed)?.[0];
+  const hint = bracket === undefined ? undefined : looseBracket(trimmed, bracket.length, language);
+  return hint ? [hint] : language.read(trimmed, asHintComment({ ...whole, text: trimmed })?.body ?? whole);
+}
+
+/** What follows the brackets names the join's right side. */
+function looseBracket(text: string, inside: number, language: HintLanguage): Hint | undefined {
+  const close = text.includes(']') ? text.lastIndexOf(']') : text.length;
+  const tokens = tokenize(text.slice(inside, close), MYSQL_SYNTAX);
+  const hint = language.readBracket?.(text, { start: 0, end: text.length, tokens, place: 'join' });
+  const right = tokenize(text.slice(close + 1), MYSQL_SYNTAX)
+    .filter((token) => isIdentifier(token) && token.key !== 'join')
+    .map((name) => unquote(name.text));
+  if (hint?.demand?.kind !== 'written-join' || right.length === 0) return hint;
+  return { ...hint, demand: { ...hint.demand, right } };
 }
 
 function asHintComment(comment: Comment): HintComment | undefined {

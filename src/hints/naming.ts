@@ -1,4 +1,5 @@
 import { groupBy } from '../collections.js';
+import type { Optimizer } from '../plan/types.js';
 import { relationsInScope, wrappedBlock } from '../sql/structure.js';
 import type { Block, Relation } from '../sql/types.js';
 
@@ -14,6 +15,10 @@ export interface Naming {
   readonly joinsAcrossLevels: boolean;
   /** The conditions in its plans qualify columns by alias, not by table. */
   readonly conditionsUseAliases: boolean;
+  /** The plan of an INSERT may scan its target, to look for the keys that are there already. */
+  readonly scansInsertTarget?: boolean;
+  /** Old versions of this optimizer print tables where new ones print aliases. */
+  readonly aliasesHiddenBy?: Optimizer;
 }
 
 /** What PostgreSQL's planner calls the relations that the SQL gives no name. */

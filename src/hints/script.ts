@@ -1,10 +1,9 @@
-import type { Dialect } from '../dialects/dialect.js';
+import type { SqlSyntax } from '../sql/lexer.js';
 import { outlineStatements } from '../sql/outline.js';
 import type { Statement } from '../sql/types.js';
 import { findHints } from './find.js';
 import { type Hint, type HintLanguage, ignored } from './hint.js';
-import type { Session } from './rules/rule.js';
-import { sessionAfter, sessionOf } from './session.js';
+import { type Session, sessionAfter, sessionOf } from './session.js';
 
 export interface HintedStatement {
   readonly statement: Statement;
@@ -15,11 +14,16 @@ export interface HintedStatement {
   readonly language: HintLanguage;
 }
 
+/** What it takes of a dialect to read a script. */
+interface Grammar {
+  readonly sql: SqlSyntax;
+  readonly language: HintLanguage;
+}
+
 /** Each statement of a script with its hints. */
-export function readScript(sql: string, dialect: Dialect): HintedStatement[] {
-  const { language } = dialect;
+export function readScript(sql: string, { sql: syntax, language }: Grammar): HintedStatement[] {
   const script: HintedStatement[] = [];
-  const statements = outlineStatements(sql, dialect.sql);
+  const statements = outlineStatements(sql, syntax);
   let session = sessionOf(statements);
   for (const statement of statements) {
     const hints = findHints(sql, statement, language);
@@ -35,7 +39,7 @@ export function readScript(sql: string, dialect: Dialect): HintedStatement[] {
 }
 
 /** The same statement as another version of the engine reads its hints. */
-export function reread(hinted: HintedStatement, sql: string, { language }: Dialect): HintedStatement {
+export function reread(hinted: HintedStatement, sql: string, { language }: Grammar): HintedStatement {
   if (language === hinted.language) return hinted;
   const outside = hinted.hints.filter(({ start }) => start >= hinted.statement.end);
   return { ...hinted, language, hints: [...findHints(sql, hinted.statement, language), ...outside] };

@@ -31,7 +31,10 @@ export function bindPlans(plans: readonly Plan[], dialect: Dialect, statement: S
   });
 }
 
-/** A table goes by its aliases only where every plan shows which scan is which, or the names would differ for no reason. */
+/**
+ * A table goes by its aliases only where every plan shows which scan is which, or the names would differ for no
+ * reason.
+ */
 function sharedNames(views: readonly Pick<BoundPlan, 'binder' | 'skeleton'>[]): Map<Leaf, string> {
   const names = new Map(views.flatMap(({ binder }) => [...binder.statementNames()]));
   const leaves = names.size === 0 ? [] : views.flatMap(({ skeleton }) => skeleton.leaves);

@@ -21,8 +21,9 @@ export interface Sources {
 
 /** Where `before` is absent, `after` may hold both plans. */
 export function readPair(before: string | undefined, after: string): Sources {
-  if (before !== undefined && before !== null)
+  if (before !== undefined && before !== null) {
     return { before: readOne('before', before), after: readOne('after', after) };
+  }
   const [first, second] = readSources('after', after, 2);
   return second ? { before: first, after: second } : { after: first };
 }

@@ -37,9 +37,9 @@ export function explainedStatement(
   return reading(isEcho ? source.input : 'sql', () => {
     const script = readScript(sql, dialect);
     const chosen = isEcho ? script.findLast(isQuery) : choose(script, sql, source);
-    return (
-      chosen && { ...chosen, sql, input: isEcho ? 'after' : 'sql', linesBefore: isEcho ? (echo?.line ?? 1) - 1 : 0 }
-    );
+    if (!chosen) return undefined;
+    if (!isEcho) return { ...chosen, sql, input: 'sql', linesBefore: 0 };
+    return { ...chosen, sql, input: 'after', linesBefore: (echo?.line ?? 1) - 1 };
   });
 }
 

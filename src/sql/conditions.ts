@@ -16,11 +16,10 @@ export interface Predicate {
   readonly equatesColumns: boolean;
 }
 
-const NOT_COLUMNS = new Set(
-  'and or not in is null true false like ilike between exists case when then else end as any all some distinct from interval'.split(
-    ' ',
-  ),
-);
+const NOT_COLUMNS = new Set([
+  ...['and', 'or', 'not', 'in', 'is', 'like', 'ilike', 'between', 'exists', 'any', 'all', 'some', 'distinct', 'from'],
+  ...['null', 'true', 'false', 'case', 'when', 'then', 'else', 'end', 'as', 'interval'],
+]);
 const ARITHMETIC = new Set(['+', '-', '*', '/', '%', '||']);
 
 export function predicatesOf(condition: readonly Token[]): Predicate[] {
@@ -32,7 +31,30 @@ export function predicatesOf(condition: readonly Token[]): Predicate[] {
     if (separates) pieces.push([]);
     else pieces.at(-1)?.push(token);
   }
-  return pieces.map(readPredicate);
+  return pieces.map((piece) => readPredicate(withSumsFolded(piece)));
+}
+
+/** A plan prints `1999 + 1` as 2000. Longer arithmetic is left as it is. */
+function withSumsFolded(tokens: readonly Token[]): Token[] {
+  const isArithmetic = (index: number): boolean => ARITHMETIC.has(tokens[index]?.key ?? '');
+  const folded: Token[] = [];
+  for (let index = 0; index < tokens.length; index++) {
+    const token = tokens[index] as Token;
+    const [sign, addend] = [tokens[index + 1]?.key, tokens[index + 2]];
+    const isSum = (sign === '+' || sign === '-') && isInteger(token) && isInteger(addend);
+    const sum = isSum ? Number(token.text) + Number(sign + addend.text) : -1;
+    // A plan's negative number is a sign and a literal.
+    if (sum < 0 || isArithmetic(index - 1) || isArithmetic(index + 3)) folded.push(token);
+    else {
+      folded.push({ ...token, text: String(sum) });
+      index += 2;
+    }
+  }
+  return folded;
+}
+
+function isInteger(token: Token | undefined): token is Token {
+  return token?.type === 'number' && Number.isSafeInteger(Number(token.text));
 }
 
 function readPredicate(tokens: readonly Token[]): Predicate {
@@ -74,8 +96,9 @@ export function equivalenceClasses<T>(links: readonly (readonly T[])[]): Map<T, 
   for (const link of links) {
     const classes = link.map((member) => classOf.get(member) ?? new Set([member]));
     const largest = classes.reduce((most, next) => (next.size > most.size ? next : most), new Set<T>());
-    for (const members of classes)
+    for (const members of classes) {
       if (members !== largest) for (const member of members) classOf.set(member, largest.add(member));
+    }
     for (const member of link) classOf.set(member, largest);
   }
   return classOf;

@@ -38,6 +38,7 @@ export interface SqlSyntax {
   readonly quotes: Readonly<Record<string, Quote>>;
   readonly dollarQuotes: boolean;
   readonly nestedComments: boolean;
+  readonly hashComments: boolean;
   /** Names are PostgreSQL's: in lower case unless quoted, and of limited length. */
   readonly foldsNames: boolean;
 }
@@ -53,6 +54,7 @@ export const POSTGRES_SYNTAX: SqlSyntax = {
   },
   dollarQuotes: true,
   nestedComments: true,
+  hashComments: false,
   foldsNames: true,
 };
 
@@ -60,6 +62,7 @@ export const MYSQL_SYNTAX: SqlSyntax = {
   quotes: { '`': { type: 'quoted', mark: /``?/g }, "'": ESCAPING_STRING, '"': { type: 'string', mark: /\\.|""?/gs } },
   dollarQuotes: false,
   nestedComments: false,
+  hashComments: true,
   foldsNames: false,
 };
 
@@ -71,6 +74,8 @@ const DOLLAR_QUOTED = /(?<tag>\$(?:[A-Za-z_]\w*)?\$).*?(?:\k<tag>|$)/sy;
 /** SQL that was copied from a terminal can have colour codes between its words. */
 const SPACE = /\s*(?:\p{Cc}\[[\d;]*m\s*){0,100}/uy;
 const COMMENT_MARK = /\/\*|\*\//g;
+/** Neither a placeholder, `#{id}`, nor a plan's column number, `id#7`. */
+const HASH_COMMENT = /(?<![\w`[])#(?!\{)[^\r\n]*/y;
 
 /** Tried in this order; the last matches anything. */
 const PATTERNS: readonly (readonly [TokenType, RegExp])[] = [
@@ -109,13 +114,18 @@ export function skipSpace(text: string, from: number): number {
 
 function tokenAt(sql: string, start: number, syntax: SqlSyntax): Token {
   const first = sql.charAt(start);
-  if (sql.startsWith('/*', start))
+  if (sql.startsWith('/*', start)) {
     return cut(sql, 'comment', start, blockCommentEnd(sql, start, syntax.nestedComments));
+  }
   const opening = sql[start + 1] === "'" && `${first}'` in syntax.quotes ? `${first}'` : first;
   const quote = syntax.quotes[opening];
   if (quote) return cut(sql, quote.type, start, quotedEnd(sql, start + opening.length, quote));
-  if (first === '$' && syntax.dollarQuotes && matchesAt(DOLLAR_QUOTED, sql, start))
+  if (first === '#' && syntax.hashComments && matchesAt(HASH_COMMENT, sql, start)) {
+    return cut(sql, 'comment', start, HASH_COMMENT.lastIndex);
+  }
+  if (first === '$' && syntax.dollarQuotes && matchesAt(DOLLAR_QUOTED, sql, start)) {
     return cut(sql, 'string', start, DOLLAR_QUOTED.lastIndex);
+  }
   const [type, pattern] = PATTERNS.find(([, candidate]) =>
     matchesAt(candidate, sql, start),
   ) as (typeof PATTERNS)[number];

@@ -1,6 +1,6 @@
 import { partitionPoint } from '../collections.js';
 
-export interface LineAndColumn {
+interface LineAndColumn {
   readonly line: number;
   readonly column: number;
 }

@@ -70,7 +70,7 @@ function linkCtes(relations: readonly Relation[]): void {
     return named.get(query)?.get(name);
   };
   for (const relation of relations) {
-    if (relation.source !== 'table') continue;
+    if (relation.source !== 'table' || relation.qualified) continue;
     let cte: Cte | undefined;
     for (let query: Query | undefined = relation.block.query; query && !cte; query = query.outer) {
       const found = cteIn(query, relation.table ?? '');
@@ -93,8 +93,9 @@ function commentsOf(written: readonly Token[], blocks: readonly Block[]): Commen
       if (token.type !== 'directive') follows = token;
       continue;
     }
-    for (let block = blocks[upcoming]; block && block.start < token.start; block = blocks[++upcoming])
+    for (let block = blocks[upcoming]; block && block.start < token.start; block = blocks[++upcoming]) {
       entered.push(block);
+    }
     while ((entered.at(-1)?.end ?? token.end) <= token.start) entered.pop();
     comments.push({ text: token.text, start: token.start, end: token.end, follows, block: entered.at(-1) });
   }

@@ -5,6 +5,7 @@ import type { Block, Relation } from './types.js';
 
 const BEFORE_RELATION = new Set(['lateral', 'only']);
 const TABLE_OPTIONS = new Set(['partition', 'partitions', 'tablet', 'replica']);
+const TIME_TRAVEL = new Set(['version', 'time', 'timestamp', 'system_time']);
 const NEVER_ALIASES = new Set(['tablesample', 'lateral', 'for', 'index', 'with', 'overriding', 'default', 'on']);
 
 /** One table, function or subquery, with its alias and whatever else follows it. */
@@ -20,7 +21,7 @@ export function readRelation(stream: TokenStream, range: Range, block: Block, is
   }
 }
 
-type Source = Pick<Relation, 'source' | 'table' | 'query'> & { readonly end: number };
+type Source = Pick<Relation, 'source' | 'table' | 'qualified' | 'query'> & { readonly end: number };
 
 function readSource(stream: TokenStream, start: number, block: Block, isTarget: boolean): Source {
   if (stream.key(start) === '(') {
@@ -35,7 +36,9 @@ function readSource(stream: TokenStream, start: number, block: Block, isTarget: 
   if (!isIdentifier(nameToken) || isGluedTemplate(stream.tokens[last - 1], nameToken)) {
     return { source: 'template', end: last + 1 };
   }
-  if (isTarget || stream.key(last + 1) !== '(') return { source: 'table', table: stream.name(last), end: last + 1 };
+  if (isTarget || stream.key(last + 1) !== '(') {
+    return { source: 'table', table: stream.name(last), qualified: last > start, end: last + 1 };
+  }
   readExpressions(stream, { from: last + 1, to: Math.min(stream.next(last + 1), stream.tokens.length) }, block);
   return { source: 'function', table: stream.name(last), end: stream.next(last + 1) };
 }
@@ -46,15 +49,28 @@ function isGluedTemplate(token: Token | undefined, next: Token | undefined): boo
   return token.type === 'template' || next.type === 'template';
 }
 
+/** Where an option between a table and its alias ends; undefined where none starts at `index`. */
+function optionEnd(stream: TokenStream, index: number): number | undefined {
+  const [key, following] = [stream.key(index), stream.key(index + 1)];
+  if (key === '[' || key === '*') return stream.next(index);
+  if (key === '@') return stream.next(index + 2);
+  if (key === 'temporary' && TABLE_OPTIONS.has(following)) return index + 1;
+  if (TABLE_OPTIONS.has(key) && following === '(') return stream.next(index + 1);
+  if (key === 'with' && following === 'ordinality') return index + 2;
+  if ((key === 'partition' || key === 'index') && isIdentifier(stream.tokens[index + 1])) return index + 2;
+  // FOR VERSION AS OF value
+  return key === 'for' && TIME_TRAVEL.has(following) ? afterValue(stream, index + 4) : undefined;
+}
+
+/** Passes over a literal, perhaps with its type ahead of it, or a call. */
+function afterValue(stream: TokenStream, start: number): number {
+  const hasTwoParts = stream.tokens[start + 1]?.type === 'string' || stream.key(start + 1) === '(';
+  return stream.next(hasTwoParts ? start + 1 : start);
+}
+
 function aliasIn(stream: TokenStream, { from, to }: Range): string | undefined {
   let index = from;
-  for (;;) {
-    const key = stream.key(index);
-    if (TABLE_OPTIONS.has(key) && stream.key(index + 1) === '(') index = stream.next(index + 1);
-    else if (key === 'with' && stream.key(index + 1) === 'ordinality') index += 2;
-    else if (key === '[' || key === '*') index = stream.next(index);
-    else break;
-  }
+  for (let end = optionEnd(stream, index); end !== undefined && end <= to; end = optionEnd(stream, index)) index = end;
   if (stream.key(index) === 'as') index++;
   const isAlias = index < to && isIdentifier(stream.tokens[index]) && !NEVER_ALIASES.has(stream.keyword(index));
   return isAlias ? stream.name(index) : undefined;

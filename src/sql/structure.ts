@@ -24,6 +24,10 @@ export function insertSource(block: Block): Block | undefined {
   return block.relations.find(({ query }) => query?.role === 'insert-source')?.query?.blocks[0];
 }
 
+export function isInsertTarget(relation: Relation): boolean {
+  return relation.block.keyword.key === 'insert' && relation.source !== 'derived';
+}
+
 /** The relations that a block's own hints can name. An INSERT sees its target and the sources of its SELECT. */
 export function relationsInScope(block: Block): readonly Relation[] {
   const source = insertSource(block);

@@ -86,6 +86,8 @@ export interface Named {
 
 export interface Relation extends Named {
   readonly block: Block;
+  /** Written with its schema or database, and so no CTE. */
+  readonly qualified?: boolean;
   source: 'table' | 'cte' | 'derived' | 'function' | 'template';
   /** What a subquery or CTE stands for. */
   query?: Query;

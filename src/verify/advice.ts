@@ -6,7 +6,7 @@ import type { CauseCode } from '../hints/causes.js';
 import { type Hint, ignored, isFatal, type Objection } from '../hints/hint.js';
 import { isAdvice } from '../hints/languages/advice-tags.js';
 import { applyRules } from '../hints/rules/rule.js';
-import { NEW_SESSION, sessionAfter } from '../hints/session.js';
+import { NEW_SESSION, settingsChangedBy } from '../hints/session.js';
 import type { LogEntry } from '../input/types.js';
 import type { Explained } from '../load/statement.js';
 import { type Token, unquote } from '../sql/lexer.js';
@@ -48,8 +48,8 @@ export function adviceLiteral(
 ): Token | undefined {
   const setting = dialect.advice?.setting ?? '';
   if (!session.settings.has(setting)) return undefined;
-  const earlier = [...outlineStatements(sql.slice(0, statement.start), dialect.sql)];
-  const value = earlier.findLast((one) => sessionAfter(one, NEW_SESSION).settings.has(setting))?.tokens.at(-1);
+  const changes = outlineStatements(sql.slice(0, statement.start), dialect.sql).flatMap(settingsChangedBy);
+  const value = changes.findLast(({ name }) => name === setting)?.value;
   return value?.text.startsWith("'") ? value : undefined;
 }
 
@@ -78,15 +78,17 @@ export function adviceSubjects({ dialect, explained, log, advice: given }: HintS
 }
 
 function complaintOf(entry: LogEntry | undefined): Objection {
-  if (!entry)
+  if (!entry) {
     return ignored('engine-unused', 'the server was given other advice: its "Supplied Plan Advice" lacks this');
+  }
   const words = entry.message?.split(', ') ?? [];
   const says = `the server says "${entry.message ?? ''}"`;
-  if (words.includes('conflicting'))
+  if (words.includes('conflicting')) {
     return ignored('overridden', `${says}: other advice asks for something else`, {
       force: 'risk',
       explains: PLAN_DIFFERS,
     });
+  }
   const meaning = FEEDBACK.find(([word]) => words.includes(word))?.[1] ?? 'the plan does not comply';
   return ignored('engine-unused', `${says}: ${meaning}`, { force: 'risk', explains: ['engine-unused'] });
 }

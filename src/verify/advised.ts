@@ -46,11 +46,13 @@ export function onSites(
   const miss = misses.find(({ status }) => status === 'fails') ?? misses[0];
   if (miss) return miss;
   const sites = operands.flat();
-  if (unique(sites.map(({ target }) => target.level)).length > 1)
+  if (unique(sites.map(({ target }) => target.level)).length > 1) {
     return fails('name-out-of-scope', `${namesOf(sites)} are planned on different query levels`);
+  }
   const outcome = judge(operands as [[Site]]);
-  if (outcome.status === 'fails' && demand.confirmed && sites.some((site) => mayBeMistaken(site, scene)))
+  if (outcome.status === 'fails' && demand.confirmed && sites.some((site) => mayBeMistaken(site, scene))) {
     return unknown('ambiguous-binding', `the plan does not show which relations ${namesOf(sites)} stand for`);
+  }
   const isRepetitive = unique(sites.map(({ target }) => printTarget(target))).length < sites.length;
   const doubt = isRepetitive ? REPEATED : sites.find((site) => site.doubt)?.doubt;
   return doubt ? unlessConfirmed(demand, outcome, unknown(doubt.code, doubt.message)) : outcome;
@@ -98,11 +100,12 @@ export function partFor(sites: Sites, scene: Scene): Part | Lacks {
   if (torn) return fails('join-not-formed', `${namesOf([torn])} is joined to other tables on the foreign server`);
   if (part) return part;
   const split = sites.find(({ parts }) => parts.length > 1);
-  if (split)
+  if (split) {
     return fails(
       'join-not-formed',
       `${namesOf([split])} is joined partition by partition, which takes advice on each partition`,
     );
+  }
   return notJoinedAlone(
     sites.map((site) => namesOf([site])),
     binding.operands,

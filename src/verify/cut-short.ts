@@ -15,6 +15,8 @@ const LOCAL_CAUSES = new Set([
   'setting-not-reflected',
 ]);
 
+const INPUTS: Readonly<Partial<Record<PlanNode['kind'], number>>> = { join: 2, exchange: 1 };
+
 /** Keeps an outcome on a plan that is cut short only where the missing part cannot change it. */
 export function despiteCut(outcome: Outcome, demand: Demand, { view: { plan }, statement }: Scene): Outcome {
   if (!plan.incomplete) return outcome;
@@ -31,8 +33,6 @@ export function despiteCut(outcome: Outcome, demand: Demand, { view: { plan }, s
     `the plan is cut short at line ${plan.incomplete.line}, and the answer may be in the missing part`,
   );
 }
-
-const INPUTS: Readonly<Partial<Record<PlanNode['kind'], number>>> = { join: 2, exchange: 1 };
 
 /** A name that occurs twice, or comes from a view, may have another scan in the missing part. */
 function namesOccurOnce(demand: Demand, statement: Scene['statement']): boolean {

@@ -87,7 +87,10 @@ export function omittedFrom(log: EngineLog, dialect: Dialect): (hint: Hint) => b
   };
 }
 
-/** What stays the same when an engine reprints a hint: it sorts names, drops failed methods, and lists rules one by one. */
+/**
+ * What stays the same when an engine reprints a hint: it sorts names, drops failed methods, and lists rules one
+ * by one.
+ */
 function identitiesOf({ demand, text }: Hint): string[] {
   if (!demand) return [text.replace(/\s/g, '').toLowerCase()];
   if (demand.kind === 'rule') return demand.rules.map((rule) => `${demand.negated} ${rule}`);

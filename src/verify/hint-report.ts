@@ -1,7 +1,10 @@
 import { unique } from '../collections.js';
 import { reportOf, summaryOf } from '../hints/report.js';
+import type { PlanNode } from '../plan/types.js';
+import { JOIN_WORDS } from '../plan/wording.js';
 import type { Evidence, HintReport } from '../results.js';
 import type { Outcome } from './outcome.js';
+import { scanShown } from './scans.js';
 import type { Ruling, Trial } from './verdict.js';
 
 export function hintReport(trial: Trial, ruling: Ruling): HintReport {
@@ -21,13 +24,19 @@ export function hintReport(trial: Trial, ruling: Ruling): HintReport {
 }
 
 function passSummary({ before, after }: Trial, { verdict }: Ruling): string {
-  const shows = after?.shows ?? '';
-  if (verdict === 'redundant') return `${shows}, before the hint as well`;
-  return verdict === 'effective' && before?.shows && before.shows !== shows ? `${before.shows} → ${shows}` : shows;
+  if (after?.status !== 'holds') return '';
+  const { shows = '', alone = shows } = after;
+  if (verdict === 'redundant') return `${alone}, before the hint as well`;
+  return verdict === 'effective' && before?.shows && before.shows !== shows ? `${before.shows} → ${shows}` : alone;
 }
 
 function evidenceOf(input: Evidence['input'], outcome: Outcome | undefined): Evidence[] {
-  if (!outcome || outcome.nodes.length === 0) return [];
-  const message = outcome.shows ?? outcome.nodes[0]?.operator ?? '';
-  return [{ input, message, lines: unique(outcome.nodes.map(({ line }) => line)) }];
+  const [first] = outcome?.nodes ?? [];
+  if (!outcome || !first) return [];
+  return [{ input, message: outcome.shows ?? described(first), lines: unique(outcome.nodes.map(({ line }) => line)) }];
+}
+
+function described(node: PlanNode): string {
+  if (node.kind === 'join') return JOIN_WORDS[node.method];
+  return node.kind === 'scan' ? scanShown(node) : node.operator;
 }

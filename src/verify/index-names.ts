@@ -28,7 +28,10 @@ export function respelt(indexes: readonly string[], { view, baseline }: Scene): 
   return meant.some((index, at) => index !== indexes[at]) ? meant : undefined;
 }
 
-/** Indexes of one table often differ in a digit or in a one-letter column, so only a lost, added or miscased letter counts. */
+/**
+ * Indexes of one table often differ in a digit or in a one-letter column, so only a lost, added or miscased
+ * letter counts.
+ */
 function typoOf(index: string, seen: ReadonlySet<string>): string | undefined {
   const near = nearest(index, seen);
   if (near === undefined || near.replace(/\D/g, '') !== index.replace(/\D/g, '')) return undefined;

@@ -3,7 +3,7 @@ import { unique } from '../collections.js';
 import type { Demand } from '../hints/demands.js';
 import { contains, type Join, type Leaf, leavesUnder, meetingPoint, type Part } from '../plan/skeleton.js';
 import { listed } from '../words.js';
-import { fails, inEveryPlace, type Lacks, type Outcome, type Scene } from './outcome.js';
+import { fails, holds, inEveryPlace, type Lacks, type Outcome, type Remedy, type Scene } from './outcome.js';
 
 const MOST_NAMES_SHOWN = 12;
 
@@ -48,6 +48,11 @@ export function joinOf(
   return join?.kind === 'join' ? { join, swapped: contains(join.inputs[1], left) } : undefined;
 }
 
+/** A hint that forbids something on a join holds when the join is not formed at all. */
+export function metByAbsence(names: readonly string[]): (failure: Lacks) => Outcome {
+  return ({ nodes }) => holds(`no join of just ${listed(names)}`, nodes);
+}
+
 export function namesUnder(part: Part, { view }: Scene): string {
   return listed(unique(leavesUnder(view.skeleton, part).map((leaf) => view.nameOf(leaf))));
 }
@@ -55,22 +60,26 @@ export function namesUnder(part: Part, { view }: Scene): string {
 /** The plan's tree over the operands, outer side first and in the hint's names: `((o i) c)`. */
 export function orderShown(names: readonly string[], binding: Binding, scene: Scene): string | undefined {
   const called = new Map(binding.operands.map((parts, index) => [partOf(parts, binding, scene), names[index]]));
-  let room = MOST_NAMES_SHOWN;
-  const write = (part: Part, depth: number): string => {
-    if (room <= 0 || depth > MOST_NAMES_SHOWN) return '…';
-    const name = called.get(part) ?? (part.kind === 'leaf' ? scene.view.nameOf(part) : undefined);
-    if (name !== undefined || part.kind === 'leaf') {
-      room--;
-      return name ?? '';
-    }
-    const inputs = part.inputs
-      .slice(0, MOST_NAMES_SHOWN)
-      .map((input) => write(input, depth + 1))
-      .join(' ');
-    return part.kind === 'join' ? `(${inputs})` : `{${inputs}}`;
-  };
+  const nameOf = (part: Part): string | undefined =>
+    called.get(part) ?? (part.kind === 'leaf' ? scene.view.nameOf(part) : undefined);
+  const inputsOf = (part: Part): readonly Part[] => (part.kind === 'leaf' ? [] : part.inputs);
   const top = meetingPoint(binding.operands.flat());
-  return top && write(top, 0);
+  if (!top) return undefined;
+
+  const shown: string[] = [];
+  const pending = [top];
+  for (let part = pending.pop(); part && shown.length <= MOST_NAMES_SHOWN; part = pending.pop()) {
+    const name = nameOf(part);
+    if (name !== undefined) shown.push(name);
+    else for (const input of inputsOf(part).toReversed()) pending.push(input);
+  }
+  // The start of a large tree would be all parentheses.
+  if (shown.length > MOST_NAMES_SHOWN) return `${shown.slice(0, MOST_NAMES_SHOWN).join(', ')}, …`;
+  const write = (part: Part): string => {
+    const [open, close] = part.kind === 'join' ? '()' : '{}';
+    return nameOf(part) ?? `${open}${inputsOf(part).map(write).join(' ')}${close}`;
+  };
+  return write(top);
 }
 
 /** Why the `operands`, which go by `names`, are never joined alone: which of them meets a stranger first. */
@@ -93,10 +102,11 @@ export function notJoinedAlone(
   });
   const [first] = detours.sort((one, other) => sizeOf(one.join) - sizeOf(other.join));
   const never = `${listed(names)} are never joined alone`;
-  if (!first)
+  if (!first) {
     return fails('join-not-formed', top ? never : `${listed(names)} are planned in different subplans`, {
       shows: 'no such join',
     });
+  }
   const own = listed(names.filter((_, index) => operands[index]?.some((part) => contains(first.own, part))));
   const meets = `${own} ${own.includes(' and ') ? 'meet' : 'meets'} ${namesUnder(first.other, scene)} first`;
   return fails('join-not-formed', `${meets}, so ${never}`, { shows: meets, nodes: [first.join.node] });
@@ -124,7 +134,7 @@ export function onJoin(
 }
 
 /** A second Leading would only conflict with the first. */
-export function leadingFor(relations: readonly string[], { demands }: Scene, fixesSides = false): Lacks['remedy'] {
+export function leadingFor(relations: readonly string[], { demands }: Scene, fixesSides = false): Remedy | undefined {
   if (demands.some(({ kind }) => kind === 'join-order')) return undefined;
   const steps = relations.slice(1).map((_, index) => ({ from: 0, middle: index + 1, to: index + 2 }));
   const demand: Demand = { kind: 'join-order', relations, steps, fixesSides };

@@ -33,20 +33,33 @@ interface Shown {
 
 interface Holds extends Shown {
   readonly status: 'holds';
+  /** How to put `shows` where it is not set against what another plan shows. */
+  readonly alone?: string;
 }
 
 export interface Lacks extends Shown {
   readonly status: 'fails' | 'unknown';
   readonly cause: Cause;
-  /** A hint to write beside this one, or in its place. */
-  readonly remedy?: { readonly how: 'add' | 'replace'; readonly demand: Demand };
+  readonly remedy?: Remedy;
+}
+
+/** A hint to write beside the one that failed, or in its place. */
+export interface Remedy {
+  readonly how: 'add' | 'replace';
+  readonly demand: Demand;
 }
 
 /** Judges one kind of demand. It reads the shared plan model and knows no engine. */
 export interface HintKind<D extends Demand> {
   /** The decisions that such a hint can change. */
   readonly decides: readonly DecisionKind[];
+  /** The planner obeys it by disabling the alternatives, which the plan may mark. */
+  readonly disables?: boolean;
   judge(demand: D, scene: Scene): Outcome;
+}
+
+export function printsDetails({ view, dialect }: Scene): boolean {
+  return dialect.detailedForms?.includes(view.plan.form) ?? false;
 }
 
 export function holds(shows: string, nodes: readonly PlanNode[]): Outcome {
@@ -69,6 +82,9 @@ export function likely(outcome: Lacks): Lacks {
   return { ...outcome, cause: { ...outcome.cause, likely: true } };
 }
 
+const DEPENDS_ON_READING =
+  'the plan does not tell the scans of one table apart, and the answer depends on which is which';
+
 /** Judges each place under each binding that the plan leaves possible. */
 export function inEveryPlace(places: Places, judge: (binding: Binding) => Outcome): Outcome {
   return allOf(
@@ -86,11 +102,7 @@ function agreed(candidates: Iterable<Binding | Unbound>, judge: (binding: Bindin
     if (outcome.status === 'unknown') return outcome;
     if (first && outcome.status !== first.status) {
       const nodes = (first.status === 'holds' ? first : outcome).nodes;
-      return unknown(
-        'ambiguous-binding',
-        'the plan scans a table more than once and does not show which scan is which; the hint holds on one reading only',
-        nodes,
-      );
+      return unknown('ambiguous-binding', DEPENDS_ON_READING, nodes);
     }
     // Of the readings that fail, one that finds the join tells most.
     if (!first || (outcome.status === 'fails' && isFarMiss(first) && !isFarMiss(outcome))) first = outcome;
@@ -107,21 +119,18 @@ function isFarMiss(outcome: Outcome): boolean {
 /** A demand on several things holds only if it holds on all. `things` names them, for a failure on some. */
 export function allOf(outcomes: readonly Outcome[], things?: string): Outcome {
   const failed = outcomes.filter((outcome): outcome is Lacks => outcome.status === 'fails');
-  const held = outcomes.filter(({ status }) => status === 'holds');
+  const held = outcomes.filter((outcome) => outcome.status === 'holds');
   const [failure] = failed;
   if (failure) {
     const nodes = failed.flatMap((outcome) => outcome.nodes);
     if (held.length === 0 || !things) return { ...failure, nodes };
-    const message = `it holds for ${held.length} of the ${outcomes.length} ${things}; elsewhere ${failure.cause.message}`;
+    const share = `${held.length} of the ${outcomes.length} ${things}`;
+    const message = `it holds for ${share}; elsewhere ${failure.cause.message}`;
     return { ...failure, nodes, cause: { code: 'partly-applied', message } };
   }
   const open = outcomes.find(({ status }) => status === 'unknown');
-  if (outcomes.length === 0) return unknown('not-in-plans', 'the plan has nothing that the hint applies to');
-  return (
-    open ??
-    holds(
-      held[0]?.shows ?? '',
-      held.flatMap(({ nodes }) => nodes),
-    )
-  );
+  if (open) return open;
+  const [first] = held;
+  if (!first) return unknown('not-in-plans', 'the plan has nothing that the hint applies to');
+  return { ...first, nodes: held.flatMap(({ nodes }) => nodes) };
 }

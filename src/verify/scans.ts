@@ -1,6 +1,8 @@
 import { relationsNamedBy } from '../hints/demands.js';
 import type { Leaf } from '../plan/skeleton.js';
 import type { ScanNode } from '../plan/types.js';
+import { SCAN_WORDS, USING } from '../plan/wording.js';
+import { listed } from '../words.js';
 import { allOf, fails, inEveryPlace, type Outcome, type Scene } from './outcome.js';
 
 export interface NamedScan {
@@ -11,6 +13,10 @@ export interface NamedScan {
 }
 
 const UNHINTABLE = /(?:Foreign|Sample) Scan$/;
+
+export function scanShown({ method, indexes }: ScanNode): string {
+  return SCAN_WORDS[method] + (indexes.length > 0 ? `${USING}${listed(indexes)}` : '');
+}
 
 /** Judges every scan of a relation, or of the one partition that has this table name. */
 export function onScans(

@@ -16,10 +16,12 @@ export function signsOfUnread(
   const sent = echo && queryIn(echo.sql, dialect);
   return (hint) => {
     if (log.hintsOff) return [ignored('hints-disabled', log.hintsOff)];
-    if (missing)
+    if (missing) {
       return [ignored('hints-disabled', `the hint module is not loaded: ${missing.text}`, { force: 'likely' })];
-    if (isOmitted(hint))
+    }
+    if (isOmitted(hint)) {
       return [ignored('not-in-log', "the engine's log lists the hints that it read, and not this one")];
+    }
     if (sent === undefined || !hint.demand || sent.includes(squeezed(hint.text))) return [];
     const message =
       'the statement echoed ahead of the plan lacks this hint: the client stripped it, or the SQL is another';

@@ -32,9 +32,9 @@ export function tryHints(subjects: readonly Subject[], pair: LoadedPair, changes
     if (!demand) return { ...subject, changes: [] };
     const judge = (view: BoundPlan): Outcome => {
       const scene: Scene = { view, baseline: before, dialect, statement: explained?.statement, block, demands };
-      const outcome = kindOf(demand).judge(demand, scene);
-      const worksByDisabling = demand.kind === 'scan' || demand.kind === 'join-method' || demand.kind === 'setting';
-      return despiteCut(worksByDisabling ? withDisabledMark(outcome, view) : outcome, demand, scene);
+      const kind = kindOf(demand);
+      const outcome = kind.judge(demand, scene);
+      return despiteCut(kind.disables ? withDisabledMark(outcome, view) : outcome, demand, scene);
     };
     const outcomes = { after: judge(after), before: before && judge(before) };
     if (isForLogToDecide(subject, outcomes.after)) return { ...subject, ...byLog(pair, changes), changes };

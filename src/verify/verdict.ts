@@ -1,10 +1,10 @@
 import type { Dialect } from '../dialects/index.js';
 import { fixOf, inserting, rewrite } from '../hints/edits.js';
-import { ignored, invalid, type Objection } from '../hints/hint.js';
+import { type Hint, ignored, invalid, type Objection } from '../hints/hint.js';
 import type { Cause, Fix } from '../hints/types.js';
 import type { LogEntry } from '../input/types.js';
 import type { Verdict } from '../results.js';
-import type { Lacks, Outcome } from './outcome.js';
+import type { Lacks, Outcome, Remedy } from './outcome.js';
 import type { Subject } from './subjects.js';
 
 /** A hint, and what each plan has of its demand. */
@@ -22,7 +22,7 @@ export interface Ruling {
   readonly manual?: string;
 }
 
-/** The SQL's objections come first, then the log's, then the plan; a hint passes only if none of them speaks against it. */
+/** The SQL's objections come first, then the log's, then the plan's. A hint passes only if there are none. */
 export function rule(trial: Trial, dialect: Dialect): Ruling {
   const { after, logged } = trial;
   // An engine that reports a hint as used has read it, whatever we make of the SQL.
@@ -71,12 +71,17 @@ function failure(
   { cause, remedy }: Lacks,
   { hint }: Trial,
   objections: readonly Objection[],
-  { language, advice }: Dialect,
+  dialect: Dialect,
 ): Ruling {
   const doubt = objections.find(({ force }) => force === 'possible');
   if (doubt) return { ...doubt, verdict: 'ignored' };
-  const text = remedy && (advice?.print(remedy.demand) ?? language.print(remedy.demand));
-  const added = text === undefined ? undefined : fixOf(`add ${text}`, [inserting(hint.start, `${text} `)], 'suggested');
-  const fix = text !== undefined && remedy?.how === 'replace' ? rewrite(hint, text, 'suggested') : added;
-  return explained({ verdict: cause.code === 'ambiguous-name' ? 'invalid' : 'ignored', cause, fix }, objections);
+  const verdict = cause.code === 'ambiguous-name' ? 'invalid' : 'ignored';
+  return explained({ verdict, cause, fix: remedy && fixFor(remedy, hint, dialect) }, objections);
+}
+
+function fixFor({ how, demand }: Remedy, hint: Hint, { language, advice }: Dialect): Fix | undefined {
+  const text = advice?.print(demand) ?? language.print(demand);
+  if (text === undefined) return undefined;
+  if (how === 'replace') return rewrite(hint, text, 'suggested');
+  return fixOf(`add ${text}`, [inserting(hint.start, `${text} `)], 'suggested');
 }

@@ -43,28 +43,24 @@ export function warningsOf(review: Review): Warning[] {
   ].flatMap((check) => check(review));
 }
 
-function filesSwapped({ pair, sources, judged }: Review): Warning[] {
+function filesSwapped(review: Review): Warning[] {
+  const sign = onlyBeforeIsHinted(review) ?? onlyBeforeComplies(review);
+  const message = `the plans may be swapped: ${sign}; the unhinted plan goes first`;
+  return sign ? [{ code: 'files-swapped', message, input: 'before' }] : [];
+}
+
+function onlyBeforeIsHinted({ pair, sources: { before, after } }: Review): string | undefined {
   const hasHints = ({ capture: { log, echo } }: Sources['after']): boolean =>
     log.entries.length > 0 ||
     (echo !== undefined && readScript(echo.sql, pair.dialect).some(({ hints }) => hints.length > 0));
-  const read = judged.filter(
-    ({ trial }) => trial.before && trial.before.status !== 'unknown' && !trial.objections.some(isFatal),
-  );
-  const lost = read.every(({ trial }) => trial.before?.status === 'holds')
-    ? read.filter(({ trial }) => trial.after?.status === 'fails')
-    : [];
-  const byLog = sources.before !== undefined && hasHints(sources.before) && !hasHints(sources.after);
-  if (!byLog && lost.length === 0) return [];
-  const sign = byLog
-    ? 'only "before" comes with hints or a hint log'
-    : `only "before" has what ${lost[0]?.trial.hint.text} asks for`;
-  return [
-    {
-      code: 'files-swapped',
-      message: `the plans may be swapped: ${sign}; the unhinted plan goes first`,
-      input: 'before',
-    },
-  ];
+  return before && hasHints(before) && !hasHints(after) ? 'only "before" comes with hints or a hint log' : undefined;
+}
+
+function onlyBeforeComplies({ judged }: Review): string | undefined {
+  const read = judged.map(({ trial }) => trial).filter(({ objections }) => !objections.some(isFatal));
+  if (read.some(({ before }) => before?.status === 'fails')) return undefined;
+  const lost = read.find(({ before, after }) => before?.status === 'holds' && after?.status === 'fails');
+  return lost && `only "before" has what ${lost.hint.text} asks for`;
 }
 
 /** Only hints that the SQL and the log have nothing against can show that none is read. */
@@ -84,33 +80,33 @@ function isPenalised(view: PlanView): boolean {
   return nodesOf(view.plan.root).some((node) => view.facts(node).penalised || view.facts(node).disabled);
 }
 
-function optimizerFallback({ pair: { before, after, log, explained }, judged }: Review): Warning[] {
-  const lostGporca = before?.plan.optimizer?.name === 'gporca' && after.plan.optimizer?.name === 'planner';
+function optimizerFallback({ pair: { dialect, before, after, log, explained }, judged }: Review): Warning[] {
+  if (!dialect.fallback) return [];
+  const { from, label, setting, message } = dialect.fallback;
+  const { optimizer } = after.plan;
+  const hasChanged = before?.plan.optimizer?.name === from && optimizer !== undefined && optimizer.name !== from;
   const hints = judged.map(({ trial }) => trial.hint);
-  const asked = isOff(settingsInForce(hints, explained?.session ?? NEW_SESSION).get('optimizer'));
-  if (!log.fallback && (!lostGporca || asked)) return [];
-  const reason = log.fallback?.detail ? `. GPORCA says: ${log.fallback.detail}` : '';
-  const message = `GPORCA gave up, so the Postgres planner made this plan and no Rows hint applies${reason}`;
-  return [
-    { code: 'optimizer-fallback', message, input: 'after', line: log.fallback?.line ?? after.plan.optimizer?.line },
-  ];
+  const isWanted = isOff(settingsInForce(hints, explained?.session ?? NEW_SESSION).get(setting));
+  if (!log.fallback && (!hasChanged || isWanted)) return [];
+  const reason = log.fallback?.detail ? `. ${label} says: ${log.fallback.detail}` : '';
+  const line = log.fallback?.line ?? optimizer?.line;
+  return [{ code: 'optimizer-fallback', message: message + reason, input: 'after', line }];
 }
 
 function logDisagrees({ judged }: Review): Warning[] {
-  return judged.flatMap(({ trial: { hint, logged, after } }) => {
-    const overclaims = logged?.status === 'used' && after?.status === 'fails';
-    if (!logged || (!overclaims && !(logged.status === 'unused' && after?.status === 'holds'))) return [];
-    const why = isAdvice(hint.demand) ? '' : ': "used" means only that the hint was read';
-    const contrast = overclaims ? `the plan does not have it${why}` : 'the plan has it anyway';
-    return [
-      {
-        code: 'log-disagrees',
-        message: `the log calls ${hint.text} ${logged.status}, but ${contrast}`,
-        input: 'after',
-        line: logged.line,
-      },
-    ];
+  return judged.flatMap(({ trial }) => {
+    const { hint, logged } = trial;
+    const contrast = contrastWithLog(trial);
+    if (!logged || !contrast) return [];
+    const message = `the log calls ${hint.text} ${logged.status}, but ${contrast}`;
+    return [{ code: 'log-disagrees', message, input: 'after', line: logged.line }];
   });
+}
+
+function contrastWithLog({ hint, logged, after }: Trial): string | undefined {
+  if (logged?.status === 'unused' && after?.status === 'holds') return 'the plan has it anyway';
+  if (logged?.status !== 'used' || after?.status !== 'fails') return undefined;
+  return `the plan does not have it${isAdvice(hint.demand) ? '' : ': "used" means only that the hint was read'}`;
 }
 
 function reorderingOff({ judged, changes }: Review): Warning[] {
@@ -135,7 +131,9 @@ function planLooksWorse({ pair: { before, after }, judged }: Review): Warning[] 
 function storedPlan({ pair }: Review): Warning[] {
   return (['before', 'after'] as const).flatMap((input) => {
     const note = pair[input]?.plan.notes.find(({ text }) => STORED_PLAN.test(text));
-    const message = `a stored baseline or the plan advisor shaped the "${input}" plan, so a difference may not be the hints' doing`;
+    const message =
+      `a stored baseline or the plan advisor shaped the "${input}" plan, ` +
+      "so a difference may not be the hints' doing";
     return note ? [{ code: 'stored-plan', message, input, line: note.line }] : [];
   });
 }
@@ -146,6 +144,8 @@ function viewAssumed({ pair: { after, warnings }, judged }: Review): Warning[] {
   const passed = judged.some(({ ruling }) => !ruling.cause);
   if (!view || !passed || warnings.some(({ code }) => code === 'sql-mismatch')) return [];
   const tables = listed(unique(view.leaves.map(({ name }) => name)));
-  const message = `the plan does not read ${view.table}, which is taken for a view of ${tables}; if it is none, the SQL is not this plan's`;
+  const message =
+    `the plan does not read ${view.table}, which is taken for a view of ${tables}; ` +
+    "if it is none, the SQL is not this plan's";
   return [{ code: 'view-assumed', message, input: 'sql' }];
 }

@@ -15,7 +15,7 @@ test.each([
     read('docs/verdicts.md')
       .split('\n## ')
       .find((text) => text.startsWith(heading)) ?? '';
-  const rows = Array.from(section.matchAll(/^\| `(?<code>[a-z-]+)` \| (?<meaning>.*) \|$/gm), (row) => row.slice(1));
+  const rows = Array.from(section.matchAll(/^\| `(?<code>[a-z\d-]+)` \| (?<meaning>.*) \|$/gm), (row) => row.slice(1));
   expect(Object.fromEntries(rows)).toEqual(codes);
 });
 

@@ -1,5 +1,6 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: the SQL holds templates.
 import { expect, test } from 'vitest';
+import { predicatesOf } from '../../src/sql/conditions.js';
 import { MYSQL_SYNTAX, POSTGRES_SYNTAX, tokenize } from '../../src/sql/lexer.js';
 import { outlineStatements } from '../../src/sql/outline.js';
 import { sidesOf } from '../../src/sql/structure.js';
@@ -46,9 +47,41 @@ test.each([
   ['strings of PostgreSQL', POSTGRES_SYNTAX, "'a''; /*' E'\\'; --' $x$ /*; $x$ \"/*;\" /* real */", ['/* real */']],
   ['a backslash that escapes nothing', POSTGRES_SYNTAX, "'\\' /* real */", ['/* real */']],
   ['strings of MySQL', MYSQL_SYNTAX, "'\\' /*' \"/*\" `/*` -- real", ['-- real']],
+  ['a placeholder', MYSQL_SYNTAX, 'a = #{id} # real; /*+ no */', ['# real; /*+ no */']],
+  ['an operator', POSTGRES_SYNTAX, 'a # b /* real */', ['/* real */']],
   ['nesting', POSTGRES_SYNTAX, '/* a /* b */ c */', ['/* a /* b */ c */']],
   ['no nesting', MYSQL_SYNTAX, '/* a /* b */ c */', ['/* a /* b */']],
 ])('tells comments from %s', (_, syntax, sql, comments) => {
   const tokens = tokenize(sql, syntax).filter(({ type }) => type === 'comment' || type === 'terminator');
   expect(tokens.map(({ text }) => text)).toEqual(comments);
+});
+
+test.each([
+  ['PARTITION p1 x'],
+  ['TEMPORARY PARTITION (p1, p2) x'],
+  ['INDEX by_day TABLET (7) AS x'],
+  ['FOR VERSION AS OF 12 x'],
+  ["FOR TIME AS OF '2026-01-01' AS x"],
+  ["FOR TIMESTAMP AS OF TIMESTAMP '2026-01-01' x"],
+  ["@incr('from' = '1') x"],
+  ["x LATERAL VIEW explode(split(tags, ',')) t AS tag"],
+  ["x # it's the big one\n"],
+])('finds the alias in: orders %s', (rest) => {
+  const [statement] = outlineStatements(`SELECT * FROM hive.shop.orders ${rest} JOIN items y`, MYSQL_SYNTAX);
+  expect(statement?.relations.map(named)).toEqual(['orders x', 'items y']);
+});
+
+test('a name with a schema is no CTE', () => {
+  const [statement] = outlineStatements('WITH t AS (SELECT 1) SELECT * FROM t a, shop.t b', POSTGRES_SYNTAX);
+  expect(statement?.relations.map(named)).toEqual(['cte a', 't b']);
+});
+
+test.each([
+  ['y = 2025 + 1', ['2026']],
+  ['h BETWEEN 9 AND 9 + 3', ['9', '12']],
+  ['y = 1 + 2 * 3', undefined],
+  ['y - 1 + 2 = 3', undefined],
+  ['y = 1 - 2', undefined],
+])('the literals that a plan would print for %s', (condition, literals) => {
+  expect(predicatesOf(tokenize(condition, MYSQL_SYNTAX))[0]?.literals).toEqual(literals);
 });

@@ -9,7 +9,7 @@ export interface AdviceToken extends Span {
 }
 
 /** One request of an item, and where its arguments stand. */
-export interface Request extends Span {
+interface Request extends Span {
   readonly demand: AdviceDemand;
 }
 
@@ -43,8 +43,9 @@ export class ArgumentReader {
   #request({ wish, takes }: Tag): AdviceDemand {
     const isSet = (takes === 'sets' || takes === 'joins') && this.#skip('(');
     const targets = isSet ? this.#targetsUpTo(')') : [this.#target()];
-    if (takes === 'joins' && targets.length < 2)
+    if (takes === 'joins' && targets.length < 2) {
       throw new Malformed('each join needs two or more names in parentheses of its own');
+    }
     const index = takes === 'indexes' && { index: this.#qualified('an index') };
     return { ...wish, ...index, operands: [targets] };
   }
@@ -62,8 +63,9 @@ export class ArgumentReader {
       }
     }
     const tree = readJoinTree(items);
-    if (!tree || tree.groupSizes.includes(0) || operands.some(({ length }) => length === 0))
+    if (!tree || tree.groupSizes.includes(0) || operands.some(({ length }) => length === 0)) {
       throw new Malformed('a join order, and each list in it, needs at least one name');
+    }
     return { kind: 'advised-order', steps: tree.steps, operands };
   }
 
@@ -77,8 +79,9 @@ export class ArgumentReader {
     const alias = this.#name('a relation');
     const occurrence = this.#skip('#') ? this.#occurrence() : 1;
     const partition = this.#skip('/') ? this.#qualified('a partition') : undefined;
-    if (partition && partition.schema === undefined)
+    if (partition && partition.schema === undefined) {
       throw new Malformed(`a partition needs its schema, as in ${alias}/public.${partition.name}`);
+    }
     const level = this.#skip('@') ? this.#name('a subquery') : TOP_LEVEL;
     return { alias, occurrence, level, ...(partition && { partition }) };
   }

@@ -3,11 +3,9 @@ import { fixOf, inserting, removing, rewrite } from '../edits.js';
 import { type BracketText, type Hint, ignored, invalid, type Objection } from '../hint.js';
 import { nearest } from '../spelling.js';
 
-export function bracketHint(
-  text: string,
-  bracket: BracketText,
-  reading: { demand: Demand } | { flaw: Objection },
-): Hint {
+export type BracketReading = { readonly demand: Demand } | { readonly flaw: Objection };
+
+export function bracketHint(text: string, bracket: BracketText, reading: BracketReading): Hint {
   const { start, end, tokens } = bracket;
   return { start, end, text: text.slice(start, end), keyword: tokens[0]?.text ?? '', names: [], ...reading };
 }

@@ -63,8 +63,9 @@ function callAt(text: string, start: number, syntax: CallSyntax): Pick<Call, 'ke
     if (mark[0] !== '(') continue;
     enforceLimit('nesting', ++depth);
     const wordStart = wordStartBefore(text, mark.index, open + 1);
-    if (depth > 1 && syntax.isKeyword(text.slice(wordStart, mark.index)))
+    if (depth > 1 && syntax.isKeyword(text.slice(wordStart, mark.index))) {
       return unclosed(text, keyword, open, wordStart);
+    }
   }
   return unclosed(text, keyword, open, text.length);
 }

@@ -4,7 +4,7 @@ import { rewrite } from '../edits.js';
 import { type BracketText, type Hint, type HintLanguage, ignored, invalid } from '../hint.js';
 import { nearest } from '../spelling.js';
 import { argumentTokens, backquoted, printSetVar, readSetVar, SQL_DELIMITER, unclosedCall } from './assignments.js';
-import { bracketHint, joinWordAfterTable, unknownWord } from './brackets.js';
+import { type BracketReading, bracketHint, joinWordAfterTable, unknownWord } from './brackets.js';
 import { type Call, type CallSyntax, callsIn, hintOf, rekeyed } from './calls.js';
 import { joinOrderOf, printJoinTree, readJoinTree, type TreeItem } from './join-tree.js';
 
@@ -92,8 +92,9 @@ function readLeading(text: string, call: Call): Hint {
   }
   const tree = readJoinTree(treeItems(tokens));
   if (!tree) return hintOf(call, { flaw: invalid('syntax-error', 'the braces do not pair') });
-  if (tree.names.length < 2)
+  if (tree.names.length < 2) {
     return hintOf(call, { flaw: ignored('wrong-arguments', 'LEADING needs at least two relations') });
+  }
   const methods = tokens.filter(({ text }) => wishFor(text)).length;
   const isStray = methods > tree.steps.filter(({ wish }) => wish).length;
   const stray = ignored('wrong-arguments', 'a method stands between two operands, once and without brackets');
@@ -118,7 +119,7 @@ function treeItems(tokens: readonly Token[]): TreeItem[] {
   return items;
 }
 
-function readBracket(text: string, bracket: BracketText): Parameters<typeof bracketHint>[2] {
+function readBracket(text: string, bracket: BracketText): BracketReading {
   const [first, ...rest] = bracket.tokens;
   const wish = wishFor(first?.key);
   if (bracket.place === 'table') {

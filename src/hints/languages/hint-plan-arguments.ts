@@ -9,7 +9,7 @@ export type Meaning =
   | Pick<DemandOf<'memoize'>, 'kind' | 'negated'>
   | { readonly kind: 'runtime-filter' | 'disable-index' | 'rows' | 'parallel' | 'setting' | 'join-order' };
 
-export type Arguments =
+type Arguments =
   | { readonly demand: Demand; readonly names: readonly Word[] }
   /** `problem` completes "KEYWORD …". `meant` holds the arguments that were probably meant. */
   | { readonly problem: string; readonly meant?: readonly string[]; readonly sure?: boolean };

@@ -57,12 +57,9 @@ export function hintPlanLanguage(grammar: HintPlanGrammar): HintLanguage {
 
 function strayComma(text: string, comma: Span, { errorEndsReading }: HintPlanGrammar): Objection {
   const fix = fixOf('remove the comma', [replacing(comma, /\s/.test(text[comma.end] ?? '') ? '' : ' ')], 'safe');
-  return errorEndsReading
-    ? ignored('after-syntax-error', 'a comma between hints ends the reading', { fix })
-    : ignored('after-syntax-error', 'hints are separated by blanks; a comma may end the reading', {
-        fix,
-        force: 'possible',
-      });
+  if (errorEndsReading) return ignored('after-syntax-error', 'a comma between hints ends the reading', { fix });
+  const message = 'hints are separated by blanks; a comma may end the reading';
+  return ignored('after-syntax-error', message, { fix, force: 'possible' });
 }
 
 function lostAfter({ keyword }: Call, { errorEndsReading }: HintPlanGrammar): Objection {

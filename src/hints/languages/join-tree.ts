@@ -5,7 +5,7 @@ import type { Word } from '../hint.js';
 /** A join order as written, in any language: names, the brackets of groups, and wishes between operands. */
 export type TreeItem = Word | 'open' | 'close' | MovementWish;
 
-export interface JoinTree {
+interface JoinTree {
   readonly names: Word[];
   readonly steps: JoinStep[];
   /** How many members the list itself has, and then each group in it. */

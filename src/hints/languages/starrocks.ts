@@ -11,10 +11,8 @@ import {
   splitArguments,
   unclosedCall,
 } from './assignments.js';
-import { bracketHint, joinWordAfterTable, unknownWord } from './brackets.js';
+import { type BracketReading, bracketHint, joinWordAfterTable, unknownWord } from './brackets.js';
 import { type Call, callsIn, hintOf, rekeyed } from './calls.js';
-
-type BracketReading = Parameters<typeof bracketHint>[2];
 
 export const STARROCKS_WISHES: readonly MovementWish[] = [
   { word: 'broadcast', accepts: ['broadcast'] },
@@ -125,8 +123,9 @@ function readBracket(text: string, bracket: BracketText): BracketReading {
     const isJoinWord = JOIN_WORDS.includes(word.toUpperCase());
     return isJoinWord ? joinWordAfterTable(text, bracket) : droppedWord(bracket, [...TABLE_WORDS.keys()]);
   }
-  if (bracket.place === 'partition-by')
+  if (bracket.place === 'partition-by') {
     return { flaw: ignored('foreign-hint', 'a window hint goes before PARTITION BY') };
+  }
   return word === 'skew' ? { demand: { kind: 'invisible', what: 'a skew rewrite' } } : droppedWord(bracket, ['skew']);
 }
 

@@ -7,7 +7,7 @@ import { fixOf, inserting, removing, rewrite } from '../edits.js';
 import { type Hint, ignored, invalid, type Objection, type Word } from '../hint.js';
 import { type Naming, type Scope, scopeOf } from '../naming.js';
 import type { Fix } from '../types.js';
-import { explainMiss, type Miss, renaming } from './near-names.js';
+import { type Miss, missesAmong, renaming } from './near-names.js';
 import { eachHint, type Rule, type RuleContext } from './rule.js';
 
 interface Names {
@@ -22,26 +22,30 @@ function onBlockNames(
 ): Rule {
   return (hints, context) => {
     const scopeIn = memoize((block: Block) => scopeOf(block, naming));
+    const explainerIn = memoize((scope: Scope) => missesIn(scope, context));
     return eachHint((hint) => {
       if (!hint.block || hint.names.length === 0) return undefined;
       const scope = scopeIn(hint.block);
       const missed = hint.names.filter(({ text }) => !scope.find(text));
       const found = hint.names.flatMap(({ text }) => scope.find(text) ?? []);
-      const misses = new Map(missed.map((word) => [word, missIn(word.text, scope, context)]));
+      const misses = new Map(missed.map((word) => [word, explainerIn(scope)(word.text)]));
       return check(hint, { scope, found, misses }, context);
     })(hints, context);
   };
 }
 
-function missIn(word: string, scope: Scope, { statement }: RuleContext): Miss {
-  const miss = explainMiss(word, scope.relations);
-  if (miss.safety === 'safe' || !statement?.named.has(word)) return miss;
-  const visible = listed(scope.relations.map(({ name }) => name).filter(Boolean));
-  const message = `"${word}" belongs to another query level; a hint here can name ${visible || 'nothing'}`;
-  return { cause: { code: 'name-out-of-scope', message }, safety: 'suggested', isSlip: true };
+function missesIn({ relations }: Scope, { statement }: RuleContext): (word: string) => Miss {
+  const explain = missesAmong(relations);
+  const visible = listed(relations.map(({ name }) => name).filter(Boolean)) || 'nothing';
+  return (word) => {
+    const miss = explain(word);
+    if (miss.safety === 'safe' || !statement?.named.has(word)) return miss;
+    const message = `"${word}" belongs to another query level; a hint here can name ${visible}`;
+    return { cause: { code: 'name-out-of-scope', message }, safety: 'suggested', isSlip: true };
+  };
 }
 
-/** Hologres drops a hint that has too few valid names. What an invalid name beside enough valid ones does is unstated. */
+/** Hologres drops a hint with too few valid names. What an invalid name beside enough valid ones does is unstated. */
 export function enoughValidNames(naming: Naming): Rule {
   return onBlockNames(naming, (hint, { found, misses }, context) => {
     // One translation of the manual excludes views, and another allows them.
@@ -51,7 +55,7 @@ export function enoughValidNames(naming: Naming): Rule {
     const [miss] = misses.values();
     if (miss) {
       const force = hasEnough || miss.cause.code === 'name-case' ? 'possible' : 'certain';
-      const fix = renaming(hint, misses, context.language.quote) ?? movingToItsLevel(hint, naming, context);
+      const fix = renaming(hint, misses, context.language.quote) ?? movingToItsLevel(hint, context);
       return ignored(miss.cause.code, miss.cause.message, { force, fix });
     }
     if (unique(found).length === found.length) return undefined;
@@ -59,12 +63,10 @@ export function enoughValidNames(naming: Naming): Rule {
   });
 }
 
-function movingToItsLevel(hint: Hint, naming: Naming, { sql, statement, language }: RuleContext): Fix | undefined {
-  const hasNames = (block: Block): boolean => {
-    const scope = scopeOf(block, naming);
-    return hint.names.every(({ text }) => scope.find(text));
-  };
-  const home = sole(statement?.blocks.filter(hasNames) ?? []);
+function movingToItsLevel(hint: Hint, { sql, statement, language }: RuleContext): Fix | undefined {
+  const blocksWith = ({ text }: Word): Block[] => statement?.named.get(text)?.map(({ block }) => block) ?? [];
+  const [first, ...others] = hint.names.map((word) => new Set(blocksWith(word)));
+  const home = sole([...(first ?? [])].filter((block) => others.every((blocks) => blocks.has(block))));
   if (!home || !hint.comment) return undefined;
   const { body } = hint.comment;
   const isAlone = sql.slice(body.start, body.end).trim() === hint.text;
@@ -77,8 +79,9 @@ function movingToItsLevel(hint: Hint, naming: Naming, { sql, statement, language
 
 /** A movement hint is about a join of its own level; what moves the level's result is not its doing. */
 export const movementNeedsJoin: Rule = eachHint(({ demand, block }) => {
-  if (demand?.kind !== 'movement' || !block || block.relations.length > 1 || block.subqueries.length > 0)
+  if (demand?.kind !== 'movement' || !block || block.relations.length > 1 || block.subqueries.length > 0) {
     return undefined;
+  }
   const isMerged = block.query.role !== 'main' && !isClosed(block.query);
   return ignored('join-not-formed', `${listed(demand.relations)} is joined with nothing on this query level`, {
     force: isMerged ? 'possible' : 'certain',

@@ -1,7 +1,7 @@
 import { groupBy } from '../../collections.js';
 import { fixOf, inserting, removing, replacing } from '../edits.js';
 import { innerCommentsOf } from '../find.js';
-import { type Hint, type HintComment, ignored, invalid, type Objection } from '../hint.js';
+import { type HintComment, ignored, invalid, type Objection } from '../hint.js';
 import type { Fix } from '../types.js';
 import { eachHint, type Rule, type RuleContext } from './rule.js';
 
@@ -71,36 +71,40 @@ export const plainBlanks: Rule = eachComment(({ start, end, text }, { sql, state
   });
 });
 
-function merging(sql: string, comment: HintComment, into: HintComment): Fix {
+/** Text that is no hint would spoil the first comment, so it is not moved there unasked. */
+function merging(comment: HintComment, into: HintComment, { sql, language }: RuleContext): Fix {
   const hints = sql.slice(comment.body.start, comment.body.end).trim();
   const lead = /\s/.test(sql[into.body.end - 1] ?? '') ? '' : ' ';
-  return fixOf(
-    'put all the hints in one comment',
-    [inserting(into.body.end, `${lead}${hints} `), removing(sql, comment)],
-    'safe',
-  );
+  const isProse = language.read(sql, comment.body).every(({ text }) => !text.includes('('));
+  if (isProse) {
+    const opening = { start: comment.start, end: comment.body.start };
+    return fixOf('make it a plain comment', [replacing(opening, '/*')], 'suggested');
+  }
+  const edits = [inserting(into.body.end, `${lead}${hints} `), removing(sql, comment)];
+  return fixOf('put all the hints in one comment', edits, 'safe');
 }
 
 /** Of the hint comments with the same `placeOf`, the first is read. */
 export function firstCommentOnly(placeOf: (comment: HintComment) => unknown): Rule {
   return function* (hints, context) {
     const firsts = new Map<unknown, HintComment>();
-    for (const { comment } of hints)
+    for (const { comment } of hints) {
       if (comment && !firsts.has(placeOf(comment))) firsts.set(placeOf(comment), comment);
+    }
     yield* eachComment((comment) => {
       const first = firsts.get(placeOf(comment));
       if (!first || first === comment) return undefined;
       return ignored('second-comment', 'only the first hint comment is read', {
-        fix: merging(context.sql, comment, first),
+        fix: merging(comment, first, context),
       });
     })(hints, context);
   };
 }
 
 export const secondCommentIsError: Rule = function* (hints, context) {
-  const [first, second] = new Set(hints.flatMap((hint: Hint) => hint.comment ?? []));
+  const [first, second] = new Set(hints.flatMap((hint) => hint.comment ?? []));
   if (!first || !second) return;
-  const fix = merging(context.sql, second, first);
+  const fix = merging(second, first, context);
   const objection = invalid('second-comment', 'a second hint comment makes the statement fail', { fix });
   yield* eachHint((hint) => hint.comment && objection)(hints, context);
 };

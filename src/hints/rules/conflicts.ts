@@ -23,31 +23,48 @@ export interface Conflict {
   readonly arena: (hint: Hint, context: RuleContext) => unknown;
   /** Within it, those whose names relate so; all of them where this is absent. */
   readonly when?: readonly Overlap[];
+  /** Such a hint may be passed over, and then displaces nothing. */
+  readonly mayNotApply?: (hint: Hint, context: RuleContext) => boolean;
 }
 
-export function conflicts({ kinds, winner, arena, when }: Conflict): Rule {
+export function conflicts(conflict: Conflict): Rule {
+  const { kinds, winner, arena } = conflict;
   return function* (hints, context) {
     const ranked = winner === 'first' ? hints : hints.toReversed();
     for (const kind of kinds) {
       const ofKind = ranked.filter(({ demand }) => demand?.kind === kind);
       for (const rivals of groupBy(ofKind, (hint) => arena(hint, context)).values()) {
-        for (const [loser, victor] of defeats(rivals, when)) {
-          yield [loser, overridden(loser, `it conflicts with ${victor.text}, and the ${winner} one wins`, context)];
-        }
+        if (rivals.length > 1) yield* defeats(rivals, conflict, context);
       }
     }
   };
 }
 
 /** `rivals` come strongest first. A hint that has lost defeats no other. */
-function* defeats(rivals: readonly Hint[], when: Conflict['when']): Generator<[loser: Hint, victor: Hint]> {
-  const kept: { hint: Hint; names: Set<string> }[] = [];
+function* defeats(
+  rivals: readonly Hint[],
+  { when, winner, mayNotApply }: Conflict,
+  context: RuleContext,
+): Generator<[Hint, Objection]> {
+  const kept: { hint: Hint; names: Set<string>; isSure: boolean }[] = [];
   for (const hint of rivals) {
     const names = relationsNamedBy(hint.demand);
-    const victor = kept.find((other) => !when || when.includes(overlapOf(names, other.names)));
-    if (victor) yield [hint, victor.hint];
-    else kept.push({ hint, names: new Set(names) });
+    const clashes = (other: (typeof kept)[number]): boolean => !when || when.includes(overlapOf(names, other.names));
+    const victor = kept.find((other) => other.isSure && clashes(other)) ?? kept.find(clashes);
+    if (!victor?.isSure) kept.push({ hint, names: new Set(names), isSure: !mayNotApply?.(hint, context) });
+    if (!victor) continue;
+    const message = `it conflicts with ${victor.hint.text}, and the ${winner} one wins`;
+    const doubt = ignored('overridden', `${message} if the planner finds its names`, { force: 'possible' });
+    yield [hint, victor.isSure ? overridden(hint, message, context) : doubt];
   }
+}
+
+/** The plan does not print a table that the hint names: it is a view, which may have been merged, or was removed. */
+export function namesUnprintedTable({ demand }: Hint, { statement, planRelations }: RuleContext): boolean {
+  const isUnprinted = (name: string): boolean =>
+    statement?.named.get(name)?.every(({ source }) => source === 'table') === true &&
+    planRelations?.every((relation) => relation.name !== name) === true;
+  return relationsNamedBy(demand).some(isUnprinted);
 }
 
 export function overridden(hint: Hint, message: string, { sql }: RuleContext): Objection {

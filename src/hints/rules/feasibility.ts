@@ -56,20 +56,8 @@ export const withinCollapseLimit: Rule = (hints, context) => {
     const settings = `Set(join_collapse_limit ${size}) Set(from_collapse_limit ${size})`;
     const fix =
       setTo === undefined ? fixOf(`add ${settings}`, [inserting(hint.end, ` ${settings}`)], 'suggested') : undefined;
-    const message = `the query joins ${size} relations, and past join_collapse_limit (${limit}) the written order stands`;
+    const message =
+      `the query joins ${size} relations, ` + `and past join_collapse_limit (${limit}) the written order stands`;
     return ignored('collapse-limit', message, { force: 'risk', explains: OTHER_TREE, fix });
   })(hints, context);
 };
-
-/** GPORCA has merge joins for full joins alone, and no nested loop for these. */
-export const methodFitsGporca: Rule = onRelations(({ demand, keyword }, [first]) => {
-  if (demand?.kind !== 'join-method' || demand.negated || !first) return undefined;
-  const fullJoins = first.block.joins.filter(({ type }) => type === 'full').length;
-  const lacksMerge = demand.method === 'merge' && fullJoins === 0;
-  const lacksLoop = demand.method === 'nested-loop' && fullJoins > 0 && fullJoins === first.block.joins.length;
-  if (!lacksMerge && !lacksLoop) return undefined;
-  const limit = `${keyword} ${lacksMerge ? 'only to' : 'to any join but'} a full join`;
-  return ignored('optimizer-ignores', `GPORCA applies ${limit}, and leaves this query to the Postgres planner`, {
-    force: 'risk',
-  });
-});

@@ -6,7 +6,7 @@ import { ignored, invalid } from '../hint.js';
 import { eachHint, type Rule } from './rule.js';
 
 /** Joins that a bracket word cannot go with. `keyless` is an inner join without ON or USING. */
-export type Misfits = Readonly<Record<string, readonly (JoinType | 'keyless')[]>>;
+type Misfits = Readonly<Record<string, readonly (JoinType | 'keyless')[]>>;
 
 function misfitOf(misfits: Misfits, join: WrittenJoin | undefined, wish: MovementWish | undefined): string | undefined {
   if (!join || !wish) return undefined;

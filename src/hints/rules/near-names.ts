@@ -1,4 +1,4 @@
-import { sole, unique } from '../../collections.js';
+import { groupBy, memoize, sole, unique } from '../../collections.js';
 import type { Named } from '../../sql/types.js';
 import { listed } from '../../words.js';
 import { applyEdits, fixOf, replacing, type Safety } from '../edits.js';
@@ -18,50 +18,73 @@ export interface Miss {
 /** Shorter names are too alike to call one a typo of another. */
 const SHORTEST_TYPO = 4;
 
-export function explainMiss(word: string, relations: readonly Named[]): Miss {
-  const slip = (code: Cause['code'], message: string, meant: string | undefined): Miss => ({
-    cause: { code, message },
-    meant,
-    safety: 'safe',
-    isSlip: true,
-  });
-  const bare = word.replace(/^,|,$/g, '');
-  const last = bare.slice(bare.lastIndexOf('.') + 1).toLowerCase();
-  const alike = namesWhere(relations, ({ name }) => name.toLowerCase() === last);
-  const aliases = namesWhere(relations, ({ table }) => table?.toLowerCase() === last);
-  const meant = alike.includes(bare) ? bare : sole(alike.length > 0 ? alike : aliases);
+/** A guess compares a word with every name, so only this many are made among the same relations. */
+const MOST_GUESSES = 100;
 
-  if (alike.length + aliases.length > 0) {
-    if (bare !== word) return slip('comma-in-name', `the comma is read as part of the name "${word}"`, meant);
-    if (bare.includes('.')) return slip('qualified-name', `hints take no schema, so "${word}" names nothing`, meant);
-    if (alike.length > 0) return slip('name-case', `names keep their case, and the query's is "${alike[0]}"`, meant);
-    const called = listed(aliases.map((alias) => `"${alias}"`));
-    return slip('name-behind-alias', `"${word}" is called ${called} in this query`, meant);
-  }
-  const names = namesWhere(relations, ({ name }) => name !== '');
-  const stem = word.replace(/_\d+$/, '');
-  const guess = names.includes(stem) ? stem : guessName(word, relations);
-  const isSlip = guess !== undefined && word.length >= SHORTEST_TYPO && !differsInNumbering(word, relations);
-  const message = `the query has no relation called "${word}"${names.length > 0 ? `, only ${listed(names)}` : ''}`;
-  return { cause: { code: 'unknown-name', message }, meant: guess, safety: 'suggested', isSlip };
-}
-
-function namesWhere(relations: readonly Named[], test: (relation: Named) => boolean): string[] {
-  return unique(relations.filter(test).map(({ name }) => name));
-}
-
-function guessName(word: string, relations: readonly Named[]): string | undefined {
-  const guess = nearest(
-    word,
-    relations.flatMap(({ name, table }) => (table ? [name, table] : [name])),
+/** Explains words that are the name of none of `relations`. */
+export function missesAmong(relations: readonly Named[]): (word: string) => Miss {
+  const slipIn = slipFinder(relations);
+  const guessAt = guesser(relations);
+  const names = unique(relations.map(({ name }) => name)).filter(Boolean);
+  const others = names.length > 0 ? `, only ${listed(names)}` : '';
+  return memoize(
+    (word) =>
+      slipIn(word) ?? {
+        cause: { code: 'unknown-name', message: `the query has no relation called "${word}"${others}` },
+        safety: 'suggested',
+        ...guessAt(word),
+      },
   );
-  return guess === undefined ? undefined : relations.find(({ name, table }) => name === guess || table === guess)?.name;
 }
 
-/** `sales_2` beside `sales` or `sales_1` may well be a partition. */
-function differsInNumbering(word: string, relations: readonly Named[]): boolean {
-  const unnumbered = (text: string): string => text.replace(/[\d_]/g, '');
-  return relations.some(({ name, table = name }) => unnumbered(table) === unnumbered(word) && /\d/.test(word));
+/** Finds a relation that the word does mean, but for a comma, a schema, its case or an alias. */
+function slipFinder(relations: readonly Named[]): (word: string) => Miss | undefined {
+  const byName = groupBy(relations, ({ name }) => name.toLowerCase());
+  const byTable = groupBy(relations, ({ table }) => table?.toLowerCase());
+  const namesOf = (group: readonly Named[] = []): string[] => unique(group.map(({ name }) => name));
+  return (word) => {
+    const bare = word.replace(/^,|,$/g, '');
+    const last = bare.slice(bare.lastIndexOf('.') + 1).toLowerCase();
+    const [alike, aliases] = [namesOf(byName.get(last)), namesOf(byTable.get(last))];
+    const candidates = alike.length > 0 ? alike : aliases;
+    if (candidates.length === 0) return undefined;
+    const meant = alike.includes(bare) ? bare : sole(candidates);
+    const slip = (code: Cause['code'], message: string): Miss => ({
+      cause: { code, message },
+      meant,
+      safety: 'safe',
+      isSlip: true,
+    });
+    if (bare !== word) return slip('comma-in-name', `the comma is read as part of the name "${word}"`);
+    if (bare.includes('.')) return slip('qualified-name', `hints take no schema, so "${word}" names nothing`);
+    if (alike.length > 0) return slip('name-case', `names keep their case, and the query's is "${alike[0]}"`);
+    return slip(
+      'name-behind-alias',
+      `"${word}" is called ${listed(aliases.map((alias) => `"${alias}"`))} in this query`,
+    );
+  };
+}
+
+function guesser(relations: readonly Named[]): (word: string) => Pick<Miss, 'meant' | 'isSlip'> {
+  const names = new Set(relations.map(({ name }) => name));
+  const spellings = relations.flatMap(({ name, table }) => (table ? [name, table] : [name]));
+  const stems = new Set(relations.map(({ name, table = name }) => unnumbered(table)));
+  let guesses = 0;
+  const nameNear = (word: string): string | undefined => {
+    const near = guesses++ < MOST_GUESSES ? nearest(word, spellings) : undefined;
+    return near && relations.find(({ name, table }) => name === near || table === near)?.name;
+  };
+  return (word) => {
+    const unsuffixed = word.replace(/_\d+$/, '');
+    const meant = unsuffixed && names.has(unsuffixed) ? unsuffixed : nameNear(word);
+    // `sales_2` beside `sales` or `sales_1` may well be a partition.
+    const mayBePartition = /\d/.test(word) && stems.has(unnumbered(word));
+    return { meant, isSlip: meant !== undefined && word.length >= SHORTEST_TYPO && !mayBePartition };
+  };
+}
+
+function unnumbered(name: string): string {
+  return name.replace(/[\d_]/g, '');
 }
 
 /** The hint with every missed word put right; none unless each has a remedy. */

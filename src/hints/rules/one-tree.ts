@@ -15,7 +15,10 @@ function wantsItsJoin({ demand }: Hint): boolean {
   return demand?.kind === 'runtime-filter' || (demand?.kind === 'join-method' && !demand.negated);
 }
 
-/** One tree holds two joins only if their sets are nested or disjoint. A join order makes its joins, so it goes first. */
+/**
+ * One tree holds two joins only if their sets are nested or disjoint. A join order makes its joins, so it goes
+ * first.
+ */
 export function joinsFitOneTree(arena: Conflict['arena']): Rule {
   return function* (hints, context) {
     const ranked = [...hints.filter(({ demand }) => demand?.kind === 'join-order'), ...hints.filter(wantsItsJoin)];
@@ -52,7 +55,8 @@ export const flatLeadingDropsOtherMethods: Rule = function* (hints, context) {
     const names = relationsNamedBy(hint.demand);
     const prefix = relationsNamedBy(leading?.demand).slice(0, names.length);
     if (prefix.length < names.length || overlapOf(names, new Set(prefix)) === 'same') continue;
-    const message = `${leading?.text} joins ${listed(prefix)} at that step, and drops method hints on other joins of that size`;
+    const step = `${leading?.text} joins ${listed(prefix)} at that step`;
+    const message = `${step}, and drops method hints on other joins of that size`;
     yield [hint, ignored('incompatible-joins', message, { force: 'likely' })];
   }
 };

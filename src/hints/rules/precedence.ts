@@ -19,7 +19,9 @@ export const oneLeadingInScope: Rule = function* (hints, context) {
   const led = new Set(orders.map(({ block }) => block?.query));
   for (const [first, ...others] of groupBy(orders, ({ block }) => analysisScopeOf(block?.query, led)).values()) {
     if (others.length === 0) continue;
-    const message = `Doris keeps one LEADING for this part of the query, so ${first.text} and ${others[0]?.text} cancel each other`;
+    const message =
+      'Doris keeps one LEADING for this part of the query, ' +
+      `so ${first.text} and ${others[0]?.text} cancel each other`;
     yield [first, overridden(first, message, context)];
     for (const other of others) yield [other, { ...overridden(other, message, context), verdict: 'invalid' }];
   }

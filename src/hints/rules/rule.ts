@@ -1,12 +1,7 @@
 import type { Named, Statement } from '../../sql/types.js';
 import { type Force, type Hint, type HintLanguage, isFatal, type Objection } from '../hint.js';
+import type { Session } from '../session.js';
 import { templateDoubts } from './templates.js';
-
-/** What earlier statements of a script have set up. */
-export interface Session {
-  readonly views: ReadonlySet<string>;
-  readonly settings: ReadonlyMap<string, string>;
-}
 
 export interface RuleContext {
   readonly sql: string;

@@ -2,7 +2,7 @@ import { assignmentsOf } from '../demands.js';
 import { rewrite } from '../edits.js';
 import { ignored, invalid } from '../hint.js';
 import { settingsInForce } from '../session.js';
-import { isOff, isOn, type SettingMark, type SettingType, switchAgainst } from '../settings.js';
+import { isOff, isOn, type SettingType } from '../settings.js';
 import { nearest } from '../spelling.js';
 import { eachHint, type Rule } from './rule.js';
 
@@ -19,8 +19,9 @@ export function knownSettings(types: Readonly<Record<string, SettingType | 'othe
   return eachHint((hint) => {
     for (const { name, value } of assignmentsOf(hint.demand)) {
       const type = known.get(name);
-      if (type && type !== 'other' && !VALUES[type].accepts(value))
+      if (type && type !== 'other' && !VALUES[type].accepts(value)) {
         return invalid('bad-setting', `${name} takes ${VALUES[type].wants}`);
+      }
       const meant = type ? undefined : nearest(name, known.keys());
       if (meant === undefined) continue;
       const at = hint.text.toLowerCase().indexOf(name);
@@ -37,20 +38,6 @@ export function enabledBy(setting: string): Rule {
       ? ignored('hints-disabled', `an earlier statement sets ${setting} to off`)
       : undefined,
   );
-}
-
-/** GPORCA, unlike the Postgres planner, does not let a hint override its switches. */
-export function switchesBindGporca(marks: readonly SettingMark[]): Rule {
-  return (hints, context) => {
-    const settings = settingsInForce(hints, context.session);
-    return eachHint(({ demand }) => {
-      const name = switchAgainst(demand, marks, settings);
-      const message = `${name} is off, so GPORCA finds no plan with this hint and falls back`;
-      return name
-        ? ignored('setting-clash', message, { force: 'risk', explains: ['other-scan', 'other-method'] })
-        : undefined;
-    })(hints, context);
-  };
 }
 
 /** Applies `rule` where the session or a hint switches `setting` off. */

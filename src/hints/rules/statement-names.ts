@@ -1,11 +1,11 @@
-import { groupBy, memoize, sole } from '../../collections.js';
+import { groupBy, lazy, memoize, sole } from '../../collections.js';
 import { isExpression, isPulledUp, levelOf } from '../../sql/structure.js';
 import type { Block, Named, Relation } from '../../sql/types.js';
 import { listed } from '../../words.js';
 import { addressesJoin, relationsNamedBy } from '../demands.js';
 import { type Force, type Hint, ignored, invalid, type Objection } from '../hint.js';
 import { IN_SUBQUERY_NAME, VALUES_NAME } from '../naming.js';
-import { explainMiss, renaming } from './near-names.js';
+import { missesAmong, renaming } from './near-names.js';
 import { eachHint, type Rule, type RuleContext } from './rule.js';
 
 /** Without a plan, any table may be a view or have partitions, and so bring names of its own. */
@@ -15,18 +15,20 @@ export const namesInStatement: Rule = (hints, context) => {
   if (!relations) return [];
   const known = new Set([...relations, ...(planRelations ?? [])].map(({ name }) => name));
   if (statement) known.add(IN_SUBQUERY_NAME).add(VALUES_NAME);
-  const explain = memoize((word: string) =>
-    explainMiss(word, statement ? [...relations, ...(planRelations ?? []).filter(({ table }) => table)] : relations),
-  );
+  const planTables = statement && planRelations ? planRelations.filter(({ table }) => table) : [];
+  const explainer = lazy(() => missesAmong([...relations, ...planTables]));
   return eachHint((hint) => {
-    const misses = new Map(hint.names.filter(({ text }) => !known.has(text)).map((word) => [word, explain(word.text)]));
+    const misses = new Map(
+      hint.names.filter(({ text }) => !known.has(text)).map((word) => [word, explainer()(word.text)]),
+    );
     const telling = [...misses.values()].find(({ isSlip }) => isSlip) ?? [...misses.values()][0];
     if (!telling) return undefined;
     const fix = renaming(hint, misses, language.quote);
     const { code, message } = telling.cause;
     if (planRelations && (statement || telling.isSlip)) return ignored(code, message, { fix });
-    if (!telling.isSlip)
+    if (!telling.isSlip) {
       return ignored(code, `${message}; only a view or a partition can supply it`, { fix, force: 'possible' });
+    }
     const namesNothing = code === 'comma-in-name' || code === 'qualified-name';
     return ignored(code, message, { fix, force: namesNothing ? 'certain' : 'likely' });
   })(hints, context);
@@ -83,7 +85,8 @@ export const namesOnOneLevel: Rule = (hints, context) => {
     const byLevel = candidates.map((relations) => groupBy(relations, ({ block }) => level(block)));
     const shared = [...(byLevel[0]?.keys() ?? [])].filter((one) => byLevel.every((levels) => levels.has(one)));
     if (shared.length === 0) {
-      const message = `${listed(relationsNamedBy(hint.demand))} stand on different query levels, which are planned apart`;
+      const names = listed(relationsNamedBy(hint.demand));
+      const message = `${names} stand on different query levels, which are planned apart`;
       const isSure = candidates.every((relations) => hasNoNamesake(relations, inPlan));
       return ignored('name-out-of-scope', message, { force: isSure ? 'certain' : 'likely' });
     }

@@ -31,7 +31,10 @@ function operatorsOver(part: Part, site: Site): readonly PlanNode[] {
   );
 }
 
-/** The plan leaves out a subquery's scan and the Append over one partition, and so on which side of them a Gather stands. */
+/**
+ * The plan leaves out a subquery's scan and the Append over one partition, and so on which side of them a Gather
+ * stands.
+ */
 function isOnUnseenBorder(part: Part, sites: readonly Site[], scene: Scene): boolean {
   const isLonePartition =
     part.kind === 'leaf' &&
@@ -73,8 +76,9 @@ export const gather: HintKind<DemandOf<'gather'>> = {
         shows: `a ${node.operator}`,
         nodes: [node, ...nodesOf(node).filter(({ kind }) => kind === 'scan')],
       };
-      if (node.operator !== demand.operator)
+      if (node.operator !== demand.operator) {
         return fails('other-parallelism', `a ${node.operator} collects the rows of ${names}`, shown);
+      }
       const met = holds(shown.shows, shown.nodes);
       if (!sites[0].scan && aggregatesByPartition(part)) return unlessConfirmed(demand, met, AGGREGATES_BY_PARTITION);
       return isOnUnseenBorder(part, sites, scene) ? unlessConfirmed(demand, met, BORDER_UNSEEN) : met;
@@ -95,8 +99,9 @@ export const noGather: HintKind<DemandOf<'no-gather'>> = {
       ];
       const node = path.findLast(isGather);
       const met = holds('under no Gather', [site.scan ?? part.node]);
-      if (!node)
+      if (!node) {
         return !site.scan && aggregatesByPartition(part) ? unlessConfirmed(demand, met, AGGREGATES_BY_PARTITION) : met;
+      }
       if (!site.scan && own.includes(node) && isOnUnseenBorder(part, sites, scene)) return BORDER_UNSEEN;
       // The server counts a branch of a Parallel Append that is not parallel itself as under no Gather.
       if (path.some(({ operator }) => operator === PARALLEL_APPEND) && !site.scan?.parallel) return ONE_WORKER;

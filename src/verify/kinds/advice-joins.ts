@@ -47,7 +47,8 @@ function leads({ steps }: DemandOf<'advised-order'>, operands: readonly [Sites, 
   for (let part = top, join = readerOf(part, first, scene); join; part = join, join = readerOf(part, first, scene)) {
     if (join.inputs[0] === part) continue;
     const outer = namesUnder(join.inputs[0], scene);
-    const message = `the order must start at the driving table, but ${shows} is on the inner side of the join with ${outer}`;
+    const problem = `${shows} is on the inner side of the join with ${outer}`;
+    const message = `the order must start at the driving table, but ${problem}`;
     return fails('other-order', message, { shows: `${shows} after ${outer}`, nodes: [join.node] });
   }
   return ordered ?? holds(`${shows} first`, [(readerOf(top, first, scene) ?? top).node]);
@@ -70,11 +71,14 @@ export const innerSide: HintKind<DemandOf<'inner-side'>> = {
       const strategy = strategyOf(join);
       const [shows, nodes] = [strategyShown(strategy), [join.node]];
       if (join.inputs[0] === side) {
-        const message = `the advice names a join's inner side, and the plan has ${namesOf(sites)} on the outer side of a ${JOIN_WORDS[strategy.method]}`;
+        const message =
+          "the advice names a join's inner side, " +
+          `and the plan has ${namesOf(sites)} on the outer side of a ${JOIN_WORDS[strategy.method]}`;
         return fails('sides-swapped', message, { shows: `outer side of a ${JOIN_WORDS[strategy.method]}`, nodes });
       }
       if (shows === strategyShown(demand)) return holds(shows, nodes);
-      const message = `the plan has ${namesOf(sites)} on the inner side of a ${shows}, not of a ${strategyShown(demand)}`;
+      const message =
+        `the plan has ${namesOf(sites)} on the inner side of a ${shows}, ` + `not of a ${strategyShown(demand)}`;
       return fails('other-method', message, { shows, nodes });
     }),
 };

@@ -7,7 +7,7 @@ import type { Leaf, Part } from '../../plan/skeleton.js';
 import type { ScanNode } from '../../plan/types.js';
 import { nodesOf } from '../../plan/walk.js';
 import { mayBePartitionwise, namesOf, onPart, onSites, PARTITIONWISE_UNSEEN, unlessConfirmed } from '../advised.js';
-import { fails, type HintKind, holds, type Lacks, type Outcome, unknown } from '../outcome.js';
+import { fails, type HintKind, holds, type Lacks, type Outcome, type Remedy, unknown } from '../outcome.js';
 import { uses } from './scan.js';
 
 type AdvisedScan = DemandOf<'advised-scan'>;
@@ -23,7 +23,7 @@ function readsAsAsked(demand: AdvisedScan, site: Site, scan: ScanNode): Outcome 
   const [relation, indexes] = [namesOf([site]), index ? [index.name] : []];
   const asHint: ScanDemand = { kind: 'scan', relation, method, indexes, negated: false, regexp: false };
   const outcome = uses(asHint, { scan, leaf: site.parts[0] as Leaf, viaParent: false }, (name) => name === index?.name);
-  const instead = (change: Partial<AdvisedScan>): Lacks['remedy'] => ({
+  const instead = (change: Partial<AdvisedScan>): Remedy => ({
     how: 'replace',
     demand: { ...demand, ...change },
   });
@@ -43,8 +43,9 @@ function notScannable(site: Site): Lacks {
   const { member, parts, target } = site;
   const [first] = scansOf(parts);
   const nodes = parts.map(({ node }) => node);
-  if (member.kind !== 'partitioned' || !first)
+  if (member.kind !== 'partitioned' || !first) {
     return fails('not-a-table', `${namesOf([site])} is no table, so no scan method applies to it`, { nodes });
+  }
   const example = printTarget({
     ...target,
     partition: { schema: schemaOf(first.head) ?? 'public', name: first.table ?? '' },
@@ -63,8 +64,9 @@ export const notScanned: HintKind<DemandOf<'not-scanned'>> = {
     const target = demand.operands[0]?.[0] as Target;
     const name = printTarget(target);
     const site = siteOf(target, view, false);
-    if ('cause' in site ? !site.failed : site.doubt)
+    if ('cause' in site ? !site.failed : site.doubt) {
       return unknown('ambiguous-binding', `the plan does not show whether it reads ${name}`);
+    }
     if ('cause' in site) {
       const doubt = unknown(
         'not-in-plans',
@@ -96,20 +98,25 @@ export const partitionwise: HintKind<DemandOf<'partitionwise'>> = {
   judge: (demand, scene) =>
     onPart(demand, scene, (part, sites): Outcome => {
       const nodes = [part.node];
-      if (sites.some(({ target }) => target.partition))
+      if (sites.some(({ target }) => target.partition)) {
         return fails('not-a-table', `the plan reads no partitions of ${namesOf(sites)}`, { nodes });
+      }
       const plain = sites.find(({ member }) => member.kind !== 'partitioned');
-      if (plain && (scene.statement || scansOf(plain.parts).length !== 1))
+      if (plain && (scene.statement || scansOf(plain.parts).length !== 1)) {
         return fails('not-a-table', `${namesOf([plain])} is not partitioned`, { nodes });
-      if (plain)
+      }
+      if (plain) {
         return unknown('needs-sql', `the plan does not show whether ${namesOf([plain])} is partitioned: pass --sql`);
+      }
       const met = holds(part.kind === 'leaf' ? 'joined as a whole' : 'joined partition by partition', nodes);
       if (aggregatesByPartition(part)) return unlessConfirmed(demand, met, AGGREGATES_BY_PARTITION);
       if (mayBePartitionwise(part, scene) || mayBePartitionwise(part.parent, scene)) {
         return part.kind === 'leaf' ? unlessConfirmed(demand, met, PARTITIONWISE_UNSEEN) : PARTITIONWISE_UNSEEN;
       }
       if (part.kind !== 'join') return met;
-      const message = `${namesOf(sites)} are joined as whole tables: a partitionwise join needs enable_partitionwise_join, and like partitions joined on their key`;
+      const message =
+        `${namesOf(sites)} are joined as whole tables: ` +
+        'a partitionwise join needs enable_partitionwise_join, and like partitions joined on their key';
       return fails('other-method', message, { shows: 'joined as whole tables', nodes });
     }),
 };

@@ -19,15 +19,17 @@ export const semijoin: HintKind<SemijoinDemand> = {
   decides: ['aggregation', 'join-method'],
   judge: (demand, scene) =>
     onReader(demand, scene, (join, side, sites) => {
-      if (join.node.type !== (join.inputs[1] === side ? 'semi' : 'right-semi'))
+      if (join.node.type !== (join.inputs[1] === side ? 'semi' : 'right-semi')) {
         return madeUnique(demand, join, side, sites);
+      }
       const shown = { shows: 'a semi join', nodes: [join.node] };
-      if (demand.unique)
+      if (demand.unique) {
         return fails(
           'other-method',
           `the plan has a semi join with ${namesOf(sites)}, and does not make it unique`,
           shown,
         );
+      }
       const met = holds(shown.shows, shown.nodes);
       return joinsOnEqualities(join, side, scene) ? met : unlessConfirmed(demand, met, NO_CHOICE);
     }),

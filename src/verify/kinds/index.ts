@@ -4,16 +4,22 @@ import { gather, noGather } from './advice-gather.js';
 import { advisedOrder, innerSide } from './advice-joins.js';
 import { advisedScan, foreignJoin, notScanned, partitionwise } from './advice-scans.js';
 import { semijoin } from './advice-semijoin.js';
-import { joinMethod, memoize, runtimeFilter } from './join-method.js';
-import { joinOrder, writtenOrder } from './join-order.js';
+import { disableIndex } from './disable-index.js';
+import { joinMethod } from './join-method.js';
+import { joinOrder } from './join-order.js';
 import { materializedView } from './materialized-view.js';
+import { memoize } from './memoize.js';
 import { movement } from './movement.js';
 import { parallel } from './parallel.js';
-import { invisible, rule, window } from './rewrites.js';
 import { rows } from './rows.js';
-import { disableIndex, scan, tableAccess } from './scan.js';
+import { runtimeFilter } from './runtime-filter.js';
+import { scan } from './scan.js';
 import { setting } from './setting.js';
+import { tableAccess } from './table-access.js';
+import { invisible, rule } from './unseen.js';
+import { window } from './window.js';
 import { writtenJoin } from './written-join.js';
+import { writtenOrder } from './written-order.js';
 
 const HINT_KINDS: { readonly [K in Demand['kind']]: HintKind<DemandOf<K>> } = {
   scan,

@@ -1,9 +1,10 @@
 import type { Binding } from '../../binding/types.js';
-import type { DemandOf, JoinOrderDemand } from '../../hints/demands.js';
-import type { Part } from '../../plan/skeleton.js';
+import { unique } from '../../collections.js';
+import type { JoinOrderDemand } from '../../hints/demands.js';
+import type { Join, Part } from '../../plan/skeleton.js';
 import { listed } from '../../words.js';
 import { joinOf, notJoinedAlone, orderShown, partOf } from '../joins.js';
-import { allOf, fails, type HintKind, holds, inEveryPlace, type Outcome, type Scene, unknown } from '../outcome.js';
+import { allOf, fails, type HintKind, holds, inEveryPlace, type Outcome, type Scene } from '../outcome.js';
 import { meetsWish } from './distribution.js';
 
 type Order = Pick<JoinOrderDemand, 'relations' | 'steps' | 'fixesSides'>;
@@ -16,25 +17,8 @@ export const joinOrder: HintKind<JoinOrderDemand> = {
     ),
 };
 
-/** Every block keeps the order of its FROM clause. */
-export const writtenOrder: HintKind<DemandOf<'written-order'>> = {
-  decides: ['join-order', 'build-side'],
-  judge(_, scene) {
-    if (!scene.statement) return unknown('needs-sql', 'the written order is in the statement: pass --sql');
-    const blocks = scene.statement.blocks.filter(({ joins, keyword }) => joins.length > 0 && keyword.key === 'select');
-    return allOf(
-      blocks.map(({ relations, joins }) => {
-        const order = { relations: relations.map(({ name }) => name), steps: joins, fixesSides: true };
-        return inEveryPlace(scene.view.binder.relations(relations.map((one) => [one])), (binding) =>
-          followsOrder(order, binding, scene),
-        );
-      }),
-    );
-  },
-};
-
 export function followsOrder({ relations, steps, fixesSides }: Order, binding: Binding, scene: Scene): Outcome {
-  const shows = orderShown(relations, binding, scene);
+  const order = orderShown(relations, binding, scene);
   // For each name, the part that starts with it and is the largest built so far.
   const built: (Part | undefined)[] = binding.operands.map((parts) => partOf(parts, binding, scene));
   const outcomes: Outcome[] = [];
@@ -47,17 +31,24 @@ export function followsOrder({ relations, steps, fixesSides }: Order, binding: B
         binding,
         scene,
       );
-      return fails('other-order', cause.message, { shows, nodes });
+      return fails('other-order', cause.message, { shows: order, nodes });
     }
     const { join, swapped } = pairing;
     built[from] = join;
-    if (swapped && fixesSides) {
-      const message = `the sides are the other way round: ${listed(relations.slice(from, middle))} is the inner (build) side`;
-      outcomes.push(fails('sides-swapped', message, { shows, nodes: [join.node] }));
-    } else outcomes.push(wish ? withOrder(meetsWish(wish, join, scene), shows) : holds(shows ?? '', [join.node]));
+    if (swapped && fixesSides) outcomes.push(sidesSwapped(relations.slice(from, middle), join, order));
+    else outcomes.push(wish ? withOrder(meetsWish(wish, join, scene), order) : holds('', [join.node]));
   }
-  const outcome = allOf(outcomes.reverse());
-  return outcome.status === 'holds' ? { ...outcome, shows } : outcome;
+  const outcome = allOf(outcomes.toReversed());
+  if (outcome.status !== 'holds') return outcome;
+  const methods = unique(outcomes.flatMap(({ shows }) => (shows ? `a ${shows}` : [])));
+  const shows = methods.length > 0 ? `${order} with ${listed(methods)}` : order;
+  return { ...outcome, shows, alone: `joined as ${shows}` };
+}
+
+function sidesSwapped(outer: readonly string[], { node }: Join, order: string | undefined): Outcome {
+  const verb = outer.length > 1 ? 'are' : 'is';
+  const message = `the sides are the other way round: ${listed(outer)} ${verb} the inner (build) side`;
+  return fails('sides-swapped', message, { shows: order, nodes: [node] });
 }
 
 function withOrder(outcome: Outcome, order: string | undefined): Outcome {

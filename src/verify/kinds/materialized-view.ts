@@ -1,7 +1,7 @@
 import type { DemandOf, ViewName } from '../../hints/demands.js';
 import type { ScanNode } from '../../plan/types.js';
 import { listed } from '../../words.js';
-import { fails, type HintKind, holds, type Outcome, type Scene, unknown } from '../outcome.js';
+import { fails, type HintKind, holds, type Outcome, printsDetails, type Scene, unknown } from '../outcome.js';
 
 export const materializedView: HintKind<DemandOf<'materialized-view'>> = {
   decides: ['scan'],
@@ -18,13 +18,14 @@ export const materializedView: HintKind<DemandOf<'materialized-view'>> = {
 };
 
 /** A name that no plan prints may be misspelt, or be hidden by this form. */
-function withoutScan(views: readonly ViewName[], negated: boolean, { view, baseline }: Scene): Outcome {
+function withoutScan(views: readonly ViewName[], negated: boolean, scene: Scene): Outcome {
+  const { baseline } = scene;
   const names = views.map(({ name }) => name);
   const wanted = listed(names, 'or') || 'a materialized view';
   const shows = `no scan of ${wanted}`;
   const seenBefore = baseline !== undefined && scansOf(views, baseline).length > 0;
   if (negated) return seenBefore ? holds(shows, []) : unknown('not-in-plans', `neither plan reads ${wanted}`);
-  return view.plan.form === 'fragments' || seenBefore
+  return printsDetails(scene) || seenBefore
     ? fails('rewrite-not-applied', `the plan does not read ${wanted}`, { shows })
     : unknown('not-in-this-form', 'this form of EXPLAIN does not show which rollup a scan reads');
 }

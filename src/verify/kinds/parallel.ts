@@ -14,8 +14,9 @@ export const parallel: HintKind<DemandOf<'parallel'>> = {
       const gather = isShared ? gatherOf(leaf) : undefined;
       const planned = gather ? scene.view.facts(gather).workersPlanned : 0;
       const nodes = gather ? [scan, gather] : [scan];
-      if (planned === undefined)
+      if (planned === undefined) {
         return unknown('not-in-this-form', 'the plan does not say how many workers it plans', nodes);
+      }
       const shows = planned === 0 ? 'no workers' : counted(planned, 'worker');
       if (planned === workers) return holds(shows, nodes);
       const scanned = `${relation} is scanned with ${shows}`;

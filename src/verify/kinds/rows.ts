@@ -55,7 +55,8 @@ function hasEstimate(demand: RowsDemand, join: Join, scene: Scene): Outcome {
       nodes,
     );
   }
-  const message = `the join of ${listed(demand.relations)} is estimated at ${shows}, not ${count(correct(original.whole))}`;
+  const wanted = count(correct(original.whole));
+  const message = `the join of ${listed(demand.relations)} is estimated at ${shows}, not ${wanted}`;
   return fails('other-estimate', message, { shows, nodes });
 }
 
@@ -72,8 +73,9 @@ function originalEstimate(demand: RowsDemand, scene: Scene): Estimate | Outcome 
       other.relations.length < demand.relations.length &&
       other.relations.every((name) => demand.relations.includes(name)),
   );
-  if (buildsOnAnother && scene.view !== baseline)
+  if (buildsOnAnother && scene.view !== baseline) {
     return unknown('needs-before', 'it corrects an estimate that another Rows hint has changed');
+  }
   const found: (Estimate | undefined)[] = [];
   onJoin(demand.relations, { ...scene, view: baseline }, (join) => {
     found.push(estimateOf(join, baseline));

@@ -1,22 +1,11 @@
 import { memoize } from '../../collections.js';
-import type { DemandOf, ScanDemand } from '../../hints/demands.js';
+import type { ScanDemand } from '../../hints/demands.js';
 import type { ScanMethod, ScanNode } from '../../plan/types.js';
-import { SCAN_WORDS, USING } from '../../plan/wording.js';
+import { SCAN_WORDS } from '../../plan/wording.js';
 import { listed } from '../../words.js';
 import { matchesAny, respelt } from '../index-names.js';
-import {
-  allOf,
-  fails,
-  type HintKind,
-  holds,
-  inEveryPlace,
-  type Lacks,
-  likely,
-  type Outcome,
-  type Scene,
-  unknown,
-} from '../outcome.js';
-import { type NamedScan, onScans } from '../scans.js';
+import { fails, type HintKind, holds, type Lacks, likely, type Outcome, type Scene, unknown } from '../outcome.js';
+import { type NamedScan, onScans, scanShown } from '../scans.js';
 
 const WHY_NOT: Readonly<Partial<Record<ScanMethod, string>>> = {
   index: 'no usable index fits its conditions or the order wanted',
@@ -25,22 +14,18 @@ const WHY_NOT: Readonly<Partial<Record<ScanMethod, string>>> = {
   tid: 'it has no condition on ctid',
 };
 
-function scanShown({ method, indexes }: ScanNode): string {
-  return SCAN_WORDS[method] + (indexes.length > 0 ? `${USING}${listed(indexes)}` : '');
-}
-
 export const scan: HintKind<ScanDemand> = {
   decides: ['scan'],
+  disables: true,
   judge(demand, scene) {
     if (demand.negated) return onScans(demand, scene, (named) => avoids(demand, named.scan, scene));
     const isListed = memoize((index: string) =>
       demand.regexp ? matchesAny(demand.indexes, index) : demand.indexes.includes(index),
     );
     const outcome = onScans(demand, scene, (named) => uses(demand, named, isListed));
-    const indexes = outcome.status === 'fails' && !demand.regexp ? respelt(demand.indexes, scene) : undefined;
-    return indexes && outcome.status === 'fails'
-      ? { ...outcome, remedy: { how: 'replace', demand: { ...demand, indexes } } }
-      : outcome;
+    if (outcome.status !== 'fails' || demand.regexp) return outcome;
+    const indexes = respelt(demand.indexes, scene);
+    return indexes ? { ...outcome, remedy: { how: 'replace', demand: { ...demand, indexes } } } : outcome;
   },
 };
 
@@ -68,8 +53,9 @@ function otherScan(demand: ScanDemand, node: ScanNode): Lacks {
 
 function whyNot({ method, indexes }: ScanDemand, node: ScanNode): string | undefined {
   if (method === 'index' && node.method === 'index-only') return undefined;
-  if (method !== 'index-only' && node.indexes.some((index) => indexes.includes(index)))
+  if (method !== 'index-only' && node.indexes.some((index) => indexes.includes(index))) {
     return `that index allows no ${SCAN_WORDS[method]} here`;
+  }
   if (indexes.length === 0 || method === 'index-only') return WHY_NOT[method];
   return `${listed(indexes, 'or')} does not exist on it, or does not fit its conditions`;
 }
@@ -92,38 +78,3 @@ function usesIndex(
     nodes,
   });
 }
-
-export const disableIndex: HintKind<DemandOf<'disable-index'>> = {
-  decides: ['scan'],
-  judge: (demand, scene) =>
-    onScans(demand, scene, ({ scan: node, viaParent }) => {
-      const shown = { shows: scanShown(node), nodes: [node] };
-      if (node.indexes.some((index) => demand.indexes.includes(index))) {
-        return fails('other-index', `${demand.relation} is still read by ${shown.shows}`, shown);
-      }
-      const indexes = respelt(demand.indexes, scene);
-      if (indexes?.some((index) => node.indexes.includes(index))) {
-        const remedy = { how: 'replace', demand: { ...demand, indexes } } as const;
-        const message = `${demand.relation} is still read by ${shown.shows}, whose name the hint misspells`;
-        return likely(fails('other-index', message, { ...shown, remedy }));
-      }
-      return viaParent && node.indexes.length > 0
-        ? unknown('not-in-this-form', `the partitions of ${demand.relation} print their own index names`, shown.nodes)
-        : holds(shown.shows, shown.nodes);
-    }),
-};
-
-export const tableAccess: HintKind<DemandOf<'table-access'>> = {
-  decides: ['scan'],
-  judge({ table, method }, { view }) {
-    const judge = (node: ScanNode): Outcome => {
-      const [shows, nodes] = [scanShown(node), [node]];
-      return node.method === method
-        ? holds(shows, nodes)
-        : fails('other-scan', `${table?.name} is read by ${shows}`, { shows, nodes });
-    };
-    return inEveryPlace(view.binder.relations(table ? [[table]] : []), ({ operands }) =>
-      allOf(operands.flat().flatMap((part) => (part.kind === 'leaf' ? part.scans.map(judge) : []))),
-    );
-  },
-};

@@ -4,14 +4,16 @@ import { allOf, fails, type HintKind, holds, type Outcome, type Scene, unknown }
 
 export const setting: HintKind<DemandOf<'setting'>> = {
   decides: ['optimizer', 'scan', 'join-method', 'movement', 'memoize', 'parallel', 'aggregation'],
+  disables: true,
   judge: ({ assignments }, scene) => allOf(assignments.map((assignment) => leavesMark(assignment, scene))),
 };
 
 function leavesMark({ name, value }: Assignment, { view, dialect, statement }: Scene): Outcome {
   const mark = dialect.settingMarks.find((one) => one.name === name && one.when(value));
   if (!mark) return unknown('not-in-plans', `no plan shows whether ${name} was set`);
-  if (mark.appliesTo?.(view) === false)
+  if (mark.appliesTo?.(view) === false) {
     return unknown('not-in-this-form', `this plan has nothing by which ${name} would show`);
+  }
   const nodes = nodesOf(view.plan.root).filter((node) => mark.offends(node, view));
   if (nodes.length === 0) return holds(mark.rulesOut.replace(/^an? /, 'no '), []);
   const allowed = mark.allowance && (statement ? mark.allowance(statement) : Number.POSITIVE_INFINITY);

@@ -7,7 +7,7 @@ import type { Relation } from '../../sql/types.js';
 import { listed } from '../../words.js';
 import { joinOf, notJoinedAlone, type Pairing, partOf } from '../joins.js';
 import { fails, type HintKind, holds, inEveryPlace, type Outcome, type Scene, unknown } from '../outcome.js';
-import { meetsWish } from './distribution.js';
+import { distributionShown, meetsWish } from './distribution.js';
 
 export const writtenJoin: HintKind<WrittenJoinDemand> = {
   decides: ['movement', 'build-side'],
@@ -20,8 +20,9 @@ export const writtenJoin: HintKind<WrittenJoinDemand> = {
       const pairing =
         joinOf(left, right, binding, scene) ?? (demand.pinsSides ? undefined : joinBeside(right, binding, scene));
       if (pairing) return onPairing(demand, pairing, names[1] ?? '', scene);
-      if (demand.wish?.salted)
+      if (demand.wish?.salted) {
         return unknown('not-in-this-form', 'the skew rewrite has reshaped the join, so it cannot be found in the plan');
+      }
       return { ...notJoinedAlone(names, binding.operands, binding, scene), shows: 'no such join' };
     });
   },
@@ -37,8 +38,9 @@ function joinBeside(right: Part | undefined, binding: Binding, { view }: Scene):
   for (let part = right; part?.parent?.kind === 'join'; part = part.parent) {
     const { inputs } = part.parent;
     const other = inputs[part === inputs[0] ? 1 : 0];
-    if (binding.operands[0]?.some((member) => contains(other, member)))
+    if (binding.operands[0]?.some((member) => contains(other, member))) {
       return { join: part.parent, swapped: part === inputs[0] };
+    }
     if (!leavesUnder(view.skeleton, other).every((leaf) => binding.isBystander(leaf))) break;
   }
   return undefined;
@@ -50,12 +52,14 @@ function onPairing(
   right: string,
   scene: Scene,
 ): Outcome {
-  const shown = { shows: `${right} on the probe side`, nodes: [join.node] };
+  const side = `${right} on the probe side`;
+  const shown = { shows: wish ? `${distributionShown(join)} with ${side}` : side, nodes: [join.node] };
   if (swapped && wish?.accepts.includes('broadcast')) {
     return fails('probe-side', `${right} is the probe side, and only the build side can be broadcast`, shown);
   }
-  if (swapped && pinsSides)
+  if (swapped && pinsSides) {
     return fails('sides-swapped', `the sides are the other way round: ${right} is the probe side`, shown);
+  }
   return wish ? meetsWish(wish, join, scene) : holds(`${right} on the build side`, [join.node]);
 }
 
@@ -73,7 +77,8 @@ function onUnknownJoin({ wish, pinsSides }: WrittenJoinDemand, scene: Scene): Ou
   const outcomes = wish ? scene.view.skeleton.joins.map((join) => meetsWish(wish, join, scene)) : [];
   const only = sole(outcomes);
   if (only && (only.status === 'fails' || (!pinsSides && !wish?.accepts.includes('broadcast')))) return only;
-  if (wish && outcomes.every(({ status }) => status === 'fails'))
+  if (wish && outcomes.every(({ status }) => status === 'fails')) {
     return fails('other-movement', `no join in the plan is a ${wish.word} join`);
+  }
   return unknown('needs-sql', 'the hint belongs to one join: write it into the SQL, or give it as JOIN [word] table');
 }
