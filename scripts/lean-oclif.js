@@ -2,15 +2,22 @@
 // hintcheck never uses, by the file of oclif that makes them.
 const UNUSED = {
   // Commands start without a configuration (src/cli/base-command.ts), and src/cli/failures.ts words the errors.
-  'command.js': ['./config', './help/util'],
+  'command.js': ['./config', './help/util', './ux'],
   'flags.js': ['./help'],
   'errors/index.js': ['./handle'],
+  'parser/index.js': ['./help'],
+  // No argument comes from standard input.
+  'parser/parse.js': ['node:readline'],
+  // The debug log would show the command line, and so a URL's password.
+  'logger.js': ['debug'],
   // There are no plugins, command globs, rc files or spinners.
   'config/plugin-loader.js': ['minimatch'],
   'config/plugin.js': ['tinyglobby'],
   'util/read-pjson.js': ['lilconfig'],
   'ux/index.js': ['./action/simple', './action/spinner'],
 };
+
+const STAND_IN = 'module.exports = function unused() { return unused; };';
 
 /** An esbuild plugin that leaves them out. */
 export const leanOclif = {
@@ -20,6 +27,6 @@ export const leanOclif = {
       const [, file] = importer.replaceAll('\\', '/').split('@oclif/core/lib/');
       return UNUSED[file]?.includes(path) ? { path: 'unused', namespace: 'oclif' } : undefined;
     });
-    bundler.onLoad({ filter: /./, namespace: 'oclif' }, () => ({ contents: 'module.exports = class {};' }));
+    bundler.onLoad({ filter: /./, namespace: 'oclif' }, () => ({ contents: STAND_IN }));
   },
 };

@@ -49,6 +49,8 @@ With --url it proves the hints by planning with them, and exits 1 if the server 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Pin);
     const isLive = flags.url !== undefined;
+    const idle = [...Object.keys(serverFlags), 'params'].find((name) => name in flags);
+    if (!isLive && idle) throw usageError(`--${idle} needs --url, the server to prove the hints on`);
     if (isLive && flags.sql === undefined) throw usageError('--url needs --sql, the statement to plan');
     if (!isLive && args.plan === undefined) throw usageError(`an argument is missing. Usage: hintcheck ${Pin.usage}`);
     const { runPin } = await import('../cli/run-pin.js');

@@ -19,6 +19,8 @@ test.each([
   ['diff prose.txt after.txt', 'prose.txt'],
   ['verify before.txt after.txt --sql plain.sql', 'plain.sql'],
   ['verify before.txt query.sql', 'SQL goes with --sql'],
+  ['pin after.txt --params [7]', '--params needs --url'],
+  ['help verfy', 'Did you mean "verify"?'],
   ['verify - -', 'only once'],
   ['verify', 'Usage: hintcheck verify [BEFORE] AFTER'],
   ['verify before.txt after.txt query.sql', 'query.sql is one file too many'],

@@ -89,7 +89,11 @@ test.each([
   [[SECRET_URL]],
   [[SECRET_URL, '--help']],
 ])('a mistyped command line shows no password: %j', async (args) => {
-  const { stdout, stderr } = await cli({ 'q.sql': 'SELECT 1' }).run(args, { PGPASSWORD: 'hunter2' });
+  const { stdout, stderr } = await cli({ 'q.sql': 'SELECT 1' }).run(args, {
+    PGPASSWORD: 'hunter2',
+    DEBUG: '*',
+    CLI_FLAGS_DEBUG: '1',
+  });
   expect(stdout + stderr).toMatch(/hintcheck/);
   expect(stdout + stderr).not.toMatch(/hunter2|x y/);
 });
