@@ -1,5 +1,5 @@
 import type { Facts, PlanNode } from '../plan/types.js';
-import { unqualified } from './mpp-expressions.js';
+import { unqualified } from './mpp-values.js';
 import type { Note } from './printed-tree.js';
 
 const CHOSEN_HEADING = 'MaterializedViewRewriteSuccessAndChose';

@@ -1,4 +1,5 @@
 import { unique } from '../collections.js';
+import { canBroadcast } from '../plan/joins.js';
 import type { Distribution, JoinMethod, JoinType, PlanNode } from '../plan/types.js';
 import { below, type Role } from './roles.js';
 
@@ -16,17 +17,10 @@ const JOIN_TYPES: Readonly<Record<string, JoinType>> = {
   'RIGHT ANTI': 'right-anti',
 };
 
-/** These keep unmatched build rows, which a copy of the build side on every node would repeat. */
-const NEVER_BROADCAST: readonly JoinType[] = ['right', 'full', 'right-semi', 'right-anti'];
-
 export const ANY_DISTRIBUTION: readonly Distribution[] = ['broadcast', 'shuffle', 'bucket-shuffle', 'colocate'];
 
 export function joinTypeIn(text: string): JoinType {
   return JOIN_TYPES[JOIN_TYPE.exec(text)?.[0].replace('_', ' ') ?? ''] ?? 'inner';
-}
-
-export function canBroadcast(type: JoinType): boolean {
-  return !NEVER_BROADCAST.includes(type);
 }
 
 export function nestedLoop(type: JoinType): Role {

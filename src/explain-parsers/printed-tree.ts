@@ -9,7 +9,15 @@ export interface Printed {
   readonly line: number;
   readonly head: string;
   readonly details: string[];
-  readonly children: Printed[];
+  children: Printed[];
+}
+
+/** Most operators have one input or two, and an array that is pushed to reserves room for seventeen. */
+export function addInput(parent: Printed, input: Printed): void {
+  const { children } = parent;
+  if (children.length === 0) parent.children = [input];
+  else if (children.length === 1) parent.children = [children[0] as Printed, input];
+  else children.push(input);
 }
 
 export type Note = Plan['notes'][number];
@@ -50,10 +58,6 @@ export function opensWith(text: PlanText, mark: RegExp): boolean {
 export function endOf(sticky: RegExp, text: string, from = 0): number {
   sticky.lastIndex = from;
   return sticky.test(text) ? sticky.lastIndex : -1;
-}
-
-export function sliceOf(text: PlanText, from: number, to?: number): PlanText {
-  return { lines: text.lines.slice(from, to), numbers: text.numbers.slice(from, to) };
 }
 
 export function notesOf({ lines, numbers }: PlanText): Note[] {
@@ -112,7 +116,7 @@ class Path {
       this.nodes.pop();
     }
     const parent = this.nodes.at(-1);
-    if (parent) parent.children.push(node);
+    if (parent) addInput(parent, node);
     else if (this.root) throw secondRoot(this.root, node);
     else this.root = node;
     this.last = node;

@@ -79,10 +79,43 @@ export function assemble(plan: PrintedPlan, rule: Rule, printedBy: Reading['prin
   return { root, notes: plan.notes, printedBy, ...(incomplete && { incomplete }) };
 }
 
+// Each node is one literal: copying the role's fields into it would double the time that a large plan takes.
 function nodeOf({ operator, line, head, details }: Printed, children: readonly PlanNode[], role: Role): PlanNode {
-  return Object.assign({ kind: role.kind, operator, line, head, details, children }, role);
+  switch (role.kind) {
+    case 'scan': {
+      const { table, alias, method, indexes, rollup, rewritten } = role;
+      return {
+        kind: 'scan',
+        operator,
+        line,
+        head,
+        details,
+        children,
+        table,
+        alias,
+        method,
+        indexes,
+        rollup,
+        rewritten,
+      };
+    }
+    case 'join': {
+      const { method, type, distributions } = role;
+      return { kind: 'join', operator, line, head, details, children, method, type, distributions };
+    }
+    case 'exchange':
+      return { kind: 'exchange', operator, line, head, details, children, movement: role.movement };
+    case 'aggregate':
+      return { kind: 'aggregate', operator, line, head, details, children, stage: role.stage };
+    case 'cte':
+    case 'cte-scan':
+      return { kind: role.kind, operator, line, head, details, children, cte: role.cte };
+    default:
+      return { kind: role.kind, operator, line, head, details, children };
+  }
 }
 
+const NEEDS_TWO_INPUTS = /Intersect|Except/i;
 const ALWAYS_NAMES_TABLE = /Olap_?Scan/i;
 
 function faultOf(node: PlanNode): string | undefined {
@@ -100,6 +133,7 @@ function faultOf(node: PlanNode): string | undefined {
     case 'join':
       return inputs === 2 ? undefined : `needs two inputs and has ${inputs}`;
     case 'set-operation':
+      if (inputs === 1 && NEEDS_TWO_INPUTS.test(node.operator)) return 'needs two inputs and has 1';
       return inputs > 0 ? undefined : 'has no input';
     default:
       if (inputs > 1) return `needs one input and has ${inputs}`;

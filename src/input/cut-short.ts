@@ -12,6 +12,8 @@ const BLANK_ROWS: readonly (readonly [RegExp, number])[] = [
 /** Doris's Hint log takes five rows, or four before it had a heading. People leave it out when they share a plan. */
 const HINT_LOG_ROWS = [4, 5];
 const DORIS_ROOT = /^ *(?:Physical|Logical)[A-Z]/;
+/** Only these take any number of inputs. Without them, a cut leaves an operator that lacks one. */
+const DORIS_SET_OPERATION = /Physical(?:Union|Intersect|Except)/;
 
 /** A count this many times the rows of a plan that reaches its footer is the count of the query's own result. */
 const OTHER_RESULT_RATIO = 100;
@@ -22,10 +24,15 @@ export function cutShort(rows: Source, stated: ResultSet['stated'], hasLog: bool
   const { lines } = rows;
   const missing = (stated?.count ?? 0) - lines.length;
   if (!stated || missing <= 0) return undefined;
-  if (!hasLog && HINT_LOG_ROWS.includes(missing) && DORIS_ROOT.test(lines[0] ?? '')) return undefined;
+  if (!hasLog && lacksOnlyHintLog(lines, missing)) return undefined;
   if (missing > OTHER_RESULT_RATIO * lines.length && LAST_FOOTER.test(lines.at(-1) ?? '')) return undefined;
   if (missing <= lostBlankRows(lines)) return undefined;
   return { line: stated.line, reason: `the client counted ${stated.count} rows, but only ${lines.length} are here` };
+}
+
+function lacksOnlyHintLog(lines: readonly string[], missing: number): boolean {
+  const isDoris = DORIS_ROOT.test(lines[0] ?? '');
+  return isDoris && HINT_LOG_ROWS.includes(missing) && !lines.some((line) => DORIS_SET_OPERATION.test(line));
 }
 
 /** A paste that drops blank rows drops them all. */

@@ -15,7 +15,7 @@ export function sqlOf(statement: Source): string {
   return statement.lines.join('\n').trim();
 }
 
-/** Joins the statements ahead of a plan so that each stays on its line. Of several queries, the plan is the last one's. */
+/** Joins the statements ahead of a plan, each on its own line. Of several queries, the plan is the last one's. */
 export function echoOf(echoed: readonly Source[]): Capture['echo'] {
   const statements = echoed.map(placed).filter(({ sql }) => !NO_STATEMENT.test(sql.trim()));
   const query = statements.findLast(({ sql }) => isQuery(sql));

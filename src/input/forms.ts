@@ -62,9 +62,13 @@ function form(opening: readonly RegExp[], going: readonly RegExp[]): Form {
 
 const OF_FRAGMENT = /^(?:\d{1,9}:[A-Z][A-Za-z]|\|$|\|-{4}\d|\| {2}[^ Q]|PLAN FRAGMENT [1-9]|STREAM DATA SINK$)/;
 
+/** The commonest details, which a paste may have moved to the left margin. */
+const FRAGMENT_DETAIL =
+  /^(?:(?:TABLE|PREAGGREGATION|PREDICATES|PARTITION|OUTPUT EXPRS|EXCHANGE ID|\w+_PARTITIONED|rollup):|[a-z]\w{0,30}=\d|UNPARTITIONED$)/;
+
 const FRAGMENTS: Form = {
   ...form([/^PLAN FRAGMENT \d/, NUMBERED_OPERATOR], [...FRAGMENT_PART, ...CLOSING_SECTION]),
-  owns: (text) => OF_FRAGMENT.test(text),
+  owns: (text) => OF_FRAGMENT.test(text) || FRAGMENT_DETAIL.test(text),
 };
 const DORIS_TREE: Form = {
   ...form([DORIS_OPERATOR, DORIS_BRANCH_OPERATOR], [DORIS_BRANCH, ...CLOSING_SECTION]),
@@ -95,6 +99,7 @@ const STARROCKS_LOGICAL = form([/^- Output => \[/], [/^- [A-Z]{3}/]);
 const STARROCKS_ANALYZE: Form = {
   opens: (text, next) => text === 'Summary' && /^(?:QueryId|Attention):/.test(next),
   continues: (text) => /^(?:Fragment \d|[│└├])/.test(text),
+  owns: (text) => /^(?:Fragment \d+$|[│ ]*[└├]──[^─]|│ {2}[^ Q])/.test(text),
 };
 
 const FORMS: readonly Form[] = [

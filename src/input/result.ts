@@ -11,13 +11,13 @@ const PROPERTY_ROWS = 40;
 
 /** Parts a result set into the plan and what the server printed among its rows. */
 export function captureOf(result: ResultSet): Capture {
-  const rows = repairRows(result.rows);
+  const rows = repairRows(result);
   const embedded = findDorisLog(rows) ?? findPlanAdvice(rows);
   const plan = embedded ? filterLines(rows, (at) => at < embedded.from || at >= embedded.to) : rows;
   const { lines, numbers } = withoutBlankEnd(plan);
   const cut = cutShort(rows, result.stated, embedded !== undefined);
-  const query = stringProperty(sliceOf(rows, 0, PROPERTY_ROWS), 'Query Text');
-  const advice = stringProperty(sliceOf(rows, -PROPERTY_ROWS), 'Supplied Plan Advice');
+  const query = stringProperty(rows, 'Query Text', 0);
+  const advice = stringProperty(rows, 'Supplied Plan Advice', Math.max(0, rows.lines.length - PROPERTY_ROWS));
   return {
     plan: { lines, numbers, ...(cut && { cutShort: cut }) },
     ...(query && { echo: { sql: query.value, line: query.line } }),
@@ -31,11 +31,11 @@ function withoutBlankEnd(rows: Source): Source {
 }
 
 /** PostgreSQL writes a string on one line and with JSON's escapes, in YAML too. */
-function stringProperty(rows: Source, name: string): { value: string; line: number } | undefined {
-  const keys = [`"${name}": "`, `${name}: "`, `- ${name}: "`];
-  for (let at = 0; at < rows.lines.length; at++) {
+function stringProperty(rows: Source, name: string, from: number): { value: string; line: number } | undefined {
+  for (let at = from; at < Math.min(from + PROPERTY_ROWS, rows.lines.length); at++) {
     const text = textAt(rows, at);
-    const key = keys.find((each) => text.startsWith(each));
+    if (!text.includes(name)) continue;
+    const key = [`"${name}": "`, `${name}: "`, `- ${name}: "`].find((each) => text.startsWith(each));
     if (!key) continue;
     try {
       return { value: JSON.parse(text.slice(key.length - 1, text.lastIndexOf('"') + 1)), line: numberAt(rows, at) };

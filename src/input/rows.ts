@@ -1,6 +1,9 @@
 // Repairs to the rows of one result set, whichever framing they came in.
 import { enforceLimit, MAX_LINES } from '../limits.js';
 import { COST_ALONE, POSTGRES_TREE } from './forms.js';
+import type { ResultSet } from './framings/framing.js';
+import { rejoinLines } from './paste/terminal-wrapping.js';
+import { widthOf } from './paste/width.js';
 import {
   filterLines,
   indentOf,
@@ -18,8 +21,17 @@ const SAMPLE_ROWS = 400;
 
 const REPAIRS: readonly ((rows: Source) => Source)[] = [singleSpaced, withoutBreakMarks, oneLineARow, unfolded];
 
-export function repairRows(rows: Source): Source {
-  return REPAIRS.reduce((repaired, repair) => repair(repaired), rows);
+export function repairRows({ rows, stated }: ResultSet): Source {
+  const repaired = REPAIRS.reduce((source, repair) => repair(source), rows);
+  return stated ? withinCount(repaired, stated.count) : repaired;
+}
+
+/** In a box, psql's old-ascii style wraps rows without a mark. A count of one is that of a value of many lines. */
+function withinCount(rows: Source, count: number): Source {
+  if (count === 1 || rows.lines.length <= count) return rows;
+  const width = rows.lines.reduce((widest, line) => Math.max(widest, widthOf(line)), 0);
+  const rejoined = rejoinLines(rows, { width, margin: 0 });
+  return rejoined.lines.length === count ? rejoined : rows;
 }
 
 /** Some editors and chat tools put a blank line after every line. */

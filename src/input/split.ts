@@ -3,15 +3,10 @@ import { HintcheckError } from '../errors.js';
 import { enforceLimit, MAX_LINES } from '../limits.js';
 import type { Source } from './source.js';
 
-/** What browsers and editors put into copied text, and what it stands for. */
-const STAND_INS = [
-  ['\u00a0', ' '],
-  ['\u2002', ' '],
-  ['\u2007', ' '],
-  ['\u202f', ' '],
-  ['\u200b', ''],
-  ['\ufeff', ''],
-] as const;
+// What browsers and editors put into copied text. A pattern without the no-break space skips Latin-1 text.
+const NO_BREAK_SPACE = '\u00a0';
+const WIDE_STAND_IN = /[\u2002\u2007\u202f\u200b\ufeff]/g;
+const INVISIBLE = '\u200b\ufeff';
 
 /** A CRLF file that was converted once more ends its lines in CR CR LF. */
 const LINE_END = /\r{0,2}\n|\r/;
@@ -29,5 +24,7 @@ export function splitLines(text: string): Source {
 }
 
 function withoutStandIns(text: string): string {
-  return STAND_INS.reduce((plain, [standIn, meant]) => plain.replaceAll(standIn, meant), text);
+  return text
+    .replaceAll(NO_BREAK_SPACE, ' ')
+    .replace(WIDE_STAND_IN, (standIn) => (INVISIBLE.includes(standIn) ? '' : ' '));
 }

@@ -70,7 +70,7 @@ test.each([
 ])('operator %#', (text, expected) => {
   const plan = read(text);
   expect(plan.root).toMatchObject(expected);
-  expect(plan.root).not.toHaveProperty('rollup');
+  expect(plan.root.rollup).toBeUndefined();
   expect(plan.incomplete).toBeUndefined();
 });
 
@@ -85,7 +85,7 @@ describe('a Doris plan with a shared CTE', () => {
 
   test('tells a rollup from a view that was chosen', () => {
     expect(nodeAt(plan, 29)).toMatchObject({ table: 'trips', rollup: 'trips_by_dock' });
-    expect(nodeAt(plan, 29)).not.toHaveProperty('rewritten');
+    expect(nodeAt(plan, 29).rewritten).toBeUndefined();
     expect(nodeAt(plan, 49)).toMatchObject({ table: 'dock_means', rewritten: true });
   });
 

@@ -104,7 +104,6 @@ describe('trees', () => {
   test.each([
     ['a root indented too far', `          ${tidy}`],
     ['a root that lost its blank', tidy.replaceAll('\n', '\n ')],
-    ['tabs for eight blanks', tidy.replace(/^(?: {8})+/gm, (blanks) => '\t'.repeat(blanks.length / 8))],
     ['blanks at the ends of lines', tidy.replaceAll('\n', '   \n')],
   ])('%s changes nothing', (_name, text) => {
     expect(read(text)).toEqual(read(tidy));

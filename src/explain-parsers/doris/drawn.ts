@@ -22,10 +22,20 @@ function readTree(text: PlanText): PrintedPlan {
   const plan = readIndented(text, TREE_LAYOUT);
   const pending = [plan.root];
   for (const node of pending) {
-    for (const detail of node.head.split(TREE_LINE_BREAK).slice(1)) if (detail) node.details.push(detail.trim());
+    addDetails(node);
     for (const child of node.children) pending.push(child);
   }
   return plan;
+}
+
+/** A TREE plan has an operator's details on the operator's own line. */
+function addDetails({ head, details }: Printed): void {
+  for (let from = head.indexOf(TREE_LINE_BREAK); from >= 0; ) {
+    const start = from + TREE_LINE_BREAK.length;
+    from = head.indexOf(TREE_LINE_BREAK, start);
+    const detail = head.slice(start, from < 0 ? undefined : from).trim();
+    if (detail) details.push(detail);
+  }
 }
 
 function isSink(node: Printed): boolean {
@@ -39,8 +49,8 @@ function restitch(text: PlanText, drawn: PrintedPlan): Reading {
   const sinks = new Set<string>();
   const pending = [drawn.root];
   for (const node of pending) {
-    const children = node.children.splice(0);
-    const inputs = children.filter((child) => !isSink(child));
+    const { children } = node;
+    const inputs = children.some(isSink) ? children.filter((child) => !isSink(child)) : children;
     if (isSink(node)) {
       const identity = `${node.head}\n${node.details.join('\n')}`;
       if (sinks.has(identity)) continue;
@@ -48,7 +58,7 @@ function restitch(text: PlanText, drawn: PrintedPlan): Reading {
       const header = node.details.map((text) => ({ line: node.line, text }));
       fragments.push(readHeader(header, inputs[0], notes));
       for (const root of inputs.slice(1)) fragments.push({ root, sends: [] });
-    } else for (const input of inputs) node.children.push(input);
+    } else node.children = inputs;
     for (const child of children) pending.push(child);
   }
   const plan = stitch(fragments, notes);

@@ -1,6 +1,6 @@
 import type { Movement } from '../../plan/types.js';
 import { endOf, type Printed } from '../printed-tree.js';
-import { finishingAggregate, type OperatorTable, PASS, type Role, type Rule, SOURCE, sourceOr } from '../roles.js';
+import { finishingAggregate, type OperatorTable, PASS, type Role, type Rule, SOURCE } from '../roles.js';
 
 const NAME = /\w*/y;
 const UP_TO_BRACKET = /\w* ?\[/y;
@@ -53,7 +53,6 @@ export function cteRule(kind: 'cte' | 'cte-scan'): Rule {
 /** The operators that shape plans and physical plans name alike. */
 export const commonOperators: OperatorTable = {
   PhysicalDistribute: distribute,
-  PhysicalUnion: sourceOr({ kind: 'set-operation' }),
   PhysicalIntersect: { kind: 'set-operation' },
   PhysicalExcept: { kind: 'set-operation' },
   PhysicalWindow: { kind: 'window' },

@@ -1,8 +1,11 @@
+import { sliceOf } from '../../input/source.js';
 import type { PlanText } from '../../input/types.js';
 import type { Conditions, Facts, PlanNode } from '../../plan/types.js';
 import { footerFacts } from '../doris-footer.js';
-import { conjunctsOf, expressionAt, numberIn, present, splitBracketed, unqualified } from '../mpp-expressions.js';
+import { conjunctsOf, expressionAt } from '../mpp-expressions.js';
 import { distributionsOver, joinTypeIn, keyedJoin, nestedLoop } from '../mpp-joins.js';
+import { numberIn, splitBracketed, unqualified } from '../mpp-values.js';
+import { present } from '../present.js';
 import {
   type Layout,
   noOperators,
@@ -11,10 +14,9 @@ import {
   type Printed,
   type PrintedPlan,
   readIndented,
-  sliceOf,
 } from '../printed-tree.js';
 import type { PlanReader } from '../reader.js';
-import { assemble, PASS, type Role, ruleFrom, tableScan, UNKNOWN } from '../roles.js';
+import { assemble, PASS, type Role, ruleFrom, SOURCE, tableScan, UNKNOWN } from '../roles.js';
 import { aggregate, bracketOf, commonOperators, cteRule, nameOf } from './operators.js';
 
 const OPENING = /^\s*(?:={5,} [A-Z]+ PLAN|[+|]--Physical|Physical\w+\[\d+\]\S* \(|(?:Logical|Unbound)[A-Z]|Group\[)/;
@@ -48,11 +50,17 @@ function scan({ head }: Printed): Role {
   return tableScan(unqualified(table), 'seq', index);
 }
 
+/** Without inputs a UNION makes rows of its constants, so one that has none was cut off. */
+function union({ head }: Printed, inputs: readonly PlanNode[]): Role {
+  return inputs.length === 0 && !head.includes('constantExprsList=[]') ? SOURCE : { kind: 'set-operation' };
+}
+
 const physicalRule = ruleFrom(
   {
     ...commonOperators,
     PhysicalHashJoin: ({ head }, inputs) => keyedJoin('hash', joinTypeIn(head), distributionsOver(inputs, 'shuffle')),
     PhysicalNestedLoopJoin: ({ head }) => nestedLoop(joinTypeIn(head)),
+    PhysicalUnion: union,
     PhysicalHashAggregate: aggregate,
     PhysicalFilter: { kind: 'filter' },
     PhysicalCTEAnchor: PASS,

@@ -1,11 +1,12 @@
 import type { PlanText } from '../../input/types.js';
 import type { Conditions, Distribution, Facts, PlanNode } from '../../plan/types.js';
 import { footerFacts } from '../doris-footer.js';
-import { conjunctsOf, mixedConditions, splitBracketed } from '../mpp-expressions.js';
+import { conjunctsOf, mixedConditions } from '../mpp-expressions.js';
 import { ANY_DISTRIBUTION, distributionsOver, feederOf, joinTypeIn, keyedJoin, nestedLoop } from '../mpp-joins.js';
+import { splitBracketed } from '../mpp-values.js';
 import { type Layout, opensWith, type Printed, readIndented } from '../printed-tree.js';
 import type { PlanReader, Reading } from '../reader.js';
-import { assemble, PASS, type Role, type Rule, ruleFrom, tableScan, UNKNOWN } from '../roles.js';
+import { assemble, PASS, type Role, type Rule, ruleFrom, sourceOr, tableScan, UNKNOWN } from '../roles.js';
 import { aggregate, bracketOf, commonOperators, cteRule, nameOf } from './operators.js';
 
 const OPENING = /^\s*(?:--+(?:Physical|hash[AJ]|NestedLoop|filter)|Physical(?:\w+\s*$|CteAnchor))/;
@@ -44,6 +45,7 @@ function shapeRule(showsExchanges: boolean): Rule {
     {
       ...commonOperators,
       hashJoin: hashJoin(showsExchanges),
+      PhysicalUnion: sourceOr({ kind: 'set-operation' }),
       NestedLoopJoin: ({ head }) => nestedLoop(joinTypeIn(bracketOf(head))),
       hashAgg: aggregate,
       filter: { kind: 'filter' },

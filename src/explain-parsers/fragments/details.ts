@@ -1,6 +1,8 @@
 import type { Conditions, DialectName, Facts, PlanNode } from '../../plan/types.js';
 import { footerFacts } from '../doris-footer.js';
-import { conjunctsOf, numberIn, present } from '../mpp-expressions.js';
+import { conjunctsOf } from '../mpp-expressions.js';
+import { numberIn } from '../mpp-values.js';
+import { present } from '../present.js';
 import { detailAfter, detailMatch } from '../printed-tree.js';
 
 const CARDINALITY = /^cardinality(?:=|: )(?<rows>-?[\d,]+)/;

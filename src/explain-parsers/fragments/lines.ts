@@ -1,6 +1,8 @@
 import type { PlanText } from '../../input/types.js';
 import { enforceLimit } from '../../limits.js';
 import {
+  addInput,
+  detailAfter,
   endOf,
   type Gap,
   type Note,
@@ -30,7 +32,7 @@ export function readFragments(text: PlanText): PrintedPlan {
   const reader = new FragmentLines();
   for (let index = 0; index < text.lines.length; index++)
     reader.read(text.lines[index] as string, text.numbers[index] ?? 0);
-  reader.finishFragment();
+  reader.finishText();
   const plan = stitch(reader.fragments, reader.notes);
   if (plan) return { ...plan, gap: reader.gap ?? plan.gap };
   const isSchedule = reader.notes.some((note) => SCHEDULE.test(note.text));
@@ -46,7 +48,8 @@ class FragmentLines {
   private root: Printed | undefined;
   /** For each number of bars, the operator last drawn behind so many. */
   private readonly open: Printed[] = [];
-  private details: string[] = [];
+  private last: Printed | undefined;
+  private printsCardinality = false;
   /** The last line, if it had a bar: a whole fragment ends on a leaf that has none. */
   private barredLine: number | undefined;
   private operators = 0;
@@ -68,12 +71,22 @@ class FragmentLines {
     const text = row.slice(isBranch ? start + BRANCH.length : start).trimEnd();
     const nameAt = endOf(OPERATOR_ID, text);
     if (nameAt >= 0 && this.section !== 'footer') this.addOperator(operatorIn(text, nameAt, line), bars, isBranch);
-    else if (bars > 0 && this.section === 'operators') this.details.push(text);
+    else if (bars > 0 && this.section === 'operators') this.last?.details.push(text);
     else this.addUnbarred(text, line);
     if (this.section === 'operators') this.barredLine = bars > 0 ? line : undefined;
   }
 
-  finishFragment(): void {
+  /** A scan's cardinality follows its predicates and its rollup, so a text without it may have lost those. */
+  finishText(): void {
+    const { last } = this;
+    const endsInScan = this.section === 'operators' && last?.operator.endsWith('OlapScanNode');
+    this.finishFragment();
+    if (last && endsInScan && this.printsCardinality && !hasCardinality(last)) {
+      this.gap ??= { line: last.line, reason: `the details of ${last.operator} break off` };
+    }
+  }
+
+  private finishFragment(): void {
     if (this.barredLine !== undefined) this.gap ??= openBranchAt(this.barredLine);
     if (this.header.length > 0 || this.root) this.fragments.push(readHeader(this.header, this.root, this.notes));
     this.header = [];
@@ -93,7 +106,7 @@ class FragmentLines {
       this.finishFragment();
       this.section = 'footer';
     }
-    if (this.section === 'operators') this.details.push(text);
+    if (this.section === 'operators') this.last?.details.push(text);
     else (this.section === 'header' ? this.header : this.notes).push({ line, text });
   }
 
@@ -102,12 +115,13 @@ class FragmentLines {
     enforceLimit('operators', ++this.operators, node.line);
     enforceLimit('nesting', bars, node.line);
     const parent = this.open[isBranch ? bars - 1 : bars];
-    if (parent && isBranch) parent.children.push(node);
-    else if (parent) parent.children.unshift(node);
+    if (parent && isBranch) addInput(parent, node);
+    else if (parent) parent.children = [node].concat(parent.children);
     else this.addTop(node, bars);
     if (this.open.length > bars + 1) this.open.length = bars + 1;
     this.open[bars] = node;
-    this.details = node.details;
+    this.printsCardinality ||= this.last !== undefined && hasCardinality(this.last);
+    this.last = node;
     this.section = 'operators';
   }
 
@@ -117,6 +131,10 @@ class FragmentLines {
     if (this.root) this.finishFragment();
     this.root = node;
   }
+}
+
+function hasCardinality(node: Printed): boolean {
+  return detailAfter(node, 'cardinality') !== undefined;
 }
 
 function operatorIn(head: string, nameAt: number, line: number): Printed {

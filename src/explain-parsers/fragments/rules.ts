@@ -1,6 +1,7 @@
+import { canBroadcast } from '../../plan/joins.js';
 import type { Distribution, JoinMethod, Movement, ScanMethod } from '../../plan/types.js';
-import { splitBracketed, unqualified } from '../mpp-expressions.js';
-import { ANY_DISTRIBUTION, canBroadcast, joinTypeIn, keyedJoin, nestedLoop } from '../mpp-joins.js';
+import { ANY_DISTRIBUTION, joinTypeIn, keyedJoin, nestedLoop } from '../mpp-joins.js';
+import { splitBracketed, unqualified } from '../mpp-values.js';
 import { detailAfter, detailMatch, type Printed } from '../printed-tree.js';
 import { finishingAggregate, type Role, type Rule, SOURCE, tableScan, UNKNOWN } from '../roles.js';
 

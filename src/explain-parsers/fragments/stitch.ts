@@ -1,4 +1,4 @@
-import type { Gap, Note, Printed, PrintedPlan } from '../printed-tree.js';
+import { addInput, type Gap, type Note, type Printed, type PrintedPlan } from '../printed-tree.js';
 
 /** One destination of a fragment's rows. `sink` holds the lines that say how they are sent. */
 export interface Send {
@@ -19,7 +19,7 @@ export const SHARED_READ = 'Shared fragment read';
 export const LOOSE_FRAGMENTS = 'Fragments';
 
 const EXCHANGE = /^V?(?:MERGING-|MERGE_)?EXCHANGE$/;
-const FIRST_NUMBER = /\d+/;
+const DIGIT = /\d/;
 
 type Whole = Fragment & { readonly root: Printed };
 
@@ -51,7 +51,7 @@ export function stitch(fragments: readonly Fragment[], notes: readonly Note[]): 
       const sender = isOpenExchange(node) ? senders.get(idOf(node)) : undefined;
       if (sender && !placed.has(sender.input)) {
         placed.add(sender.input);
-        node.children.push(sender.input);
+        addInput(node, sender.input);
         for (const detail of sender.sink.details) node.details.push(detail);
       }
       for (const child of node.children) pending.push(child);
@@ -85,5 +85,5 @@ function isOpenExchange(node: Printed): boolean {
 
 /** Every form prints an operator's id ahead of any other number. */
 function idOf(node: Printed): number {
-  return Number(FIRST_NUMBER.exec(node.head)?.[0]);
+  return Number.parseInt(node.head.slice(node.head.search(DIGIT)), 10);
 }

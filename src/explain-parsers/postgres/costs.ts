@@ -18,11 +18,12 @@ const COST = /\(cost=(?<startup>\d+(?:\.\d+)?|\{inf\})\.\.(?<total>\d+(?:\.\d+)?
 
 export function costFacts(node: PlanNode): Facts {
   const total = costOf(node)?.total;
+  const isHuge = total !== undefined && total >= PENALTY;
   const marked = node.details.includes('Disabled: true');
   return {
     cost: Number.isFinite(total) ? total : undefined,
-    penalised: carriesPenalty(node) || undefined,
-    disabled: marked || startsPenalty(node) || undefined,
+    penalised: (isHuge && carriesPenalty(node)) || undefined,
+    disabled: marked || (isHuge && startsPenalty(node)) || undefined,
   };
 }
 

@@ -7,6 +7,8 @@ import { openQuote, outsideQuotes } from './quotes.js';
 export const BROKEN_OFF = 'the last line breaks off';
 
 const EXPRESSION = /^(?:\w+ )?(?:Filter|Cond|Output):/;
+const APPEND = /^(?:Merge )?Append {1,2}\(/;
+const ESTIMATE = /\.\.(?<cost>[\d.]{1,60}) rows=(?<rows>\d+) width=/;
 const bracketsOf = outsideQuotes(/[([]+|[)\]]+/);
 const subplansOf = outsideQuotes(/\bSubPlan \w+/);
 
@@ -31,7 +33,7 @@ export function cutAtEnd(roots: Outline['roots'], line: number): Outline['incomp
   const last = path.at(-1) as Branch;
   const detail = last.details.at(-1);
   const broken = isBrokenHead(last, path) || (detail !== undefined && isBrokenDetail(detail));
-  const reason = broken ? BROKEN_OFF : missingSubplan(path);
+  const reason = broken ? BROKEN_OFF : (missingSubplan(path) ?? missingBranch(path));
   return reason === undefined ? undefined : { line, reason };
 }
 
@@ -79,4 +81,23 @@ function missingSubplan(path: readonly Branch[]): string | undefined {
   }
   const [missing] = wanted;
   return missing && `${missing} is used but not shown`;
+}
+
+/** An Append's estimates add up those of its branches, each rounded. Parallel plans share the rows out otherwise. */
+function missingBranch(path: readonly Branch[]): string | undefined {
+  const append = path.findLast(({ head }) => APPEND.test(head));
+  if (!append || wasPruned(append.details)) return undefined;
+  const branches = append.children.filter(({ isLabel }) => !isLabel);
+  const excess = (figure: 'rows' | 'cost'): number =>
+    branches.reduce((left, branch) => left - estimateOf(branch, figure), estimateOf(append, figure));
+  const isShort = excess('rows') > branches.length && excess('cost') > 0 && !isParallel(path.slice(0, 1));
+  return isShort ? `the Append on line ${append.line} estimates more rows than the branches that are shown` : undefined;
+}
+
+function estimateOf({ head }: Branch, figure: 'rows' | 'cost'): number {
+  return Number(ESTIMATE.exec(head)?.groups?.[figure]);
+}
+
+function isParallel(branches: readonly Branch[]): boolean {
+  return branches.some(({ head, children }) => head.startsWith('Gather') || isParallel(children));
 }

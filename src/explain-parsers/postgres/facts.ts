@@ -1,5 +1,6 @@
 import type { DialectName, Facts, PlanNode } from '../../plan/types.js';
 import { inputsOf } from '../../plan/walk.js';
+import { present } from '../present.js';
 import { costFacts } from './costs.js';
 import { figuresOf } from './head.js';
 import { HABITS } from './operators.js';
@@ -54,7 +55,7 @@ export function readFacts(node: PlanNode, dialect: DialectName): Facts {
     partitions: partitionsOf(node),
     runtimeFilter: mayFilter ? details.some((detail) => detail.startsWith('Runtime Filter Cond:')) : undefined,
   };
-  return Object.fromEntries(Object.entries(facts).filter(([, value]) => value !== undefined));
+  return present(facts);
 }
 
 /** The named groups of the first line that matches, as numbers. */
@@ -62,8 +63,9 @@ function numbersIn(lines: readonly string[], pattern: RegExp): Numbers | undefin
   for (const line of lines) {
     const groups = pattern.exec(line)?.groups;
     if (!groups) continue;
-    const numbers = Object.entries(groups).map(([name, digits]) => [name, Number(digits)] as const);
-    return Object.fromEntries(numbers.filter(([, value]) => Number.isFinite(value)));
+    const numbers: Numbers = {};
+    for (const name in groups) if (Number.isFinite(Number(groups[name]))) numbers[name] = Number(groups[name]);
+    return numbers;
   }
   return undefined;
 }

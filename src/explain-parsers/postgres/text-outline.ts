@@ -12,7 +12,7 @@ interface PlacedBranch extends Branch {
 }
 
 const ARROW = '->';
-const TAB_WIDTH = 8;
+const STRAY_LINE = 'this line belongs to no operator, as when lines were wrapped or left out';
 const LINES_AHEAD_OF_ROOT = 8;
 const FIGURES = /^ {1,2}\((?:cost=|actual |never executed)/;
 const BRACKET_OR_END = /^ *(?:\(|$)|^ \d+:\d+|^ for /;
@@ -50,7 +50,7 @@ export function outlineOfText(text: PlanText): Outline {
     const line = numbers[index] as number;
     let content = whole.trimStart();
     if (content === '') continue;
-    const column = widthOf(whole, whole.length - content.length);
+    const column = whole.length - content.length;
     if (index < start) {
       tree.notes.push({ line, text: content });
       continue;
@@ -61,13 +61,6 @@ export function outlineOfText(text: PlanText): Outline {
     tree.add(content.trimEnd(), column, line);
   }
   return tree.finish();
-}
-
-function widthOf(line: string, indentation: number): number {
-  if (line[0] !== '\t') return indentation;
-  let width = 0;
-  for (let at = 0; at < indentation; at++) width += line[at] === '\t' ? TAB_WIDTH - (width % TAB_WIDTH) : 1;
-  return width;
 }
 
 /**
@@ -98,6 +91,9 @@ class TreeBuilder {
   private startsWithArrow = false;
   private blanksCollapsed = false;
   private lastLine = 0;
+  /** The first line since the root that is neither an operator, a detail nor a footer. */
+  private strayLine: number | undefined;
+  private interrupted: Outline['incomplete'];
 
   add(content: string, column: number, line: number): void {
     const current = this.path.at(-1);
@@ -112,11 +108,17 @@ class TreeBuilder {
       this.open(content, column, line, true);
     } else if (this.isDetail(content, column, current)) {
       current.details.push(content);
+      this.resume();
     } else {
       this.inFooter ||= FOOTER.test(content);
+      if (!this.inFooter) this.strayLine ??= line;
       this.notes.push({ line, text: content });
     }
     this.lastLine = line;
+  }
+
+  private resume(): void {
+    if (this.strayLine !== undefined) this.interrupted ??= { line: this.strayLine, reason: STRAY_LINE };
   }
 
   private isNextRoot(content: string, column: number): boolean {
@@ -144,6 +146,8 @@ class TreeBuilder {
     // A root may be indented too far, so nothing closes it but another root.
     const kept = this.startsWithArrow ? 0 : 1;
     while (path.length > kept && (path.at(-1) as PlacedBranch).column >= column) path.pop();
+    if (path.length === 0) this.strayLine = undefined;
+    this.resume();
     const branch: PlacedBranch = { line, head, details: [], children: [], isLabel, column };
     (path.at(-1)?.children ?? this.roots).push(branch);
     path.push(branch);
@@ -161,7 +165,7 @@ class TreeBuilder {
   private missingPart(roots: Outline['roots']): Outline['incomplete'] {
     if (this.startsWithArrow) return { line: roots[0].line, reason: 'the top of the plan is missing' };
     // A footer shows that the tree above it was printed to its end.
-    return this.inFooter ? undefined : cutAtEnd(roots, this.lastLine);
+    return this.interrupted ?? (this.inFooter ? undefined : cutAtEnd(roots, this.lastLine));
   }
 
   /** With every operator in one column, the text shows a list and no tree. */

@@ -1,3 +1,4 @@
+import { sliceOf } from '../../input/source.js';
 import type { PlanText } from '../../input/types.js';
 import { enforceLimit } from '../../limits.js';
 import type { Conditions, Facts, PlanNode } from '../../plan/types.js';
@@ -13,7 +14,8 @@ import {
   scanOrUnknown,
 } from '../fragments/rules.js';
 import { type Fragment, type Send, stitch } from '../fragments/stitch.js';
-import { numberIn, present } from '../mpp-expressions.js';
+import { numberIn } from '../mpp-values.js';
+import { present } from '../present.js';
 import {
   detailMatch,
   type Gap,
@@ -24,7 +26,6 @@ import {
   type Printed,
   readIndentedIfAny,
   secondPlan,
-  sliceOf,
 } from '../printed-tree.js';
 import type { PlanReader, Reading } from '../reader.js';
 import { assemble, PASS, ruleFrom, SOURCE } from '../roles.js';

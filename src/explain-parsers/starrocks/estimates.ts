@@ -1,5 +1,6 @@
 import type { Facts, PlanNode } from '../../plan/types.js';
-import { numberIn, present } from '../mpp-expressions.js';
+import { numberIn } from '../mpp-values.js';
+import { present } from '../present.js';
 import { detailMatch } from '../printed-tree.js';
 
 const ESTIMATES = /^Estimates: [[{]row: (?<rows>[^,]+), cpu: (?<cpu>[^,]+), .*cost: (?<cost>.+)/;

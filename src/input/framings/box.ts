@@ -3,6 +3,7 @@ import { isElision, isHeader, isRuler } from '../landmarks.js';
 import { type Found, indentOf, lineAt, nextFilled, numberAt, type Source, SourceBuilder, textAt } from '../source.js';
 import { type ResultSet, withFooter } from './framing.js';
 import { holdsPlan, peeker } from './opening.js';
+import { tallCellAt } from './tall-cell.js';
 
 /** Plan lines hold bars themselves, so only the outermost ones are edges. */
 function cellOf(line: string, leftEdge: boolean): string {
@@ -21,6 +22,8 @@ export function readBox(source: Source, start: number): Found<ResultSet> | undef
   let at = headed ? nextFilled(source, start + 1) : start;
   if (isRuler(textAt(source, at))) at = nextFilled(source, at + 1);
   const padding = leftEdge && cellOf(lineAt(source, at), leftEdge).startsWith(' ') ? 1 : 0;
+  const tall = leftEdge ? readTallCell(source, at, padding) : undefined;
+  if (tall) return tall;
   const rows = new SourceBuilder();
   for (; at < source.lines.length; at = nextFilled(source, at + 1)) {
     const text = textAt(source, at);
@@ -31,4 +34,14 @@ export function readBox(source: Source, start: number): Found<ResultSet> | undef
   }
   if (rows.lines.length === 0) return undefined;
   return withFooter(source, isRuler(textAt(source, at)) ? at + 1 : at, { rows });
+}
+
+/** A whole plan in one cell: the row's right edge comes on its last line, above the closing ruler. */
+function readTallCell(source: Source, start: number, padding: number): Found<ResultSet> | undefined {
+  if (endsWithBar(textAt(source, start)) || !isRuler(textAt(source, start - 1))) return undefined;
+  const { value, end } = tallCellAt(source, start, cellOf(lineAt(source, start), true).slice(padding));
+  const last = textAt(source, end - 1);
+  if (!endsWithBar(last) || !isRuler(textAt(source, end))) return undefined;
+  const lines = value.lines.with(-1, withoutRightEdge(lineAt(source, end - 1)));
+  return withFooter(source, end + 1, { rows: { lines, numbers: value.numbers } });
 }

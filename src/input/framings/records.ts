@@ -1,12 +1,17 @@
+import { HintcheckError } from '../../errors.js';
 import { BARS, startsWithBar, unquoted, withoutRightEdge } from '../cells.js';
 import { startsPlan } from '../forms.js';
-import { COLUMN, isRuler, recordNumber } from '../landmarks.js';
+import { COLUMN, isRuler, recordNumber, rowCount } from '../landmarks.js';
 import { type Found, lineAt, nextFilled, numberAt, type Source, SourceBuilder, textAt } from '../source.js';
 import { withoutBreakMark } from '../structured.js';
 import { type ResultSet, withFooter } from './framing.js';
 import { holdsPlan, peeker } from './opening.js';
+import { tallCellAt } from './tall-cell.js';
 
 const LABEL = new RegExp(`^ *(?:[${BARS}] )?${COLUMN}(?: [${BARS}](?: |$)|: ?|[|,]| |$)`);
+/** psql's old-ascii style goes on with a wrapped value behind a semicolon. */
+const WRAPPED_REST = /^ *(?:\| +)?; /;
+const MOST_LINES_BETWEEN_RECORDS = 50;
 
 function valueAfter(line: string, label: string): string {
   const value = line.slice(label.length);
@@ -34,7 +39,17 @@ export function readRecords(source: Source, start: number): Found<ResultSet> | u
   const unlabelled = numbered && startsPlan(textAt(source, first), '') ? '' : undefined;
   const label = LABEL.exec(lineAt(source, first))?.[0] ?? unlabelled;
   if (label === undefined || !(numbered || opensUnnumbered(source, first, label))) return undefined;
+  return (numbered ? readOnlyRecord(source, first, label) : undefined) ?? readRows(source, start, label, numbered);
+}
 
+/** A whole plan in one value, which mysql counts as one row. */
+function readOnlyRecord(source: Source, first: number, label: string): Found<ResultSet> | undefined {
+  if (!label.endsWith(': ')) return undefined;
+  const { value: rows, end } = tallCellAt(source, first, labelledValue(source, first));
+  return rowCount(textAt(source, nextFilled(source, end))) === 1 ? withFooter(source, end, { rows }) : undefined;
+}
+
+function readRows(source: Source, start: number, label: string, numbered: boolean): Found<ResultSet> {
   const rows = new SourceBuilder();
   let stated: ResultSet['stated'];
   let valueGoesOn = false;
@@ -50,10 +65,23 @@ export function readRecords(source: Source, start: number): Found<ResultSet> | u
       const value: string = valueGoesOn ? valueAfter(line, label) : labelledValue(source, at);
       valueGoesOn = withoutBreakMark(value) !== value;
       rows.add(value, numberAt(source, at));
-    } else if (!isRuler(line.trim())) break;
+    } else if (WRAPPED_REST.test(line) && rows.lines.length > 0) {
+      rows.lines.push(rows.lines.pop() + valueAfter(line, label));
+    } else if (!isRuler(line.trim())) {
+      if (stated) refuseIfInterrupted(source, at, stated.count + 1);
+      break;
+    }
     end = at + 1;
   }
   return withFooter(source, end, { rows, stated });
+}
+
+/** To stop at a line between two records would make two plans of one. */
+function refuseIfInterrupted(source: Source, at: number, nextRecord: number): void {
+  const ahead = source.lines.slice(at, at + MOST_LINES_BETWEEN_RECORDS).map((line) => recordNumber(line.trim()));
+  if (ahead.find((number) => number !== undefined) !== nextRecord) return;
+  const message = 'this line belongs to no record, as when a terminal wraps lines; save the output to a file instead';
+  throw new HintcheckError('not-a-plan', message, { line: numberAt(source, at) });
 }
 
 function opensAnother(source: Source, at: number, label: string): boolean {

@@ -1,10 +1,10 @@
 // Whether a terminal broke the lines of a text, and at which column.
 import { isBoundary } from '../boundary.js';
 import { endsWithBar } from '../cells.js';
-import { ARROW, cellAt, FOOTER, startsPlan } from '../forms.js';
+import { ARROW, cellAt, FOOTER, POSTGRES_TREE, startsPlan } from '../forms.js';
 import { COLUMN } from '../landmarks.js';
 import { messageHead } from '../severity.js';
-import { indentOf, leavesBracketOpen, lineAt, matchesAny, type Source, textAt } from '../source.js';
+import { indentOf, leavesBracketOpen, lineAt, matchesAny, occurrences, type Source, textAt } from '../source.js';
 import { widthOf } from './width.js';
 
 export interface Screen {
@@ -16,17 +16,25 @@ export interface Screen {
   readonly rulerLines?: number;
   /** Every row is as wide as the ruler. */
   readonly boxed?: boolean;
+  /** psql broke the lines, and the last column holds its mark instead of text. */
+  readonly marked?: boolean;
 }
 
 const NARROWEST = 40;
 const WIDEST = 1000;
+/** How much of a line's end is compared with that of another. */
+const SHAPE_LENGTH = 5;
 
 const UNFINISHED_RULER = /^[+┌├└╔╠╚]?[-─═]+$/;
 const RULER_REST = /^(?:[-─═]+[+┐┤┘╗╣╝]?|[+┐┤┘╗╣╝])$/;
 const PLAN_LINE = /^[ "]*(?:->|\| |--+[a-zA-Z]|"?[A-Za-z][\w -]{0,40}"?[:=]|[A-Z].{0,200}\(cost=)/;
+/** What people write below or between plans. */
+const PROSE = /^(?!Scan )[A-Z][a-z]+(?:[?.!,]?$| [A-Za-z]+\b)|^(?:--|#+|=+) |[:：]$/;
+const DOT_MARK = /[.…]$/;
 const SHAPE_LINE = /^(?:--)+[a-zA-Z]/;
 const LABELLED = new RegExp(`^${COLUMN}`);
 const MYSQL_SECTION = /^(?:PLAN FRAGMENT|Hint log:|Used:|Un[Uu]sed:|SyntaxError:)/;
+const OWN_LINES = [ARROW, FOOTER, MYSQL_SECTION, LABELLED];
 const LINE_START = /^(?: {2,}[^ (]| *\|(?:[ |-]{2}|$)|-{2,}[a-zA-Z[]|" {2}|""$)/;
 
 export function screenOf(source: Source): Screen | undefined {
@@ -55,24 +63,66 @@ export function screenFromRuler(source: Source, at: number): Screen | undefined 
 
 /** Without a ruler: one of the plan's longest lines breaks off inside brackets, or several break off. */
 function screenFromLines(source: Source): Screen | undefined {
-  const planLines = source.lines.filter(isPlanLine);
-  const width = planLines.reduce((widest, line) => Math.max(widest, widthOf(line)), NARROWEST);
-  const longest = (at: number): boolean => isPlanLine(lineAt(source, at)) && widthOf(lineAt(source, at)) === width;
-  const rests = [...source.lines.keys()].filter((at) => longest(at - 1) && textAt(source, at) !== '');
-  const margin = [...planLines, ...rests.map((at) => lineAt(source, at))].reduce(
+  const { width, longest } = longestPlanLines(source);
+  const mayBreakOff = longest.filter((at) => mayRunOn(lineAt(source, at), lineAt(source, at + 1)));
+  if (mayBreakOff.length === 0) return undefined;
+  const margin = [...source.lines.filter(isPlanLine), ...mayBreakOff.map((at) => lineAt(source, at + 1))].reduce(
     (least, line) => Math.min(least, indentOf(line)),
     marginOfRoot(source),
   );
-  const opensPlan = (at: number): boolean => startsPlan(cellAt(source, at), '');
-  const broken = rests.filter((at) => !startsAfresh(lineAt(source, at).slice(margin)) && !opensPlan(at));
-  const unlabelled = new Set(broken.map((at) => textAt(source, at)).filter((rest) => !PLAN_LINE.test(rest)));
-  const evident = unlabelled.size > 1 || broken.some((at) => cannotEndThere(textAt(source, at - 1)));
-  return evident ? { width, margin } : undefined;
+  const broken = mayBreakOff.filter((at) => isRest(source, at + 1, margin));
+  const ends = broken.map((at) => lineAt(source, at));
+  if (endInMarks(ends, source, width)) return { width, margin, marked: true };
+  const unlabelled = new Set(broken.map((at) => textAt(source, at + 1)).filter((rest) => !PLAN_LINE.test(rest)));
+  const isEvident = (at: number): boolean => cannotEndThere(textAt(source, at)) || interruptsTree(source, at + 1);
+  return unlabelled.size > 1 || broken.some(isEvident) ? { width, margin } : undefined;
+}
+
+function longestPlanLines({ lines }: Source): { width: number; longest: number[] } {
+  let width = NARROWEST;
+  let longest: number[] = [];
+  lines.forEach((line, at) => {
+    const own = line.length > WIDEST ? 0 : widthOf(line);
+    if (own < width || !isPlanLine(line)) return;
+    if (own > width) longest = [];
+    width = own;
+    longest.push(at);
+  });
+  return { width, longest };
+}
+
+/** The margin is not known yet, but it is no deeper than either line. */
+function mayRunOn(line: string, next: string): boolean {
+  return next.trim() !== '' && !startsAfresh(next.slice(Math.min(indentOf(line), indentOf(next))));
+}
+
+function isRest(source: Source, at: number, margin: number): boolean {
+  const line = lineAt(source, at);
+  const isProse = PROSE.test(line.trim()) && !leavesBracketOpen(lineAt(source, at - 1));
+  return !LINE_START.test(line.slice(margin)) && !isProse && !startsPlan(cellAt(source, at), '');
+}
+
+/**
+ * Without a header, only a dot that ends lines of different shapes shows psql's `wrapped` format. Its old-ascii style
+ * has a blank for a mark, which chance gives more often: that takes a third shape, or a ruler that stayed whole.
+ */
+function endInMarks(ends: readonly string[], { lines }: Source, width: number): boolean {
+  const shapes = new Set(ends.map((line) => line.slice(-SHAPE_LENGTH).replace(/\d/g, '0')));
+  if (ends.every((line) => DOT_MARK.test(line))) return shapes.size > 1;
+  const isWholeRuler = (line: string): boolean =>
+    (line.length === width || line.length === width - 1) && UNFINISHED_RULER.test(line.trimStart());
+  return ends.every((line) => line.endsWith(' ')) && (shapes.size > 2 || lines.some(isWholeRuler));
+}
+
+function interruptsTree(source: Source, at: number): boolean {
+  const follows = ARROW.test(textAt(source, at - 1)) && !PLAN_LINE.test(textAt(source, at));
+  return follows && POSTGRES_TREE.continues(textAt(source, at + 1), '');
 }
 
 /** Every line of a record or of a Doris shape has its mark, so what follows without one is no line of its own. */
 function cannotEndThere(text: string): boolean {
-  return leavesBracketOpen(text) || LABELLED.test(text) || SHAPE_LINE.test(text);
+  const leavesFieldOpen = text.startsWith('"') && occurrences(text, '"') % 2 === 1;
+  return leavesFieldOpen || leavesBracketOpen(text) || LABELLED.test(text) || SHAPE_LINE.test(text);
 }
 
 function isPlanLine(line: string): boolean {
@@ -89,5 +139,5 @@ function marginOfRoot(source: Source): number {
 /** Whether a line, without the margin, looks like one of its own rather than the rest of the one above. */
 export function startsAfresh(line: string): boolean {
   const text = line.trim();
-  return LINE_START.test(line) || matchesAny([ARROW, FOOTER, MYSQL_SECTION, LABELLED], text) || isBoundary(text);
+  return LINE_START.test(line) || matchesAny(OWN_LINES, text) || isBoundary(text);
 }

@@ -16,12 +16,13 @@ const RUN_TOGETHER = /\d(?=(?:rows|width|loops)=)/g;
 /** Lines that a terminal broke at its right edge, and that were copied so. */
 export const terminalWrapping: PasteStage = {
   shows: (sample) => screenOf(sample) !== undefined,
-  undo: rejoin,
+  undo: (source) => rejoinLines(source, screenOf(source)),
 };
 
-function rejoin(source: Source): Source {
+/** A ruler that was broken itself overrules the screen given, from there on. */
+export function rejoinLines(source: Source, given: Screen | undefined): Source {
   const result = new SourceBuilder();
-  let screen = screenOf(source);
+  let screen = given;
   for (let first = 0; first < source.lines.length; ) {
     screen = screenFromRuler(source, first) ?? screen;
     if (!screen) return source;
@@ -32,9 +33,10 @@ function rejoin(source: Source): Source {
   return result;
 }
 
-function joined(pieces: readonly string[], { width, margin }: Screen): string {
-  const padded = (piece: string): string => piece + ' '.repeat(Math.max(0, width - widthOf(piece)));
-  const whole = pieces.map((piece, at) => (at < pieces.length - 1 ? padded(piece) : piece).slice(at && margin));
+function joined(pieces: readonly string[], { width, margin, marked }: Screen): string {
+  const upToBreak = (piece: string): string =>
+    marked ? piece.slice(0, -1) : piece + ' '.repeat(Math.max(0, width - widthOf(piece)));
+  const whole = pieces.map((piece, at) => (at < pieces.length - 1 ? upToBreak(piece) : piece).slice(at && margin));
   return whole.length > 1 ? whole.join('').replace(RUN_TOGETHER, '$& ') : whole.join('');
 }
 
@@ -65,7 +67,7 @@ function runsOn(line: string, next: string, onlyIndent: boolean, screen: Screen)
   const spare = screen.width - widthOf(line);
   // A line that was all indentation leaves nothing behind when its blanks are dropped.
   if (line.trim() === '' && ARROW.test(next.trimStart())) return true;
-  if (spare < 0 || spare > DROPPED_BLANKS || next === '') return false;
+  if (spare < 0 || spare > (screen.marked ? 0 : DROPPED_BLANKS) || next === '') return false;
   if (onlyIndent) return !isRuler(line.trim());
   return next.trim() === '' ? spare === 0 : !startsAfresh(next);
 }

@@ -1,0 +1,13 @@
+import { isBoundary } from '../boundary.js';
+import { type Found, nextFilled, type Source, sliceOf, textAt } from '../source.js';
+
+/** mysql prints the line breaks in a value as they are. `first` is the value's line at `start`, without its frame. */
+export function tallCellAt(source: Source, start: number, first: string): Found<Source> {
+  let end = start + 1;
+  for (let at = nextFilled(source, end); at < source.lines.length; at = nextFilled(source, end)) {
+    if (isBoundary(textAt(source, at))) break;
+    end = at + 1;
+  }
+  const { lines, numbers } = sliceOf(source, start, end);
+  return { value: { lines: lines.with(0, first), numbers }, end };
+}
