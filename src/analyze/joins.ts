@@ -1,5 +1,5 @@
 import type { Join, Part } from '../plan/skeleton.js';
-import type { JoinType, PlanNode } from '../plan/types.js';
+import type { PlanNode } from '../plan/types.js';
 import type { Survey } from './survey.js';
 
 export interface SizedJoin {
@@ -17,13 +17,6 @@ export function sizedJoins({ view, inputRowsOf }: Survey): SizedJoin[] {
     const [outerRows, innerRows] = join.inputs.map(inputRowsOf);
     return outerRows === undefined || innerRows === undefined ? [] : [{ join, outer, inner, outerRows, innerRows }];
   });
-}
-
-const KEEPS_UNMATCHED_INNER: ReadonlySet<JoinType> = new Set(['right', 'full', 'right-semi', 'right-anti']);
-
-/** Every node would return the inner rows that it finds no match for. */
-export function canBroadcastInner({ node }: Join): boolean {
-  return !KEEPS_UNMATCHED_INNER.has(node.type);
 }
 
 /** The exchange that moves a join's input so, or the join itself where only it tells of the movement. */

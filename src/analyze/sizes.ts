@@ -25,10 +25,10 @@ export function sizesOf({
   const guessed = new Set<Part>();
   const divided = new Set<Part>();
   for (const part of parts.toReversed()) {
-    const { scans, inputs } =
-      part.kind === 'leaf' ? { scans: part.scans, inputs: [] } : { scans: [], inputs: part.inputs };
-    if (scans.some((scan) => view.facts(scan).unknownStatistics) || inputs.some((input) => guessed.has(input)))
-      guessed.add(part);
+    const scans = part.kind === 'leaf' ? part.scans : [];
+    const inputs = part.kind === 'leaf' ? [] : part.inputs;
+    const lacksStatistics = scans.some((scan) => view.facts(scan).unknownStatistics);
+    if (lacksStatistics || inputs.some((input) => guessed.has(input))) guessed.add(part);
     // Workers share the rows of a parallel scan and of the joins that it drives. Each runs all else in full.
     const drivers = part.kind === 'join' ? inputs.slice(0, 1) : inputs;
     if (scans.some((scan) => scan.parallel) || drivers.some((input) => divided.has(input))) divided.add(part);

@@ -1,8 +1,9 @@
 import { groupBy, unique } from '../collections.js';
 import { type DecisionKind, NO_RUNTIME_FILTER, type StoredDecision } from '../plan/decisions.js';
 import { relationsIn, subjectOf, withoutOccurrences } from '../plan/keys.js';
+import { FORMS_WITHOUT_ROLLUPS } from '../plan/types.js';
 import type { PlanView } from '../plan/view.js';
-import { JOIN_WORDS, MIXED, USING } from '../plan/wording.js';
+import { JOIN_WORDS, scanMethodsIn } from '../plan/wording.js';
 import { count } from '../words.js';
 import { type Difference, differencesBetween, isDistribution } from './differences.js';
 import { describeReordering, shortOrder } from './join-order.js';
@@ -52,9 +53,15 @@ function fromTo({ subject, before, after }: Telling): string {
 
 /** Where a plan is cut short, only the scans that both plans show can be compared. */
 export function changesBetweenPlans(before: PlanView, after: PlanView): Change[] {
-  const changes = changesBetween(before.decisions(), after.decisions());
+  const changes = changesBetween(comparable(before, after), comparable(after, before));
   if (!before.plan.incomplete && !after.plan.incomplete) return changes;
   return changes.filter((change) => change.kind === 'scan' && change.before && change.after);
+}
+
+/** A rollup that only one of the two forms can show is no change. */
+function comparable(view: PlanView, other: PlanView): readonly StoredDecision[] {
+  if (!FORMS_WITHOUT_ROLLUPS.includes(other.plan.form)) return view.decisions();
+  return view.decisions().map((one) => (one.kind === 'scan' ? { ...one, value: scanMethodsIn(one.value) } : one));
 }
 
 /** The decisions that differ, most important first. It needs no `lines`, so either side may come from a baseline. */
@@ -74,12 +81,7 @@ export function changesBetween(before: readonly StoredDecision[], after: readonl
 function gistOf({ kind, before, after }: Difference): string {
   const namesRelations = kind === 'join-order' || kind === 'build-side';
   const gist = (decision: StoredDecision | undefined): string | undefined =>
-    namesRelations
-      ? decision?.kind
-      : decision?.value
-          .split(MIXED)
-          .map((value) => value.split(USING)[0])
-          .join();
+    decision && (namesRelations ? decision.kind : scanMethodsIn(decision.value));
   return `${kind}\n${gist(before)}\n${gist(after)}`;
 }
 

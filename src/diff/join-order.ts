@@ -72,7 +72,8 @@ function firstDifference(before: Order, after: Order): string | undefined {
   const fresh = joins.filter(({ shape }) => !known.has(shape));
   const sides = fresh[0]?.inputs.map((input) => subjectOf(relationsOf(input).sort().join(' ')));
   if (!sides) return undefined;
-  return `${sides.join(' now meets ')} first, and ${count(fresh.length)} of the ${count(joins.length)} joins are built differently`;
+  const share = `${count(fresh.length)} of the ${count(joins.length)} joins`;
+  return `${sides.join(' now meets ')} first, and ${share} are built differently`;
 }
 
 function unsharedInputs(order: Order, other: Order): Order[] {

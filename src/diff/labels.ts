@@ -1,7 +1,7 @@
 import type { Leaf } from '../plan/skeleton.js';
 import type { AggregateNode, JoinNode, Movement, PlanNode } from '../plan/types.js';
 import type { PlanView } from '../plan/view.js';
-import { DISTRIBUTION_WORDS, JOIN_WORDS, MIXED, mixture, scanWords, USING } from '../plan/wording.js';
+import { DISTRIBUTION_WORDS, JOIN_WORDS, MIXED, scanMethodsIn, scanWords } from '../plan/wording.js';
 import { capitalised, count, counted } from '../words.js';
 
 const EXCHANGE_LABELS: Readonly<Record<Movement, string>> = {
@@ -57,9 +57,9 @@ export function leafLabel(view: PlanView, leaf: Leaf): string {
     const operator = leaf.node.kind === 'cte-scan' ? 'CTE scan' : leaf.node.operator;
     return name === operator ? operator : `${operator} on ${name}`;
   }
-  const accesses = scanWords(leaf).split(MIXED);
-  const methods = mixture(accesses.map((access) => access.split(USING)[0] ?? access));
-  const indexes = accesses.length === 1 ? accesses.join().slice(methods.length) : '';
+  const words = scanWords(leaf);
+  const methods = scanMethodsIn(words);
+  const indexes = words.includes(MIXED) ? '' : words.slice(methods.length);
   const table = leaf.scans.length === 1 && first.table && first.table !== name ? `${first.table} ` : '';
   const notes = [...(leaf.scans.some((scan) => scan.parallel) ? ['parallel'] : []), ...partitionNote(view, leaf)];
   return annotated(`${capitalised(methods)} on ${table}${name}${indexes}`, notes);

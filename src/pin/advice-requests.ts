@@ -57,11 +57,8 @@ export function adviceRequests(view: BoundPlan): AdviceDemand[] {
 
   function wholeTablesOf(branch: Part): Names {
     if (branch.kind !== 'leaf') return branch.inputs.flatMap(wholeTablesOf);
-    return (
-      membersAt.get(branch)?.map(({ member }) => (member.parts.length > 1 ? targetOf(member) : undefined)) ?? [
-        undefined,
-      ]
-    );
+    const here = membersAt.get(branch);
+    return here ? here.map(({ member }) => (member.parts.length > 1 ? targetOf(member) : undefined)) : [undefined];
   }
 
   function orderOf(top: Join): AdviceDemand[] {

@@ -1,4 +1,4 @@
-import { targetOf } from '../binding/advice-members.js';
+import { type Member, targetOf } from '../binding/advice-members.js';
 import { rosterFor, scansOf } from '../binding/by-target.js';
 import { unique } from '../collections.js';
 import type { Dialect } from '../dialects/index.js';
@@ -68,13 +68,14 @@ function generatedAdvice({ plan: { notes } }: BoundPlan, dialect: Dialect): Advi
   return demands.length > 0 && demands.every(isAdvice) ? demands : undefined;
 }
 
+function lacksName(member: Member): boolean {
+  if (member.kind === 'other') return false;
+  if (!targetOf(member)) return true;
+  return member.kind === 'partitioned' && scansOf(member.parts).some((scan) => !partitionTarget(member, scan));
+}
+
 function unnamed(view: BoundPlan): Warning[] {
-  const open = rosterFor(view).members.filter(
-    (member) =>
-      member.kind !== 'other' &&
-      (!targetOf(member) ||
-        (member.kind === 'partitioned' && !scansOf(member.parts).every((scan) => partitionTarget(member, scan)))),
-  );
+  const open = rosterFor(view).members.filter(lacksName);
   const parts = open.flatMap((member) => member.parts);
   if (parts.length === 0) return [];
   const names = listed(unique(parts.flatMap((part) => leavesUnder(view.skeleton, part).map(({ name }) => name))));

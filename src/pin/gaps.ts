@@ -7,6 +7,7 @@ import type { Warning } from '../results.js';
 import { decidedBy } from '../verify/trials.js';
 import { listed } from '../words.js';
 import type { Pinned } from './select.js';
+import { ordersJoins } from './writing.js';
 
 const WHAT: Readonly<Partial<Record<DecisionKind, string>>> = {
   'build-side': 'the join order and sides of',
@@ -43,14 +44,14 @@ export function gapsOf(
   return Object.entries(WHAT).flatMap(([kind, what]): Warning[] => {
     const gaps = open.filter((decision) => decision.kind === kind);
     if (gaps.length === 0) return [];
-    const message = `no ${dialect.label} hint asks for ${what} ${listed(unique(gaps.map(({ key }) => subjectOf(key))))}${adviceOn(kind, view, dialect)}`;
+    const subjects = listed(unique(gaps.map(({ key }) => subjectOf(key))));
+    const message = `no ${dialect.label} hint asks for ${what} ${subjects}${adviceOn(kind, view, dialect)}`;
     return [{ code: 'cannot-express', message, input: 'plan', line: gaps[0]?.lines[0] }];
   });
 }
 
-function adviceOn(kind: string, view: BoundPlan, { language }: Dialect): string {
+function adviceOn(kind: string, view: BoundPlan, dialect: Dialect): string {
   if (kind !== 'build-side') return '';
   if (!view.statement) return '; with --sql, more of the relations can be named';
-  const ordersJoins = language.print({ kind: 'join-order', relations: [], steps: [], fixesSides: true }) !== undefined;
-  return ordersJoins ? '' : '; write FROM as JOINs in the order of the plan, and pin again';
+  return ordersJoins(dialect) ? '' : '; write FROM as JOINs in the order of the plan, and pin again';
 }

@@ -9,7 +9,7 @@ import type { Warning } from '../results.js';
 import { pinAdvice } from './advice.js';
 import { gapsOf } from './gaps.js';
 import { textOf } from './infer.js';
-import { commentOf, standingSettings, withHints } from './place.js';
+import { soleComment, standingSettings, withHints } from './place.js';
 import { hintsFor, type Pinned } from './select.js';
 import type { PinInput, PinResult } from './types.js';
 
@@ -28,24 +28,13 @@ export function pin(input: PinInput): PinResult {
   const all = hintsFor(view, dialect, from);
   const pinned = all.filter(({ against }) => against?.status !== 'holds');
   const settings = pinned.length > 0 ? settingsFor(all, pair) : [];
-  const inComment = [
-    ...pinned.map(({ hint }) => hint).filter(({ demand }) => demand.kind !== 'written-join'),
-    ...settings,
-  ];
-  const oneComment =
-    inComment.length > 0 && new Set(inComment.flatMap((hint) => ('block' in hint && hint.block) || [])).size < 2;
+  const hints = [...pinned.map(({ hint }) => hint), ...settings];
+  const comment = soleComment(hints, dialect);
   return {
     dialect: dialect.name,
     hints: [...pinned.map((one) => textOf(one, dialect)), ...settings.map(({ text }) => text)],
-    ...(oneComment && {
-      comment: commentOf(
-        inComment.map(({ text }) => text),
-        dialect,
-      ),
-    }),
-    ...(explained?.input === 'sql' && {
-      sql: withHints(explained, [...pinned.map(({ hint }) => hint), ...settings], dialect),
-    }),
+    ...(comment && { comment }),
+    ...(explained?.input === 'sql' && { sql: withHints(explained, hints, dialect) }),
     warnings: [
       ...warnings,
       ...namesUnsure(view, pinned, dialect),

@@ -2,7 +2,8 @@ import type { Dialect } from '../dialects/index.js';
 import type { BoundPlan } from '../load/bound-plan.js';
 import { sidesOf } from '../sql/structure.js';
 import { inferAdvice } from './advice.js';
-import { hintsFor, type Pinned, printDemand } from './select.js';
+import { hintsFor, type Pinned } from './select.js';
+import { printDemand } from './writing.js';
 
 /** Hints that would account for the differences. The method of a join that only one plan has is no difference. */
 export function inferHints(before: BoundPlan, after: BoundPlan, dialect: Dialect): string[] {

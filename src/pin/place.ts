@@ -23,11 +23,25 @@ const LONGEST_ONE_LINE_COMMENT = 100;
 
 type Placed = Pick<Hint, 'text' | 'block' | 'demand'>;
 
-export function commentOf(texts: readonly string[], { language }: Dialect): string {
+/** Objections that go away with the rewriting, as another hint's syntax error does. */
+const REMEDIED = ['after-syntax-error', 'second-comment', 'misplaced-hint', 'statement-rejected'];
+
+function commentOf(hints: readonly Placed[], { language }: Dialect): string {
+  const texts = hints.map(({ text }) => text);
   const inline = `${language.marker} ${texts.join(' ')} */`;
-  return inline.length <= LONGEST_ONE_LINE_COMMENT
-    ? inline
-    : `${language.marker}\n${texts.map((text) => `  ${text}\n`).join('')}*/`;
+  if (inline.length <= LONGEST_ONE_LINE_COMMENT) return inline;
+  return `${language.marker}\n${texts.map((text) => `  ${text}\n`).join('')}*/`;
+}
+
+/** The hints that are no brackets as one comment, unless they belong in several blocks. */
+export function soleComment(hints: readonly Placed[], dialect: Dialect): string | undefined {
+  const inComment = hints.filter(goesInComment);
+  const blocks = new Set(inComment.flatMap(({ block }) => block ?? []));
+  return inComment.length > 0 && blocks.size < 2 ? commentOf(inComment, dialect) : undefined;
+}
+
+function goesInComment({ demand }: Placed): boolean {
+  return demand?.kind !== 'written-join';
 }
 
 function stays({ demand, flaw }: Hint): boolean {
@@ -38,13 +52,10 @@ function stays({ demand, flaw }: Hint): boolean {
 export function standingSettings(explained: Explained, dialect: Dialect): Hint[] {
   const { sql, statement, session, hints } = explained;
   const objections = applyRules(dialect.rules, hints, { sql, statement, session, language: dialect.language });
-  // Another hint's syntax error goes away with that hint.
   const isInForce = (hint: Hint): boolean =>
     !objections.get(hint)?.some((one) => isFatal(one) && !REMEDIED.includes(one.cause.code));
   return hints.filter((hint) => stays(hint) && isInForce(hint));
 }
-
-const REMEDIED = ['after-syntax-error', 'second-comment', 'misplaced-hint', 'statement-rejected'];
 
 /** The SQL with its plan hints replaced by `pinned`. */
 export function withHints(explained: Explained, pinned: readonly Placed[], dialect: Dialect): string {
@@ -52,7 +63,7 @@ export function withHints(explained: Explained, pinned: readonly Placed[], diale
   const brackets = pinned.flatMap(({ demand, text }) =>
     demand?.kind === 'written-join' && demand.join ? [inserting(demand.join.keyword.end, ` ${text}`)] : [],
   );
-  const fresh = pinned.filter(({ demand }) => demand?.kind !== 'written-join');
+  const fresh = pinned.filter(goesInComment);
 
   // Most engines read one comment in a place, so what stays moves into the new one.
   const rewritten = [...groupBy(hints, ({ comment }) => comment)].filter(
@@ -69,10 +80,7 @@ export function withHints(explained: Explained, pinned: readonly Placed[], diale
   const homeOf = ({ block, demand }: Placed): Block | undefined =>
     dialect.commentPlace === 'after-keyword' && demand?.kind !== 'setting' ? (block ?? main) : main;
   const comments = Array.from(groupBy([...fresh, ...moved], homeOf), ([block, inside]): Edit => {
-    const comment = commentOf(
-      inside.map(({ text }) => text),
-      dialect,
-    );
+    const comment = commentOf(inside, dialect);
     const afterKeyword = dialect.commentPlace === 'after-keyword' && block;
     return afterKeyword ? inserting(block.keyword.end, ` ${comment}`) : inserting(statement.start, `${comment}\n`);
   });

@@ -6,6 +6,7 @@ import { gatherOf } from '../plan/decisions.js';
 import { type Join, type Leaf, leavesUnder, type Part } from '../plan/skeleton.js';
 import type { Block } from '../sql/types.js';
 import { type Run, runsOf } from './runs.js';
+import { ordersJoins } from './writing.js';
 
 /** One decision of a plan, or several, as a demand. */
 export interface Request {
@@ -78,10 +79,8 @@ function bracketRequests(view: BoundPlan, dialect: Dialect): Request[] {
       })),
     );
   }
-  const ordersJoins = language.print({ kind: 'join-order', relations: [], steps: [], fixesSides: true }) !== undefined;
-  return ordersJoins
-    ? []
-    : skeleton.joins.map((join) => ({ demand: bracketOn(join.inputs[1], wishFor(join, dialect), view) }));
+  if (ordersJoins(dialect)) return [];
+  return skeleton.joins.map((join) => ({ demand: bracketOn(join.inputs[1], wishFor(join, dialect), view) }));
 }
 
 export function bracketOn(right: Part, wish: MovementWish | undefined, view: BoundPlan): Demand {

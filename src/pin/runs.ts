@@ -58,16 +58,10 @@ function runsByPlanNames(view: BoundPlan): Run[] {
   };
   const covered = new Set<Join>();
   return partsOf(view.skeleton).flatMap((top) => {
-    const run =
-      top.kind === 'join' &&
-      !covered.has(top) &&
-      runFrom(
-        top,
-        (part) => (part === top ? undefined : nameOf(part)),
-        () => false,
-      );
-    for (const { join } of run ? run.steps : []) covered.add(join);
-    return run || [];
+    if (top.kind !== 'join' || covered.has(top)) return [];
+    const run = runFrom(top, (part) => (part === top ? undefined : nameOf(part)));
+    for (const { join } of run?.steps ?? []) covered.add(join);
+    return run ?? [];
   });
 }
 
@@ -79,10 +73,9 @@ function subqueryNames({ skeleton, statement, binder }: BoundPlan): Map<Part, st
     const name = scan && printedName(scan);
     if (name !== undefined) names.set(part, name);
   }
+  if (!binder.printsAliases) return names;
   const closed = statement?.relations.filter(({ query, name }) => name && query && isClosed(query)) ?? [];
-  for (const name of binder.printsAliases
-    ? unique([...closed.map((relation) => relation.name), IN_SUBQUERY_NAME])
-    : []) {
+  for (const name of unique([...closed.map((relation) => relation.name), IN_SUBQUERY_NAME])) {
     for (const [binding] of binder.names([name])) {
       const part = binding && !isUnbound(binding) ? binding.operands[0]?.[0] : undefined;
       if (part) names.set(part, name);
@@ -95,7 +88,7 @@ function subqueryNames({ skeleton, statement, binder }: BoundPlan): Map<Part, st
 function runFrom(
   top: Part,
   nameOf: (part: Part) => string | undefined,
-  isAside: (part: Part) => boolean,
+  isAside: (part: Part) => boolean = () => false,
 ): Run | undefined {
   const run = { relations: [] as string[], parts: [] as Part[], steps: [] as Run['steps'][number][] };
   function visit(part: Part): boolean {

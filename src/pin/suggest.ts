@@ -1,4 +1,4 @@
-import { lazy } from '../collections.js';
+import { lazy, unique } from '../collections.js';
 import type { Dialect } from '../dialects/index.js';
 import type { Demand } from '../hints/demands.js';
 import type { BoundPlan } from '../load/bound-plan.js';
@@ -6,7 +6,7 @@ import type { Join, Leaf } from '../plan/skeleton.js';
 import type { JoinMethod, ScanMethod } from '../plan/types.js';
 import { bracketOn, orderOf } from './requests.js';
 import { type Run, runsOf, withSidesSwapped } from './runs.js';
-import { printDemand } from './select.js';
+import { acceptedHints, printDemand, writeHint } from './writing.js';
 
 /** A change to a plan that a finding recommends. `movement` is about the join's inner side. */
 export type Wish =
@@ -17,38 +17,47 @@ export type Wish =
   | { readonly kind: 'rows'; readonly join: Join; readonly rows: number }
   | { readonly kind: 'scan'; readonly leaf: Leaf; readonly method: ScanMethod };
 
-/** Turns a wish into a hint in the engine's syntax; undefined where it has none, or the relations have no names. */
+type ScanWish = Extract<Wish, { kind: 'scan' }>;
+
+/** Turns a wish into a hint in the engine's syntax; undefined where it has none, or the names are not sure. */
 export function hintSuggester(dialect: Dialect, view: BoundPlan): (wish: Wish) => string | undefined {
   const runs = lazy(
     () => new Map(runsOf(view, dialect).flatMap((run) => run.steps.map(({ join }) => [join, run] as const))),
   );
   return (wish) => {
-    const demands = demandsFor(wish, wish.kind === 'scan' ? undefined : runs().get(wish.join), dialect, view);
-    return demands.map((demand) => printDemand(demand, dialect)).find((text) => text !== undefined);
+    const run = wish.kind === 'scan' ? undefined : runs().get(wish.join);
+    const demands = wish.kind === 'scan' ? [scanDemand(wish, view)] : joinDemands(wish, run, dialect, view);
+    const accepted = demands.find((demand) => {
+      const hint = writeHint(demand, run?.block, dialect);
+      return hint !== undefined && acceptedHints([hint], view, dialect).length > 0;
+    });
+    return accepted && printDemand(accepted, dialect);
   };
 }
 
+function scanDemand({ leaf, method }: ScanWish, view: BoundPlan): Demand {
+  return { kind: 'scan', relation: view.nameOf(leaf), method, negated: false, indexes: [], regexp: false };
+}
+
 /** The ways to ask for it, the best first. */
-function demandsFor(wish: Wish, run: Run | undefined, dialect: Dialect, view: BoundPlan): Demand[] {
-  if (wish.kind === 'scan') {
-    return [
-      {
-        kind: 'scan',
-        relation: view.nameOf(wish.leaf),
-        method: wish.method,
-        negated: false,
-        indexes: [],
-        regexp: false,
-      },
-    ];
-  }
+function joinDemands(wish: Exclude<Wish, ScanWish>, run: Run | undefined, dialect: Dialect, view: BoundPlan): Demand[] {
   const step = run?.steps.find(({ join }) => join === wish.join);
-  if (!run || !step) return [];
+  if (!run || !step || unique(run.relations).length < run.relations.length) return [];
   const relations = run.relations.slice(step.from, step.to);
   const [outer, inner] = wish.join.inputs;
   switch (wish.kind) {
-    case 'swap-sides':
-      return [orderOf(withSidesSwapped(run, wish.join), dialect, () => undefined), bracketOn(outer, undefined, view)];
+    case 'swap-sides': {
+      const inOrder = orderOf(withSidesSwapped(run, wish.join), dialect, () => undefined);
+      // Any bracket fixes the sides, and a shuffle is possible whichever way round they are.
+      return [
+        inOrder,
+        bracketOn(
+          outer,
+          dialect.wishes.find(({ word }) => word === 'shuffle'),
+          view,
+        ),
+      ];
+    }
     case 'join-method':
       return [{ kind: 'join-method', method: wish.method, negated: false, relations }];
     case 'runtime-filter':

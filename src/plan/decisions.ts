@@ -3,7 +3,7 @@ import { counted } from '../words.js';
 import { type KeyOf, keysOf } from './keys.js';
 import { linesOf, partsOf } from './parts.js';
 import type { Join, Leaf, Part } from './skeleton.js';
-import type { Distribution, Optimizer, PlanNode } from './types.js';
+import type { Distribution, ExchangeNode, Optimizer, PlanNode } from './types.js';
 import type { PlanView } from './view.js';
 import { nodesOf } from './walk.js';
 import { DISTRIBUTION_WORDS, EITHER, JOIN_WORDS, MOVEMENT_WORDS, mixture, scanWords } from './wording.js';
@@ -64,14 +64,17 @@ const DECIDERS: Readonly<Record<Exclude<DecisionKind, 'optimizer'>, Decide>> = {
 export function decisionsOf(view: PlanView): Decision[] {
   const keyOf = keysOf(view);
   const parts = partsOf(view.skeleton);
-  return DECISION_KINDS.flatMap((kind) => {
-    if (kind === 'optimizer') return optimizer(view);
-    const decisions = parts.flatMap((part) => {
+  const decisions = optimizer(view);
+  for (const kind of DECISION_KINDS) {
+    if (kind === 'optimizer') continue;
+    const ofKind: Decision[] = [];
+    for (const part of parts) {
       const choice = DECIDERS[kind](part, view, keyOf);
-      return choice ? [{ kind, key: keyOf(part), ...choice }] : [];
-    });
-    return Array.from(groupBy(decisions, ({ key }) => key).values(), merged);
-  });
+      if (choice) ofKind.push({ kind, key: keyOf(part), value: choice.value, lines: choice.lines });
+    }
+    for (const alike of groupBy(ofKind, ({ key }) => key).values()) decisions.push(merged(alike));
+  }
+  return decisions;
 }
 
 /** The branches of a partition-wise join share their keys. */
@@ -104,36 +107,25 @@ function joinOrder(top: Join, _view: PlanView, keyOf: KeyOf): Choice | undefined
 
 /** Some engines decide movement for a join, and the others for each input. */
 function movement(part: Part): Choice | undefined {
-  if (part.kind === 'join' && part.node.distributions) {
-    const { distributions, line } = part.node;
-    if (WHAT_EXCHANGES_TELL_APART.every((distribution) => distributions.includes(distribution))) return undefined;
-    return {
-      value: distributions
-        .map((possible) => DISTRIBUTION_WORDS[possible])
-        .sort()
-        .join(EITHER),
-      lines: [line],
-    };
-  }
+  if (part.kind === 'join' && part.node.distributions) return distribution(part.node.distributions, part.node.line);
   const reader = part.parent?.node;
   if (reader?.kind === 'join' && reader.distributions) return undefined;
-  const moves = part.above.flatMap((node) => {
-    // Every result is collected in the end, which is no choice.
-    const word =
-      node.kind === 'exchange' &&
-      (reader || node.movement === 'shuffle' || node.movement === 'broadcast') &&
-      MOVEMENT_WORDS[node.movement];
-    return word ? [{ word, line: node.line }] : [];
-  });
+  const moves = part.above.filter((node): node is ExchangeNode => isChosenMove(node, reader !== undefined));
   if (moves.length === 0) return undefined;
-  const lines = [...moves, ...(reader ? [reader] : [])].map(({ line }) => line);
-  return {
-    value: moves
-      .map(({ word }) => word)
-      .reverse()
-      .join(', then '),
-    lines,
-  };
+  const words = moves.map((move) => MOVEMENT_WORDS[move.movement]).reverse();
+  return { value: words.join(', then '), lines: (reader ? [...moves, reader] : moves).map(({ line }) => line) };
+}
+
+function distribution(possible: readonly Distribution[], line: number): Choice | undefined {
+  if (WHAT_EXCHANGES_TELL_APART.every((one) => possible.includes(one))) return undefined;
+  const words = possible.map((one) => DISTRIBUTION_WORDS[one]).sort();
+  return { value: words.join(EITHER), lines: [line] };
+}
+
+/** Every result is collected in the end, which is no choice. */
+function isChosenMove(node: PlanNode, hasReader: boolean): boolean {
+  if (node.kind !== 'exchange') return false;
+  return hasReader ? node.movement in MOVEMENT_WORDS : node.movement === 'shuffle' || node.movement === 'broadcast';
 }
 
 function runtimeFilter({ node }: Join, view: PlanView): Choice | undefined {

@@ -1,4 +1,4 @@
-import { unique } from '../collections.js';
+import { concat, unique } from '../collections.js';
 import { numberedLeaves } from './occurrences.js';
 import type { Leaf, Part } from './skeleton.js';
 import type { PlanView } from './view.js';
@@ -15,7 +15,16 @@ const NEEDS_QUOTES = /[\s"(){}#+…]|^$/;
 const LABEL = /"(?:[^"]|"")*"(?:#\d+)?|\S+/g;
 const OCCURRENCE = /#\d+(?=[ )}\n]|$)/g;
 
+/** Decisions, shifts, trees and findings all ask, and the keys of a deep join are long. */
+const KNOWN_KEYS = new WeakMap<PlanView, KeyOf>();
+
 export function keysOf(view: PlanView): KeyOf {
+  const keyOf = KNOWN_KEYS.get(view) ?? listRelations(view);
+  KNOWN_KEYS.set(view, keyOf);
+  return keyOf;
+}
+
+function listRelations(view: PlanView): KeyOf {
   const labels = new Map<Leaf, string>();
   for (const { leaf, name, occurrence } of numberedLeaves(view)) {
     labels.set(leaf, occurrence === 1 ? quoted(name) : `${quoted(name)}#${occurrence}`);
@@ -24,15 +33,33 @@ export function keysOf(view: PlanView): KeyOf {
 
   function collect(part: Part): string[] {
     if (part.kind === 'leaf') return [labels.get(part) ?? ''];
-    const all = unique(part.inputs.flatMap(collect)).sort();
-    const isWide = part.kind === 'fork' && all.length > MOST_RELATIONS_OF_A_FORK;
-    const own = isWide ? [...all.slice(0, MOST_RELATIONS_OF_A_FORK), AND_MORE] : all;
+    const own =
+      part.kind === 'join'
+        ? merged(collect(part.inputs[0]), collect(part.inputs[1]))
+        : firstOf(concat(part.inputs.map(collect)));
     keys.set(part, own.join(' '));
     return own;
   }
 
   for (const tree of view.skeleton.trees) collect(tree.root);
   return (part) => keys.get(part) ?? '';
+}
+
+/** The union of two sorted lists. */
+function merged(one: readonly string[], other: readonly string[]): string[] {
+  const all: string[] = [];
+  let next = 0;
+  for (const label of one) {
+    while (next < other.length && (other[next] as string) < label) all.push(other[next++] as string);
+    if (other[next] === label) next++;
+    all.push(label);
+  }
+  return next < other.length ? all.concat(other.slice(next)) : all;
+}
+
+function firstOf(labels: readonly string[]): string[] {
+  const all = unique(labels).sort();
+  return all.length > MOST_RELATIONS_OF_A_FORK ? [...all.slice(0, MOST_RELATIONS_OF_A_FORK), AND_MORE] : all;
 }
 
 function quoted(name: string): string {

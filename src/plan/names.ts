@@ -1,11 +1,13 @@
-import type { PlanNode } from './types.js';
+import { groupBy, lazy } from '../collections.js';
+import type { PlanNode, ScanNode } from './types.js';
+import { inputsOf } from './walk.js';
 
 /** The relations that the SQL declares, by name. */
 export type Declared = ReadonlyMap<string, readonly { readonly table?: string }[]>;
 
 export type NameLeaf = (node: PlanNode, underAppend: boolean) => string;
 
-const NUMBERED_CTE = /^(?:cte#)?(?<number>\d+)$/;
+export const NUMBERED_CTE: RegExp = /^(?:cte#)?(?<number>\d+)$/;
 const EXPLAIN_SUFFIX = /_\d+$/;
 
 /** The name that the plan prints for a relation, if the node is one. */
@@ -29,12 +31,37 @@ export function printedName(node: PlanNode): string | undefined {
  */
 export function leafNamer(nodes: readonly PlanNode[], declared: Declared | undefined): NameLeaf {
   const printed = new Set(nodes.map(printedName));
+  const joinedPartitions = lazy(() => new Set<PlanNode>(nodes.flatMap(partitionsJoinedUnder)));
   return (node, underAppend) => {
     const name =
       printedName(node) ?? (node.kind === 'cte-scan' ? node.cte.replace(NUMBERED_CTE, 'CTE $<number>') : node.operator);
     if (!('alias' in node) || node.alias === undefined || declared?.has(name)) return name;
-    const stem = name.replace(EXPLAIN_SUFFIX, '');
+    const stem = stemOf(name);
+    if (stem === name || stem === '') return name;
     const isOwnTable = 'table' in node && node.table === stem;
-    return stem && (underAppend || isOwnTable || printed.has(stem) || declared?.has(stem)) ? stem : name;
+    const isAdded = underAppend || isOwnTable || printed.has(stem) || declared?.has(stem);
+    return isAdded || joinedPartitions().has(node) ? stem : name;
   };
+}
+
+function stemOf(alias: string): string {
+  return alias.replace(EXPLAIN_SUFFIX, '');
+}
+
+/** The branches of a partition-wise join each scan one table of their own under the same stem. */
+function partitionsJoinedUnder(append: PlanNode): ScanNode[] {
+  if (append.kind !== 'set-operation') return [];
+  const scans = inputsOf(append).flatMap((branch) => scansIn(branch).map((scan) => ({ scan, branch })));
+  return [...groupBy(scans, ({ scan }) => stemOf(scan.alias ?? '')).values()].flatMap((alike) => {
+    const branches = new Set(alike.map(({ branch }) => branch));
+    const tables = new Set(alike.map(({ scan }) => scan.table));
+    return branches.size > 1 && tables.size === alike.length ? alike.map(({ scan }) => scan) : [];
+  });
+}
+
+/** Down to the next set operation. */
+function scansIn(branch: PlanNode): ScanNode[] {
+  const nodes = [branch];
+  for (const node of nodes) if (node.kind !== 'set-operation') for (const input of inputsOf(node)) nodes.push(input);
+  return nodes.filter((node) => node.kind === 'scan');
 }

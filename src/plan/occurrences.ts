@@ -1,5 +1,5 @@
 import { groupBy } from '../collections.js';
-import { printedName } from './names.js';
+import { NUMBERED_CTE, printedName } from './names.js';
 import { type Leaf, leavesUnder, type Part } from './skeleton.js';
 import type { PlanNode } from './types.js';
 import type { PlanView } from './view.js';
@@ -25,11 +25,12 @@ interface Member {
 
 const BLOCK_ENDS: ReadonlySet<PlanNode['kind']> = new Set(['aggregate', 'limit', 'window']);
 const REPEAT_SUFFIX = /_(?<repeat>\d+)$/;
-const CTE_NUMBER = /^(?:cte#)?(?<number>\d+)$/;
 
 /** Numbers the leaves that share a name, in an order that does not depend on the join order or on the sides. */
 export function numberedLeaves(view: PlanView): NumberedLeaf[] {
   const nameOf = stableNamer(view);
+  const firsts = view.skeleton.leaves.map((leaf) => ({ leaf, name: nameOf(leaf), occurrence: 1 }));
+  if (new Set(firsts.map(({ name }) => name)).size === firsts.length) return firsts;
   const groups = groupBy(inStableOrder(view, nameOf), ({ leaf }) => nameOf(leaf));
   return [...groups].flatMap(([name, group]) => numbered(name, group));
 }
@@ -37,7 +38,7 @@ export function numberedLeaves(view: PlanView): NumberedLeaf[] {
 /** Some plans give a CTE only a number, which is an operator's id. Those are numbered anew, by what they read. */
 function stableNamer(view: PlanView): (leaf: Leaf) => string {
   const ctes = view.skeleton.trees.flatMap(({ top, root }) => {
-    const number = top.kind === 'cte' && CTE_NUMBER.exec(top.cte)?.groups?.number;
+    const number = top.kind === 'cte' && NUMBERED_CTE.exec(top.cte)?.groups?.number;
     if (!number) return [];
     const tables = leavesUnder(view.skeleton, root).map((leaf) => leaf.scans[0]?.table ?? '');
     return [{ id: top.cte, number: Number(number), reads: tables.sort().join(' ') }];

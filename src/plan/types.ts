@@ -13,6 +13,9 @@ export type PlanForm =
   | 'starrocks-logical'
   | 'starrocks-analyze';
 
+/** These name a scan's table even where it reads one of the table's rollups. */
+export const FORMS_WITHOUT_ROLLUPS: readonly PlanForm[] = ['doris-shape', 'starrocks-logical'];
+
 export interface Plan {
   readonly dialect: DialectName;
   readonly form: PlanForm;

@@ -58,6 +58,11 @@ export function scanWords(leaf: Leaf): string {
   return mixture(leaf.scans.map((scan) => accessWords(scan, leaf.scans.length > 1 || isLonePartition(scan, leaf))));
 }
 
+/** Those words without the indexes and rollups. */
+export function scanMethodsIn(words: string): string {
+  return mixture(words.split(MIXED).map((access) => access.split(USING)[0] ?? access));
+}
+
 /** Pruning can leave one partition, which then prints like a table with its parent's name for an alias. */
 function isLonePartition({ table, alias }: ScanNode, leaf: Leaf): boolean {
   if (table === undefined || alias === undefined || table === leaf.name) return false;

@@ -241,3 +241,21 @@ test('findings are ranked, and a fault that many branches share is told a few ti
   expect(findings.map(({ severity }) => severity)).toEqual(['high', ...Array(9).fill('medium')]);
   expect(findings.at(-1)?.message).toContain('21 more like it');
 });
+
+test('an operator that is disabled twice is one finding', () => {
+  const plan =
+    'Merge Join\n  ->  Seq Scan on trips\n        Disabled: true\n  ->  Seq Scan on vans\n        Disabled: true';
+  expect(analyze({ plan }).findings).toMatchObject([
+    { lines: [2, 4], message: 'Seq Scan on trips and vans is disabled, and the optimizer found no other way.' },
+  ]);
+});
+
+test.each([
+  ['cloudberry', vans, 'Leading((trips vans))'],
+  ['starrocks', vans, 'JOIN [SHUFFLE] vans'],
+  ['cloudberry', trips, undefined],
+  ['starrocks', trips, undefined],
+] as const)('%s suggests swapping the sides only by names that tell them apart (%#)', (dialect, probe, hint) => {
+  const plan = explain(dialect, join(probe(9000), trips(600_000), shuffle));
+  expect(analyze({ dialect, plan }).findings.find(({ code }) => code === 'large-build-side')?.hint).toBe(hint);
+});

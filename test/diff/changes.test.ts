@@ -194,3 +194,22 @@ test('a reordering of many relations is told by its lowest new join', () => {
   const { changes } = diff({ before: planOf('abcdefgh'), after: planOf('abhdefgc') });
   expect(changes[0].message).toBe('join order: (a b) now meets h first, and 6 of the 7 joins are built differently');
 });
+
+test('a partition-wise join folds without the SQL', () => {
+  const plan = (method: string) =>
+    [1, 2].reduce(
+      (text, n) =>
+        `${text}\n  ->  ${method}\n        ->  Seq Scan on trips_p${n} t_${n}\n        ->  Seq Scan on vans_p${n} v_${n}`,
+      'Append',
+    );
+  expect(told(plan('Merge Join'), plan('Nested Loop'))).toEqual(['(t v): merge join → nested loop']);
+});
+
+test('a rollup is no change against a form that cannot show it', () => {
+  const shape = 'PhysicalResultSink\n--PhysicalOlapScan[trips]';
+  const fragment = (index: string) =>
+    `PLAN FRAGMENT 0\n  VRESULT SINK\n\n  0:VOlapScanNode\n     TABLE: fleet.trips(${index}), PREAGGREGATION: ON`;
+  expect(diff({ before: shape, after: fragment('by_day') }).changes).toEqual([]);
+  expect(diff({ before: fragment('by_day'), after: shape }).changes).toEqual([]);
+  expect(diff({ before: fragment('trips'), after: fragment('by_day') }).changes).toMatchObject([{ kind: 'scan' }]);
+});

@@ -1,5 +1,6 @@
-import { groupBy } from '../../collections.js';
+import { groupBy, unique } from '../../collections.js';
 import type { PlanNode } from '../../plan/types.js';
+import { listed } from '../../words.js';
 import type { FindingRule, Observation } from '../rule.js';
 
 /** A working hint marks the exchange that it forces, and an Append takes over the marks of its branches. */
@@ -19,18 +20,22 @@ export const disabledOperator: FindingRule = {
       log.entries.some(({ text }) => LOGGED_ORDER.test(text));
     const isAtFault = (node: PlanNode): boolean =>
       view.facts(node).disabled === true && !(node.kind === 'join' ? isOrdered : MARKED_IN_PASSING.has(node.kind));
-    return parts.flatMap((part) =>
-      [...groupBy(operatorsOf(part).filter(isAtFault), ({ operator }) => operator)].map(
-        ([operator, [first, ...others]]): Observation => {
-          const isDoubtful = first.kind === 'join' && !explained && view.skeleton.joins.length > 1;
-          return {
-            severity: isDoubtful ? 'low' : 'medium',
-            lines: [first.line, ...others.map(({ line }) => line)],
-            message: `${operator} on ${nameOf(part)} is disabled, and the optimizer found no other way.`,
-            advice: isDoubtful ? `${ADVICE} ${UNLESS_ORDERED}` : ADVICE,
-          };
-        },
-      ),
+    const faults = parts.flatMap((part) =>
+      operatorsOf(part)
+        .filter(isAtFault)
+        .map((node) => ({ node, part })),
     );
+    // One setting disables an operator throughout the plan, so each operator is one finding.
+    return Array.from(groupBy(faults, ({ node }) => node.operator).values(), (alike): Observation => {
+      const [{ node: first }, ...others] = alike;
+      const subjects = listed(unique(alike.map(({ part }) => nameOf(part))));
+      const isDoubtful = first.kind === 'join' && !explained && view.skeleton.joins.length > 1;
+      return {
+        severity: isDoubtful ? 'low' : 'medium',
+        lines: [first.line, ...others.map(({ node }) => node.line)],
+        message: `${first.operator} on ${subjects} is disabled, and the optimizer found no other way.`,
+        advice: isDoubtful ? `${ADVICE} ${UNLESS_ORDERED}` : ADVICE,
+      };
+    });
   },
 };

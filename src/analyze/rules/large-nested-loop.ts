@@ -22,7 +22,8 @@ export const largeNestedLoop: FindingRule = {
       const { filters } = survey.view.conditions(node);
       const canHash = filters.some((filter) => COLUMN_EQUALITY.test(filter) && !/ or /i.test(filter));
       const operator = filters.length === 0 ? 'cross join' : 'nested loop';
-      const sides = `${count(outerRows)} rows of ${survey.nameOf(outer)} with ${count(innerRows)} of ${survey.nameOf(inner)}`;
+      const [one, other] = [outer, inner].map(survey.nameOf);
+      const sides = `${count(outerRows)} rows of ${one} with ${count(innerRows)} of ${other}`;
       return {
         severity: severityOf(pairs, thresholds.pairs),
         lines: [node.line],

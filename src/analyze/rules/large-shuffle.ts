@@ -1,5 +1,6 @@
+import { canBroadcast } from '../../plan/joins.js';
 import { count } from '../../words.js';
-import { canBroadcastInner, moverOf, sizedJoins } from '../joins.js';
+import { moverOf, sizedJoins } from '../joins.js';
 import { type FindingRule, severityOf } from '../rule.js';
 
 const thresholds = { shuffledRows: 1_000_000, smallRows: 100_000, timesTheSmall: 1000 };
@@ -10,7 +11,7 @@ export const largeShuffle: FindingRule = {
   check: (survey) =>
     sizedJoins(survey).flatMap(({ join, outer, inner, outerRows, innerRows }) => {
       const mover = moverOf(join, outer, 'shuffle');
-      if (!mover || !canBroadcastInner(join) || moverOf(join, inner, 'broadcast')) return [];
+      if (!mover || !canBroadcast(join.node.type) || moverOf(join, inner, 'broadcast')) return [];
       if (outerRows < thresholds.shuffledRows || innerRows > thresholds.smallRows) return [];
       if (outerRows < innerRows * thresholds.timesTheSmall) return [];
       const [large, small] = [survey.nameOf(outer), survey.nameOf(inner)];

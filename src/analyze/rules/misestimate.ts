@@ -54,7 +54,8 @@ function observed(
 ): Observation {
   const { repeated } = contextOf(part.node);
   const subject = `${part.kind === 'join' ? 'The join' : 'The scan of'} ${nameOf(part)}`;
-  const comparison = `the estimate of ${count(estimated)} is ${times(factor)} too ${actual > estimated ? 'low' : 'high'}`;
+  const direction = actual > estimated ? 'low' : 'high';
+  const comparison = `the estimate of ${count(estimated)} is ${times(factor)} too ${direction}`;
   return {
     // An estimate misleads only the joins above it.
     severity: part.parent ? severityOf(volume, thresholds.rows) : 'low',

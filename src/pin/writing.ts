@@ -1,0 +1,54 @@
+import type { Dialect } from '../dialects/index.js';
+import type { Demand } from '../hints/demands.js';
+import { readLooseHints } from '../hints/find.js';
+import type { Hint, Objection } from '../hints/hint.js';
+import { applyRules } from '../hints/rules/rule.js';
+import { NEW_SESSION } from '../hints/session.js';
+import type { BoundPlan } from '../load/bound-plan.js';
+import type { Block } from '../sql/types.js';
+
+export type WrittenHint = Hint & { readonly demand: Demand };
+
+/** A name with one of these would end the comment, or open another, and the rest of it would run as SQL. */
+const COMMENT_MARKS = /\/\*|\*\/|--/;
+
+/** A demand's text in the dialect. Without its statement, a bracket comes with the join's right side. */
+export function printDemand(demand: Demand, { language }: Dialect): string | undefined {
+  const text = language.print(demand);
+  if (text === undefined) return undefined;
+  const right = demand.kind === 'written-join' ? demand.right?.map(language.quote) : undefined;
+  const whole = right ? `JOIN ${text} ${right.length > 1 ? `(${right.join(', ')})` : right[0]}` : text;
+  return COMMENT_MARKS.test(whole) ? undefined : whole;
+}
+
+/** Prints a demand and reads the text back, which shows what the engine will make of it. */
+export function writeHint(wanted: Demand, block: Block | undefined, dialect: Dialect): WrittenHint | undefined {
+  const text = printDemand(wanted, dialect);
+  const [hint] = text === undefined ? [] : readLooseHints(text, dialect.language);
+  if (!hint?.demand) return undefined;
+  const { demand } = hint;
+  const isBracket = demand.kind === 'written-join' && wanted.kind === 'written-join';
+  return { ...hint, block, demand: isBracket ? { ...demand, join: wanted.join } : demand };
+}
+
+/** The hints that no rule objects to. Of two that clash, dropping the one that is an error saves the other. */
+export function acceptedHints(hints: readonly WrittenHint[], view: BoundPlan, dialect: Dialect): WrittenHint[] {
+  const context = {
+    sql: '',
+    statement: view.statement,
+    session: NEW_SESSION,
+    language: dialect.language,
+    planRelations: view.binder.planRelations(),
+  };
+  function without(candidates: readonly WrittenHint[], counts: (objection: Objection) => boolean): WrittenHint[] {
+    const objections = applyRules(dialect.rules, candidates, context);
+    return candidates.filter((hint) => !objections.get(hint)?.some((one) => one.force !== 'risk' && counts(one)));
+  }
+  const valid = without(hints, ({ verdict }) => verdict === 'invalid');
+  return without(valid, () => true);
+}
+
+/** Whether the engine has a hint for the join order, or only follows the order of FROM. */
+export function ordersJoins({ language }: Dialect): boolean {
+  return language.print({ kind: 'join-order', relations: [], steps: [], fixesSides: true }) !== undefined;
+}
