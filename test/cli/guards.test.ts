@@ -52,6 +52,14 @@ test('refuses a file or a stream over the size limit', () => {
   });
 });
 
+test('--redact takes a line of millions of literals in little memory', () => {
+  const plan = `Seq Scan on t  (cost=0.00..1.00 rows=1 width=4)\n  Filter: (id IN (${'1,"a",'.repeat(1e6)}1))\n`;
+  const run = sandbox({ 'in.txt': plan }).bash(
+    'NODE_OPTIONS=--max-old-space-size=96 hintcheck analyze in.txt --redact',
+  );
+  expect(run).toMatchObject({ status: 0, stderr: '' });
+});
+
 test('says where a plan is cut short, and exits 2 with the partial answer', () => {
   const cut = sample('after.txt').split('\n').slice(0, 3).join('\n');
   const { status, stdout, stderr } = sandbox({ 'cut.txt': cut }).run(

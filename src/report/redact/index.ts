@@ -3,6 +3,8 @@ import { mapStrings } from '../text.js';
 import type { Source, Sources } from '../types.js';
 import { literalsIn, quotedNames } from './literals.js';
 
+const MASK = '?'.charCodeAt(0);
+
 /** Fields of a result that hold SQL or hints. */
 const CODE_FIELDS: ReadonlySet<string | undefined> = new Set([
   'text',
@@ -22,27 +24,26 @@ const LITERAL_FREE_PARTS: ReadonlySet<string> = new Set(['evidence', 'changes', 
 
 /** Masks the literals in SQL, a plan or a log. Every character keeps its line and column. */
 export function redact(text: string): string {
-  return masked(text, literalsIn(text, new Set(quotedNames(text))));
+  return masked(text, quotedNames([text]));
 }
 
 /** A result and the texts that it came from, with the literals of both masked. */
 export function redactAll<T>(result: T, sources: Sources): { result: T; sources: Sources } {
   const texts = [...new Set(Object.values(sources))];
-  const names = new Set(texts.flatMap(({ text }) => quotedNames(text)));
+  const names = quotedNames(texts.map(({ text }) => text));
   const values = new Set<string>();
-  const redacted = new Map<Source, Source>();
-  for (const source of texts) {
-    const spans = literalsIn(source.text, names);
-    for (const { start, end } of spans) values.add(source.text.slice(start, end));
-    redacted.set(source, { name: source.name, text: masked(source.text, spans) });
-  }
+  const redactSource = ({ name, text }: Source): Source => {
+    const remember = ({ start, end }: Span): boolean => {
+      values.add(text.slice(start, end));
+      return true;
+    };
+    return { name, text: masked(text, names, remember) };
+  };
+  const redacted = new Map(texts.map((source) => [source, redactSource(source)]));
   const change = (text: string, keys: readonly string[]): string => {
-    if (CODE_FIELDS.has(keys.at(-1))) return masked(text, literalsIn(text, names));
+    if (CODE_FIELDS.has(keys.at(-1))) return masked(text, names);
     if (keys.some((key) => LITERAL_FREE_PARTS.has(key))) return text;
-    return masked(
-      text,
-      literalsIn(text, names).filter((span) => isValue(text, span, values)),
-    );
+    return masked(text, names, (span) => isValue(text, span, values));
   };
   return {
     result: mapStrings(result, change),
@@ -57,11 +58,13 @@ function isValue(sentence: string, { start, end }: Span, values: ReadonlySet<str
   return !nameOrCount || values.has(text) || values.has(text.replace(/\.$/, ''));
 }
 
-function masked(text: string, spans: readonly Span[]): string {
-  let shown = '';
-  for (const { start, end } of spans) {
-    shown += text.slice(shown.length, start);
-    shown += text.slice(shown.length, end).replace(/[^\r\n]/g, '?');
+function masked(text: string, names: ReadonlySet<string>, isMasked: (span: Span) => boolean = () => true): string {
+  const units = Buffer.from(text, 'utf16le');
+  for (const span of literalsIn(text, names)) {
+    if (!isMasked(span)) continue;
+    for (let at = span.start; at < span.end; at++) {
+      if (text[at] !== '\r' && text[at] !== '\n') units.writeUInt16LE(MASK, 2 * at);
+    }
   }
-  return shown + text.slice(shown.length);
+  return units.toString('utf16le');
 }

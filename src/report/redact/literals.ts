@@ -25,37 +25,41 @@ const AFTER_NAME = /^(?:\.["A-Za-z_]| +\((?:cost|actual))/;
 const NAMING_LINE = /^[ |]*(?:-> +)?(?:[A-Z][\w-]* ){0,4}(?:(?:Cond|Filter|Key|Output) ?:|Scan (?:on|using)) .*/gm;
 const NAME_CONTEXT = 20;
 
-/** The double-quoted texts that `text` shows to be names. To Doris and StarRocks any other is a string. */
-export function quotedNames(text: string): string[] {
-  const view = unframed(text);
-  const placed = [...view.matchAll(QUOTED)].filter(({ index, 0: token }) => {
-    const following = view.slice(index + token.length, index + token.length + NAME_CONTEXT);
-    if (/^\s*[=<>!)]/.test(following) && view[index - 1] !== '.') return false;
-    return BEFORE_NAME.test(view.slice(Math.max(0, index - NAME_CONTEXT), index)) || AFTER_NAME.test(following);
-  });
-  const listed = [...view.matchAll(NAMING_LINE)].flatMap(([line]) => [
-    ...line.replace(/'[^']*'/g, '').matchAll(QUOTED),
-  ]);
-  return [...placed, ...listed].map(({ groups }) => groups?.name?.trim() ?? '');
+/** The double-quoted texts that `texts` show to be names. To Doris and StarRocks any other is a string. */
+export function quotedNames(texts: readonly string[]): Set<string> {
+  const names = new Set<string>();
+  const add = ({ groups }: RegExpExecArray): unknown => names.add(groups?.name?.trim() ?? '');
+  for (const view of texts.map(unframed)) {
+    for (const quoted of view.matchAll(QUOTED)) if (standsAsName(view, quoted)) add(quoted);
+    for (const [line] of view.matchAll(NAMING_LINE)) {
+      for (const quoted of line.replace(/'[^']*'/g, '').matchAll(QUOTED)) add(quoted);
+    }
+  }
+  return names;
 }
 
-/** Where the values stand, without their quotes, in order. They may overlap. */
-export function literalsIn(text: string, names: ReadonlySet<string>): Span[] {
+function standsAsName(view: string, { index, 0: token }: RegExpExecArray): boolean {
+  const following = view.slice(index + token.length, index + token.length + NAME_CONTEXT);
+  if (/^\s*[=<>!)]/.test(following) && view[index - 1] !== '.') return false;
+  return BEFORE_NAME.test(view.slice(Math.max(0, index - NAME_CONTEXT), index)) || AFTER_NAME.test(following);
+}
+
+/** Where the values stand, without their quotes. They may overlap, and one line may hold millions. */
+export function* literalsIn(text: string, names: ReadonlySet<string>): Generator<Span> {
   const view = unframed(text);
   const tokens = new RegExp(TOKEN);
-  const spans: Span[] = [];
   for (let token = tokens.exec(view); token; token = tokens.exec(view)) {
     const { kept, quote } = token.groups ?? {};
     if (kept) continue;
     if (!quote) {
-      spans.push({ start: token.index, end: tokens.lastIndex });
+      yield { start: token.index, end: tokens.lastIndex };
       continue;
     }
     const span = { start: tokens.lastIndex, end: closingQuote(view, quote, tokens.lastIndex) };
-    if (quote !== '"' || !names.has(view.slice(span.start, span.end).trim())) spans.push(span);
+    if (quote !== '"' || !names.has(view.slice(span.start, span.end).trim())) yield span;
     tokens.lastIndex = span.end + quote.length;
   }
-  return [...spans, ...bareValuesIn(view)].sort((one, other) => one.start - other.start);
+  yield* bareValuesIn(view);
 }
 
 /** In doubt the value goes on, to the end of the text if need be. */

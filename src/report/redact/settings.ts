@@ -11,15 +11,15 @@ const NAME_OR_VALUE = /,\s{0,99}[\w.@]{1,200}\s{0,99}=|(?<value>[^\s,;=()'"]+)/g
 /** These give nothing away, and a report on `Set(enable_seqscan off)` would say little without them. */
 const KEYWORD = /^(?:to|on|off|true|false|default)$/i;
 
-export function bareValuesIn(text: string): Span[] {
-  return [...text.matchAll(SET_HINT), ...text.matchAll(SET_STATEMENT)].flatMap(({ index, 0: setting, groups }) => {
-    const rest = groups?.rest ?? '';
-    return valuesIn(rest, index + setting.length - rest.length);
-  });
+export function* bareValuesIn(text: string): Generator<Span> {
+  for (const pattern of [SET_HINT, SET_STATEMENT]) {
+    for (const { index, 0: setting, groups: { rest = '' } = {} } of text.matchAll(pattern))
+      yield* valuesIn(rest, index + setting.length - rest.length);
+  }
 }
 
-function valuesIn(rest: string, offset: number): Span[] {
-  return [...rest.matchAll(NAME_OR_VALUE)].flatMap(({ index, groups: { value } = {} }) =>
-    value && !KEYWORD.test(value) ? { start: offset + index, end: offset + index + value.length } : [],
-  );
+function* valuesIn(rest: string, offset: number): Generator<Span> {
+  for (const { index, groups: { value } = {} } of rest.matchAll(NAME_OR_VALUE)) {
+    if (value && !KEYWORD.test(value)) yield { start: offset + index, end: offset + index + value.length };
+  }
 }
