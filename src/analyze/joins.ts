@@ -2,7 +2,7 @@ import type { Join, Part } from '../plan/skeleton.js';
 import type { PlanNode } from '../plan/types.js';
 import type { Survey } from './survey.js';
 
-export interface SizedJoin {
+interface SizedJoin {
   readonly join: Join;
   readonly outer: Part;
   readonly inner: Part;

@@ -20,7 +20,7 @@ const READERS: Record<PlanForm, PlanReader> = {
   'starrocks-analyze': starrocksAnalyzeReader,
 };
 
-export interface ReadPlan {
+interface ReadPlan {
   readonly plan: Plan;
   /** The engines that can have printed the text, likeliest first. The caller's dialect need not be among them. */
   readonly printedBy: readonly DialectName[];

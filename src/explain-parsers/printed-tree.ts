@@ -135,21 +135,3 @@ function secondRoot(first: Printed, { operator, line }: Printed): HintcheckError
 export function secondPlan(line: number): HintcheckError {
   return new HintcheckError('several-plans', 'a second plan starts where one was expected', { line });
 }
-
-/** What follows the label in the first detail that starts with it. */
-export function detailAfter(node: { readonly details: readonly string[] }, label: string): string | undefined {
-  for (const detail of node.details) if (detail.startsWith(label)) return detail.slice(label.length).trim();
-  return undefined;
-}
-
-/** The named groups of the first detail that matches. */
-export function detailMatch(
-  node: { readonly details: readonly string[] },
-  pattern: RegExp,
-): Partial<Record<string, string>> | undefined {
-  for (const detail of node.details) {
-    const match = pattern.exec(detail);
-    if (match) return match.groups ?? {};
-  }
-  return undefined;
-}

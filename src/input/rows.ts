@@ -19,18 +19,18 @@ import { withoutBreakMark } from './structured.js';
 
 const SAMPLE_ROWS = 400;
 
-const REPAIRS: readonly ((rows: Source) => Source)[] = [singleSpaced, withoutBreakMarks, oneLineARow, unfolded];
+const REPAIRS: readonly ((rows: Source) => Source)[] = [singleSpaced, withoutBreakMarks, oneLineARow];
 
 export function repairRows({ rows, stated }: ResultSet): Source {
   const repaired = REPAIRS.reduce((source, repair) => repair(source), rows);
-  return stated ? withinCount(repaired, stated.count) : repaired;
+  return unfolded(stated ? withinCount(repaired, stated.count) : repaired);
 }
 
 /** In a box, psql's old-ascii style wraps rows without a mark. A count of one is that of a value of many lines. */
 function withinCount(rows: Source, count: number): Source {
   if (count === 1 || rows.lines.length <= count) return rows;
   const width = rows.lines.reduce((widest, line) => Math.max(widest, widthOf(line)), 0);
-  const rejoined = rejoinLines(rows, { width, margin: 0 });
+  const rejoined = rejoinLines(rows, { width, margin: indentOf(lineAt(rows, 0)) });
   return rejoined.lines.length === count ? rejoined : rows;
 }
 

@@ -1,5 +1,5 @@
 /** The first line of something that the server or its driver said. */
-export interface MessageHead {
+interface MessageHead {
   readonly severity: Severity;
   readonly text: string;
 }

@@ -4,6 +4,7 @@ import { type Demand, relationsNamedBy } from '../hints/demands.js';
 import type { BoundPlan } from '../load/bound-plan.js';
 import { readOne } from '../load/captures.js';
 import { bindPair, enginesOf, type LoadedPair } from '../load/index.js';
+import { isQuery } from '../load/statement.js';
 import type { Decision } from '../plan/decisions.js';
 import type { Warning } from '../results.js';
 import { pinAdvice } from './advice.js';
@@ -12,6 +13,12 @@ import { textOf } from './infer.js';
 import { soleComment, standingSettings, withHints } from './place.js';
 import { hintsFor, type Pinned } from './select.js';
 import type { PinInput, PinResult } from './types.js';
+
+const NO_QUERY: Warning = {
+  code: 'cannot-express',
+  message: 'the statement holds no query to put the hints in; for an EXECUTE, give its PREPARE',
+  input: 'sql',
+};
 
 /** The hints that ask for a plan, in the engine's own syntax and, with the SQL, in their place. */
 export function pin(input: PinInput): PinResult {
@@ -34,9 +41,10 @@ export function pin(input: PinInput): PinResult {
     dialect: dialect.name,
     hints: [...pinned.map((one) => textOf(one, dialect)), ...settings.map(({ text }) => text)],
     ...(comment && { comment }),
-    ...(explained?.input === 'sql' && { sql: withHints(explained, hints, dialect) }),
+    ...(explained?.input === 'sql' && isQuery(explained) && { sql: withHints(explained, hints, dialect) }),
     warnings: [
       ...warnings,
+      ...(explained?.input === 'sql' && !isQuery(explained) ? [NO_QUERY] : []),
       ...namesUnsure(view, pinned, dialect),
       ...onlyPermitted(pinned),
       ...gapsOf(view, all, dialect, from && differsFrom(from, view)),

@@ -4,7 +4,7 @@ import { type Leaf, leavesUnder, type Part } from './skeleton.js';
 import type { PlanNode } from './types.js';
 import type { PlanView } from './view.js';
 
-export interface NumberedLeaf {
+interface NumberedLeaf {
   readonly leaf: Leaf;
   readonly name: string;
   /** From 1, among the leaves of this name. */

@@ -97,26 +97,26 @@ export interface AggregateNode extends NodeBase {
 }
 
 /** Append, UNION, INTERSECT, EXCEPT, and the synthetic root over several plans of one statement. */
-export interface SetOperationNode extends NodeBase {
+interface SetOperationNode extends NodeBase {
   readonly kind: 'set-operation';
 }
 
 /** Computes a shared CTE, once. It hangs under its parent without being one of its inputs. */
-export interface CteNode extends NodeBase {
+interface CteNode extends NodeBase {
   readonly kind: 'cte';
   /** The CTE's name, or its number where the plan prints no names. */
   readonly cte: string;
 }
 
 /** Reads what the `cte` node with the same `cte` computed. */
-export interface CteScanNode extends NodeBase {
+interface CteScanNode extends NodeBase {
   readonly kind: 'cte-scan';
   readonly cte: string;
   readonly alias?: string;
 }
 
 /** `source` makes rows without a table (function, values); `subquery` scans its child; `modify` writes a table. */
-export interface NamedNode extends NodeBase {
+interface NamedNode extends NodeBase {
   readonly kind: 'source' | 'subquery' | 'modify';
   readonly table?: string;
   readonly alias?: string;
@@ -126,7 +126,7 @@ export interface NamedNode extends NodeBase {
  * `subplan` (InitPlan, SubPlan) hangs under its parent without being one of its inputs. `pass` is a known operator
  * that decides nothing (Hash, Project, a bitmap's index child); `unknown` is one that no operator table lists.
  */
-export interface PlainNode extends NodeBase {
+interface PlainNode extends NodeBase {
   readonly kind: 'subplan' | 'sort' | 'limit' | 'window' | 'filter' | 'memoize' | 'pass' | 'unknown';
 }
 

@@ -181,3 +181,10 @@ test.each([
 ])('%s: two bare plans give the hints that would account for the change', (dialect, difference, inferred) => {
   expect(verify({ before: fleet(dialect, difference), after: fleet(dialect) })).toMatchObject({ hints: [], inferred });
 });
+
+test('an EXECUTE gets no hints, since the engine reads those of its PREPARE', () => {
+  const result = pin({ plan: fleet('postgres'), sql: '/*+ SeqScan(t) */ EXPLAIN EXECUTE by_depot(7);' });
+  expect(result.hints).toContain('HashJoin(t v)');
+  expect(result.sql).toBeUndefined();
+  expect(texts(result)).toContainEqual(expect.stringContaining('give its PREPARE'));
+});

@@ -2,7 +2,6 @@ import type { PlanText } from '../../input/types.js';
 import { enforceLimit } from '../../limits.js';
 import {
   addInput,
-  detailAfter,
   endOf,
   type Gap,
   type Note,
@@ -25,6 +24,7 @@ const HEADING = /PLAN FRAGMENT \d|PipelineDistributedPlan\(/y;
 const FIRST_HEADING = /^PLAN FRAGMENT 0\b/;
 /** What Doris prints after a fragment's last operator. Indentation cannot tell, since a paste may have lost it. */
 const FOOTER = /={5}|Tuples:|MaterializedView$|Statistics$|\},$/y;
+const CARDINALITY = /^[ |]*cardinality[:=]/;
 const SCHEDULE = /^(?:DOP:|INSTANCES)/;
 
 /** Reads `PLAN FRAGMENT` blocks into one tree. */
@@ -32,7 +32,7 @@ export function readFragments(text: PlanText): PrintedPlan {
   const reader = new FragmentLines();
   for (let index = 0; index < text.lines.length; index++)
     reader.read(text.lines[index] as string, text.numbers[index] ?? 0);
-  reader.finishText();
+  reader.finishText(text);
   const plan = stitch(reader.fragments, reader.notes);
   if (plan) return { ...plan, gap: reader.gap ?? plan.gap };
   const isSchedule = reader.notes.some((note) => SCHEDULE.test(note.text));
@@ -49,7 +49,6 @@ class FragmentLines {
   /** For each number of bars, the operator last drawn behind so many. */
   private readonly open: Printed[] = [];
   private last: Printed | undefined;
-  private printsCardinality = false;
   /** The last line, if it had a bar: a whole fragment ends on a leaf that has none. */
   private barredLine: number | undefined;
   private operators = 0;
@@ -77,11 +76,11 @@ class FragmentLines {
   }
 
   /** A scan's cardinality follows its predicates and its rollup, so a text without it may have lost those. */
-  finishText(): void {
+  finishText({ lines }: PlanText): void {
     const { last } = this;
     const endsInScan = this.section === 'operators' && last?.operator.endsWith('OlapScanNode');
     this.finishFragment();
-    if (last && endsInScan && this.printsCardinality && !hasCardinality(last)) {
+    if (last && endsInScan && !last.details.some(isCardinality) && lines.some(isCardinality)) {
       this.gap ??= { line: last.line, reason: `the details of ${last.operator} break off` };
     }
   }
@@ -115,12 +114,11 @@ class FragmentLines {
     enforceLimit('operators', ++this.operators, node.line);
     enforceLimit('nesting', bars, node.line);
     const parent = this.open[isBranch ? bars - 1 : bars];
-    if (parent && isBranch) addInput(parent, node);
-    else if (parent) parent.children = [node].concat(parent.children);
-    else this.addTop(node, bars);
+    if (!parent) this.addTop(node, bars);
+    else if (isBranch || parent.children.length === 0) addInput(parent, node);
+    else parent.children.unshift(node);
     if (this.open.length > bars + 1) this.open.length = bars + 1;
     this.open[bars] = node;
-    this.printsCardinality ||= this.last !== undefined && hasCardinality(this.last);
     this.last = node;
     this.section = 'operators';
   }
@@ -133,8 +131,8 @@ class FragmentLines {
   }
 }
 
-function hasCardinality(node: Printed): boolean {
-  return detailAfter(node, 'cardinality') !== undefined;
+function isCardinality(line: string): boolean {
+  return CARDINALITY.test(line);
 }
 
 function operatorIn(head: string, nameAt: number, line: number): Printed {

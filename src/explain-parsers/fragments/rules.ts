@@ -1,8 +1,9 @@
 import { canBroadcast } from '../../plan/joins.js';
 import type { Distribution, JoinMethod, Movement, ScanMethod } from '../../plan/types.js';
+import { detailAfter, detailMatch } from '../detail-lines.js';
 import { ANY_DISTRIBUTION, joinTypeIn, keyedJoin, nestedLoop } from '../mpp-joins.js';
 import { splitBracketed, unqualified } from '../mpp-values.js';
-import { detailAfter, detailMatch, type Printed } from '../printed-tree.js';
+import type { Printed } from '../printed-tree.js';
 import { finishingAggregate, type Role, type Rule, SOURCE, tableScan, UNKNOWN } from '../roles.js';
 
 const MODES: Readonly<Record<string, Distribution>> = {

@@ -7,8 +7,8 @@ import { openQuote, outsideQuotes } from './quotes.js';
 export const BROKEN_OFF = 'the last line breaks off';
 
 const EXPRESSION = /^(?:\w+ )?(?:Filter|Cond|Output):/;
-const APPEND = /^(?:Merge )?Append {1,2}\(/;
-const ESTIMATE = /\.\.(?<cost>[\d.]{1,60}) rows=(?<rows>\d+) width=/;
+const APPEND = /^(?:Merge )?Append {1,2}\(cost=/;
+const AHEAD_OF = { cost: '..', rows: ' rows=' } as const;
 const bracketsOf = outsideQuotes(/[([]+|[)\]]+/);
 const subplansOf = outsideQuotes(/\bSubPlan \w+/);
 
@@ -95,7 +95,8 @@ function missingBranch(path: readonly Branch[]): string | undefined {
 }
 
 function estimateOf({ head }: Branch, figure: 'rows' | 'cost'): number {
-  return Number(ESTIMATE.exec(head)?.groups?.[figure]);
+  const from = head.indexOf(AHEAD_OF[figure]) + AHEAD_OF[figure].length;
+  return Number(head.slice(from, head.indexOf(' ', from)));
 }
 
 function isParallel(branches: readonly Branch[]): boolean {

@@ -1,5 +1,6 @@
 import type { DialectName, Facts, PlanNode } from '../../plan/types.js';
 import { inputsOf } from '../../plan/walk.js';
+import { detailMatch } from '../detail-lines.js';
 import { present } from '../present.js';
 import { costFacts } from './costs.js';
 import { figuresOf } from './head.js';
@@ -60,14 +61,11 @@ export function readFacts(node: PlanNode, dialect: DialectName): Facts {
 
 /** The named groups of the first line that matches, as numbers. */
 function numbersIn(lines: readonly string[], pattern: RegExp): Numbers | undefined {
-  for (const line of lines) {
-    const groups = pattern.exec(line)?.groups;
-    if (!groups) continue;
-    const numbers: Numbers = {};
-    for (const name in groups) if (Number.isFinite(Number(groups[name]))) numbers[name] = Number(groups[name]);
-    return numbers;
-  }
-  return undefined;
+  const groups = detailMatch({ details: lines }, pattern);
+  if (!groups) return undefined;
+  const numbers: Numbers = {};
+  for (const name in groups) if (Number.isFinite(Number(groups[name]))) numbers[name] = Number(groups[name]);
+  return numbers;
 }
 
 function measurements(figures: string, details: readonly string[]): Facts {

@@ -1,3 +1,4 @@
+import { concat } from '../../collections.js';
 import type { PlanText } from '../../input/types.js';
 import { enforceLimit } from '../../limits.js';
 import { cutAtEnd, indentationLost, missingInputs } from './damage.js';
@@ -170,17 +171,11 @@ class TreeBuilder {
 
   /** With every operator in one column, the text shows a list and no tree. */
   private refuseIfFlattened(root: PlacedBranch): void {
-    const row = (
-      this.startsWithArrow && this.roots.length > 1 ? this.roots : this.roots.flatMap(({ children }) => children)
-    ) as PlacedBranch[];
+    const isTopless = this.startsWithArrow && this.roots.length > 1;
+    const row = isTopless ? this.roots : (concat(this.roots.map(({ children }) => children)) as PlacedBranch[]);
     const [first] = row;
-    if (
-      !first ||
-      row.length < 2 ||
-      row.some(({ column, children }) => column !== first.column || children.length > 0)
-    ) {
-      return;
-    }
+    if (!first || row.length < 2) return;
+    if (row.some(({ column, children }) => column !== first.column || children.length > 0)) return;
     const inset = first.column - root.column;
     const atMargin = inset === 0 || first.column === 0 || (this.blanksCollapsed && inset < 2);
     if (atMargin || row.slice(0, -1).some(needsInput)) throw indentationLost(first.line);

@@ -2,6 +2,7 @@ import { sliceOf } from '../../input/source.js';
 import type { PlanText } from '../../input/types.js';
 import { enforceLimit } from '../../limits.js';
 import type { Conditions, Facts, PlanNode } from '../../plan/types.js';
+import { detailMatch } from '../detail-lines.js';
 import { conjunctsAfter } from '../fragments/details.js';
 import { commonOperators } from '../fragments/operators.js';
 import {
@@ -17,7 +18,6 @@ import { type Fragment, type Send, stitch } from '../fragments/stitch.js';
 import { numberIn } from '../mpp-values.js';
 import { present } from '../present.js';
 import {
-  detailMatch,
   type Gap,
   type Layout,
   type Note,

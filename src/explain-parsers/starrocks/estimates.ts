@@ -1,7 +1,7 @@
 import type { Facts, PlanNode } from '../../plan/types.js';
+import { detailMatch } from '../detail-lines.js';
 import { numberIn } from '../mpp-values.js';
 import { present } from '../present.js';
-import { detailMatch } from '../printed-tree.js';
 
 const ESTIMATES = /^Estimates: [[{]row: (?<rows>[^,]+), cpu: (?<cpu>[^,]+), .*cost: (?<cost>.+)/;
 

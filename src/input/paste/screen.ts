@@ -35,7 +35,7 @@ const SHAPE_LINE = /^(?:--)+[a-zA-Z]/;
 const LABELLED = new RegExp(`^${COLUMN}`);
 const MYSQL_SECTION = /^(?:PLAN FRAGMENT|Hint log:|Used:|Un[Uu]sed:|SyntaxError:)/;
 const OWN_LINES = [ARROW, FOOTER, MYSQL_SECTION, LABELLED];
-const LINE_START = /^(?: {2,}[^ (]| *\|(?:[ |-]{2}|$)|-{2,}[a-zA-Z[]|" {2}|""$)/;
+const LINE_START = /^(?: {2,}[^ (]| *\|(?:[ |-]{2}|$)|-{2,}[a-zA-Z[]|" (?: |->)|""$)/;
 
 export function screenOf(source: Source): Screen | undefined {
   for (let at = 0; at < source.lines.length; at++) {

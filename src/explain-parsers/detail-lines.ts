@@ -1,0 +1,17 @@
+/** What follows the label in the first detail that starts with it. */
+export function detailAfter(node: { readonly details: readonly string[] }, label: string): string | undefined {
+  for (const detail of node.details) if (detail.startsWith(label)) return detail.slice(label.length).trim();
+  return undefined;
+}
+
+/** The named groups of the first detail that matches. */
+export function detailMatch(
+  node: { readonly details: readonly string[] },
+  pattern: RegExp,
+): Partial<Record<string, string>> | undefined {
+  for (const detail of node.details) {
+    const match = pattern.exec(detail);
+    if (match) return match.groups ?? {};
+  }
+  return undefined;
+}
