@@ -7,7 +7,7 @@ const CHANGED_TO: Readonly<Partial<Record<CheckedHint['verdict'], Fate>>> = {
   unverifiable: 'nowUnverifiable',
 };
 
-/** None for a hint that is new, was only linted, or fails or does nothing just as it did. */
+/** None for a hint that is new, is still only linted, or fails or does nothing just as it did. */
 export function fateOf({ verdict, was }: CheckedHint): Fate | undefined {
   if (was === undefined) return undefined;
   if (verdict === 'effective') return 'stillNeeded';

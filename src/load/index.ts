@@ -4,6 +4,7 @@ import type { DialectName, Plan } from '../plan/types.js';
 import type { Result, Warning } from '../results.js';
 import { type BoundPlan, bindPlans } from './bound-plan.js';
 import { planOf, readOne, readPair, type Source, type Sources } from './captures.js';
+import { withCutsFound } from './cuts.js';
 import { type Engines, possibleEngines } from './engines.js';
 import { requireSameQuery, sqlMismatch } from './same-query.js';
 import { type Explained, explainedStatement, type GivenSql } from './statement.js';
@@ -47,16 +48,19 @@ export function enginesOf(
 }
 
 export function bindPair(sources: Sources, name: DialectName, options: LoadOptions): LoadedPair {
-  const plans = [sources.after, ...(sources.before ? [sources.before] : [])].map((source) => asPlanOf(name, source));
+  const given = [sources.after, ...(sources.before ? [sources.before] : [])];
+  const plans = withCutsFound(given.map((source) => asPlanOf(name, source)));
   const dialect = dialectFor(name, options.engineVersion, plans[0]);
   const explained = explainedStatement(options, sources.after, dialect);
   const [after, before] = bindPlans(plans, dialect, explained?.statement) as [BoundPlan, BoundPlan?];
   const expectsView = explained?.hints.some(({ demand }) => demand?.kind === 'materialized-view') ?? false;
   if (before) requireSameQuery(before.skeleton, after.skeleton, sources.after.input, expectsView);
 
-  const cut = [sources.after, sources.before].find((source) => source?.plan?.incomplete);
+  const [incomplete] = given.flatMap(({ input }, index) => {
+    const cut = plans[index]?.incomplete;
+    return cut ? [{ input, ...cut }] : [];
+  });
   const warnings: Warning[] = sqlMismatch(explained?.statement, after.skeleton);
-  const incomplete = cut?.plan?.incomplete && { input: cut.input, ...cut.plan.incomplete };
   return {
     dialect,
     before,

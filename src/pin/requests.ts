@@ -35,7 +35,7 @@ export function orderOf(
   return { kind: 'join-order', relations, steps: wished, fixesSides: true };
 }
 
-export function wishFor({ node }: Join, { wishes }: Dialect): MovementWish | undefined {
+function wishFor({ node }: Join, { wishes }: Dialect): MovementWish | undefined {
   const possible = node.method === 'hash' ? (node.distributions ?? []) : [];
   return wishes.find(({ accepts }) => possible.length > 0 && possible.every((one) => accepts.includes(one)));
 }

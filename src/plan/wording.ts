@@ -69,7 +69,7 @@ function isLonePartition({ table, alias }: ScanNode, leaf: Leaf): boolean {
   return PARTITION_NAME.test(table);
 }
 
-function accessWords(scan: ScanNode, isPartition: boolean): string {
+export function accessWords(scan: ScanNode, isPartition: boolean): string {
   const indexes = isPartition ? scan.indexes.flatMap((index) => sharedIndexName(index, scan)) : scan.indexes;
   const paths = scan.rollup === undefined || scan.rollup === scan.table ? indexes : [...indexes, scan.rollup];
   const method = SCAN_WORDS[scan.method];

@@ -58,10 +58,10 @@ export function dice(seed: number) {
 
 export type Dice = ReturnType<typeof dice>;
 
-export const PARALLEL = { parallel_setup_cost: 0, parallel_tuple_cost: 0 };
+const PARALLEL = { parallel_setup_cost: 0, parallel_tuple_cost: 0 };
 
 /** Without these, no costs bring about a parallel plan on small tables. */
-export const SMALL_TABLES = {
+const SMALL_TABLES = {
   min_parallel_table_scan_size: 0,
   min_parallel_index_scan_size: 0,
   max_parallel_workers_per_gather: 2,

@@ -118,7 +118,7 @@ function plansOfDepth(depth: number): fc.Arbitrary<ModelNode> {
   );
 }
 
-export function append(children: readonly ModelNode[]): ModelNode {
+function append(children: readonly ModelNode[]): ModelNode {
   const expected = { kind: 'set-operation' };
   return { words: 'Append', fields: { 'Node Type': 'Append' }, details: {}, expected, rows: children.length, children };
 }
@@ -149,7 +149,7 @@ function fieldsOf(node: ModelNode, { costs }: PrintOptions): Record<string, Valu
   };
 }
 
-export function printJson(root: ModelNode, options: PrintOptions): string {
+function printJson(root: ModelNode, options: PrintOptions): string {
   const data = (node: ModelNode): object => ({
     ...fieldsOf(node, options),
     ...(node.children.length > 0 && { Plans: node.children.map(data) }),
@@ -157,7 +157,7 @@ export function printJson(root: ModelNode, options: PrintOptions): string {
   return JSON.stringify([{ Plan: data(root) }], undefined, 2);
 }
 
-export function printYaml(root: ModelNode, options: PrintOptions): string {
+function printYaml(root: ModelNode, options: PrintOptions): string {
   const lines = ['- Plan: '];
   function print(node: ModelNode, column: number) {
     let lead = node === root ? ' '.repeat(column) : `${' '.repeat(column - 2)}- `;

@@ -95,7 +95,7 @@ export const plans: Record<Exclude<Client, 'any'>, Record<string, string[]>> = {
 };
 
 /** Readers work from relative columns, so neither the margin nor the blanks that end a line matter. */
-export function flush(plan: readonly string[]): string[] {
+function flush(plan: readonly string[]): string[] {
   const margin = Math.min(...plan.filter((line) => line.trim()).map((line) => line.search(/\S/)));
   return plan.map((line) => line.slice(margin).trimEnd());
 }

@@ -9,11 +9,14 @@ import type { Rule } from './rule.js';
 export const respectsOuterJoins: Rule = onRelations(({ demand }, relations) => {
   const block = relations[0]?.block;
   if (demand?.kind !== 'join-order' || !block) return undefined;
-  for (const join of block.joins.filter(({ type }) => type !== 'inner' && type !== 'cross')) {
-    const early = demand.steps
-      .map(({ from, to }) => new Set(relations.slice(from, to)))
-      .find((set) => pullsOutOf(join, set));
-    if (!early) continue;
+  const joins = block.joins.filter(({ type }) => type !== 'inner' && type !== 'cross');
+  const sets = joins.length === 0 ? [] : demand.steps.map(({ from, to }) => new Set(relations.slice(from, to)));
+  for (const join of joins) {
+    const [, dependent] = keptAndDependent(join);
+    const inside = (set: ReadonlySet<Relation>): number => dependent.filter((relation) => set.has(relation)).length;
+    // Inner joins come first, and what the first such set has, the later ones have too.
+    const early = sets.find((set) => inside(set) > 0 && inside(set) < set.size);
+    if (!early || !pullsOutOf(join, early)) continue;
     const names = listed([...early].map(({ name }) => name));
     const message = `joining ${names} first would change the meaning of the ${join.type.replace('-', ' ')} join`;
     return ignored('illegal-order', message, { force: 'risk', explains: [...OTHER_TREE, 'engine-unused'] });
@@ -21,11 +24,10 @@ export const respectsOuterJoins: Rule = onRelations(({ demand }, relations) => {
   return undefined;
 });
 
-/** The set takes the join's dependent side and a stranger, without the relations that the join's condition needs. */
+/** The set has the join's dependent side and a stranger. Does it lack the relations that the condition needs? */
 function pullsOutOf(join: WrittenJoin, set: ReadonlySet<Relation>): boolean {
   const [kept, dependent] = keptAndDependent(join);
   const strangers = [...set].filter((relation) => !dependent.includes(relation));
-  if (strangers.length === 0 || strangers.length === set.size) return false;
   const named = namedIn(join);
   const needed = kept.filter(({ name }) => named.has(name.toLowerCase()));
   const isInSet = (relation: Relation): boolean => set.has(relation);
@@ -50,20 +52,24 @@ function namedIn({ condition }: WrittenJoin): Set<string | undefined> {
 /** Only a hash or merge join can have its preserved side inside, and both need an equality. */
 export const swapNeedsEquality: Rule = onRelations(({ demand }, relations) => {
   if (demand?.kind !== 'join-order' || !demand.fixesSides) return undefined;
-  for (const { from, middle, to } of demand.steps) {
-    const [outer, inner] = [relations.slice(from, middle), relations.slice(middle, to)];
-    const swapped = outer[0]?.block.joins.find((join) => {
+  const keyless = relations[0]?.block.joins.filter(isOuterWithoutEquality) ?? [];
+  for (const { from, middle, to } of keyless.length === 0 ? [] : demand.steps) {
+    const [outer, inner] = [new Set(relations.slice(from, middle)), new Set(relations.slice(middle, to))];
+    const swapped = keyless.find((join) => {
       const [kept, dependent] = keptAndDependent(join);
-      const isOuterJoin = join.type === 'left' || join.type === 'right';
-      return isOuterJoin && dependent.every((one) => outer.includes(one)) && kept.some((one) => inner.includes(one));
+      return dependent.every((one) => outer.has(one)) && kept.some((one) => inner.has(one));
     });
-    const condition = swapped?.condition;
-    if (!condition || condition === 'using' || predicatesOf(condition).some(({ hasEquality }) => hasEquality)) continue;
+    if (!swapped) continue;
     const message = `the ${swapped.type} join has no equality, so its sides cannot be swapped`;
     return ignored('no-equality', message, { force: 'risk', explains: OTHER_TREE });
   }
   return undefined;
 });
+
+function isOuterWithoutEquality({ type, condition }: WrittenJoin): boolean {
+  if ((type !== 'left' && type !== 'right') || !condition || condition === 'using') return false;
+  return !predicatesOf(condition).some(({ hasEquality }) => hasEquality);
+}
 
 /** The side whose rows an outer, semi or anti join keeps, and the other one. */
 function keptAndDependent(join: WrittenJoin): [kept: Relation[], dependent: Relation[]] {

@@ -1,7 +1,7 @@
 import { memoize } from '../../collections.js';
 import type { ScanDemand } from '../../hints/demands.js';
 import type { ScanMethod, ScanNode } from '../../plan/types.js';
-import { SCAN_WORDS } from '../../plan/wording.js';
+import { accessWords, SCAN_WORDS } from '../../plan/wording.js';
 import { listed } from '../../words.js';
 import { matchesAny, respelt } from '../index-names.js';
 import { fails, type HintKind, holds, type Lacks, likely, type Outcome, type Scene, unknown } from '../outcome.js';
@@ -65,7 +65,7 @@ function usesIndex(
   { scan: node, viaParent }: NamedScan,
   isListed: (index: string) => boolean | undefined,
 ): Outcome {
-  const [shows, nodes] = [scanShown(node), [node]];
+  const [shows, nodes] = [viaParent ? accessWords(node, true) : scanShown(node), [node]];
   const hidden = (message: string): Outcome => unknown('not-in-this-form', message, nodes);
   if (indexes.length === 0) return holds(shows, nodes);
   const fits = node.indexes.map(isListed);
