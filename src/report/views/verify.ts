@@ -1,3 +1,4 @@
+import { groupBy } from '../../collections.js';
 import type { Change } from '../../diff/types.js';
 import type { HintReport, Verdict } from '../../results.js';
 import type { VerifyResult } from '../../verify/types.js';
@@ -34,21 +35,25 @@ export function verifyReport(result: VerifyResult, grading: Grading): Report {
 
 function hintedAnswer({ hints, changes }: VerifyResult, sources: Sources): Answer {
   const tones = new Set(hints.map(({ verdict }) => VERDICT_TONES[verdict]));
-  const sideEffects = changes.filter(({ hint }) => hint === undefined);
+  const askedBy = groupBy(changes, ({ hint }) => hint);
+  const alike = groupBy(hints, ({ text }) => text);
+  // A change names its hint by its text, which does not tell one `[BROADCAST]` from the next.
+  const changesOf = ({ text }: HintReport): readonly Change[] =>
+    (alike.get(text)?.length === 1 && askedBy.get(text)) || [];
   const origin = tones.has('unknown') ? 'perhaps by a hint that could not be verified' : 'though no hint asked for it';
   return {
     tone: TONES_WORST_FIRST.find((tone) => tones.has(tone)) ?? 'neutral',
     headline: verdictHeadline(hints),
     sections: [
-      { entries: hints.map((hint) => entryWithChanges(hint, changes, sources)) },
-      changeSection(`Also changed, ${origin}`, sideEffects, sources),
+      { entries: hints.map((hint) => entryWithChanges(hint, changesOf(hint), sources)) },
+      changeSection(`Also changed, ${origin}`, askedBy.get(undefined) ?? [], sources),
     ],
   };
 }
 
 function entryWithChanges(hint: HintReport, changes: readonly Change[], sources: Sources): Entry {
   const entry = hintEntry(hint, sources);
-  const changed = changes.flatMap((change) => (change.hint === hint.text ? pairPlaces(change.lines, sources) : []));
+  const changed = changes.flatMap(({ lines }) => pairPlaces(lines, sources));
   return { ...entry, marks: [...(entry.marks ?? []), ...changed] };
 }
 
