@@ -4,17 +4,8 @@ import type { Block } from '../../sql/types.js';
 import { assignmentsOf, type Demand, relationsNamedBy } from '../demands.js';
 import { fixOf, removing } from '../edits.js';
 import { type Hint, ignored, type Objection } from '../hint.js';
+import { NameSets, type Overlap } from './name-sets.js';
 import type { Rule, RuleContext } from './rule.js';
-
-/** How the names of two hints relate. */
-export type Overlap = 'same' | 'nested' | 'crossing' | 'disjoint';
-
-export function overlapOf(one: readonly string[], other: ReadonlySet<string>): Overlap {
-  const shared = one.filter((name) => other.has(name)).length;
-  if (shared === 0) return 'disjoint';
-  if (shared === one.length && shared === other.size) return 'same';
-  return shared === one.length || shared === other.size ? 'nested' : 'crossing';
-}
 
 export interface Conflict {
   readonly kinds: readonly Demand['kind'][];
@@ -46,12 +37,12 @@ function* defeats(
   { when, winner, mayNotApply }: Conflict,
   context: RuleContext,
 ): Generator<[Hint, Objection]> {
-  const kept: { hint: Hint; names: Set<string>; isSure: boolean }[] = [];
+  const kept = new NameSets<{ hint: Hint; isSure: boolean }>();
   for (const hint of rivals) {
-    const names = relationsNamedBy(hint.demand);
-    const clashes = (other: (typeof kept)[number]): boolean => !when || when.includes(overlapOf(names, other.names));
-    const victor = kept.find((other) => other.isSure && clashes(other)) ?? kept.find(clashes);
-    if (!victor?.isSure) kept.push({ hint, names: new Set(names), isSure: !mayNotApply?.(hint, context) });
+    const names = new Set(relationsNamedBy(hint.demand));
+    const clashing = when ? kept.overlapping(names, when) : kept.items;
+    const victor = clashing.find(({ isSure }) => isSure) ?? clashing[0];
+    if (!victor?.isSure) kept.add(names, { hint, isSure: !mayNotApply?.(hint, context) });
     if (!victor) continue;
     const message = `it conflicts with ${victor.hint.text}, and the ${winner} one wins`;
     const doubt = ignored('overridden', `${message} if the planner finds its names`, { force: 'possible' });

@@ -2,13 +2,23 @@ import { groupBy } from '../../collections.js';
 import { listed } from '../../words.js';
 import { joinsNamedBy, relationsNamedBy } from '../demands.js';
 import { type Hint, ignored } from '../hint.js';
-import { type Conflict, overlapOf, sameLevel } from './conflicts.js';
+import { type Conflict, sameLevel } from './conflicts.js';
 import { OTHER_TREE } from './feasibility.js';
+import { NameSets } from './name-sets.js';
 import type { Rule } from './rule.js';
 
 interface WantedJoin {
   readonly hint: Hint;
   readonly names: ReadonlySet<string>;
+}
+
+interface Tree {
+  readonly keys: Set<string>;
+  readonly joins: NameSets<WantedJoin>;
+}
+
+function keyOf(names: readonly string[]): string {
+  return names.toSorted().join('\n');
 }
 
 function wantsItsJoin({ demand }: Hint): boolean {
@@ -23,7 +33,7 @@ export function joinsFitOneTree(arena: Conflict['arena']): Rule {
   return function* (hints, context) {
     const ranked = [...hints.filter(({ demand }) => demand?.kind === 'join-order'), ...hints.filter(wantsItsJoin)];
     for (const rivals of groupBy(ranked, (hint) => arena(hint, context)).values()) {
-      const tree = new Map<string, WantedJoin>();
+      const tree: Tree = { keys: new Set(), joins: new NameSets() };
       for (const hint of rivals) {
         const clash = addJoins(tree, hint);
         if (!clash) continue;
@@ -35,14 +45,19 @@ export function joinsFitOneTree(arena: Conflict['arena']): Rule {
 }
 
 /** Adds the hint's joins to `tree`, or returns one there that crosses them. */
-function addJoins(tree: Map<string, WantedJoin>, hint: Hint): WantedJoin | undefined {
-  const fresh = joinsNamedBy(hint.demand)
-    .map((names) => ({ names, key: names.toSorted().join('\n') }))
-    .filter(({ key }) => !tree.has(key));
-  for (const other of tree.values()) {
-    if (fresh.some(({ names }) => overlapOf(names, other.names) === 'crossing')) return other;
+function addJoins({ keys, joins }: Tree, hint: Hint): WantedJoin | undefined {
+  const fresh = joinsNamedBy(hint.demand).flatMap((names) => {
+    const key = keyOf(names);
+    return keys.has(key) ? [] : [{ key, names: new Set(names) }];
+  });
+  for (const { names } of fresh) {
+    const [crossed] = joins.overlapping(names, ['crossing']);
+    if (crossed) return crossed;
   }
-  for (const { names, key } of fresh) tree.set(key, { hint, names: new Set(names) });
+  for (const { key, names } of fresh) {
+    keys.add(key);
+    joins.add(names, { hint, names });
+  }
   return undefined;
 }
 
@@ -54,7 +69,7 @@ export const flatLeadingDropsOtherMethods: Rule = function* (hints, context) {
     const leading = leadings.get(sameLevel(hint, context))?.[0];
     const names = relationsNamedBy(hint.demand);
     const prefix = relationsNamedBy(leading?.demand).slice(0, names.length);
-    if (prefix.length < names.length || overlapOf(names, new Set(prefix)) === 'same') continue;
+    if (prefix.length < names.length || keyOf(names) === keyOf(prefix)) continue;
     const step = `${leading?.text} joins ${listed(prefix)} at that step`;
     const message = `${step}, and drops method hints on other joins of that size`;
     yield [hint, ignored('incompatible-joins', message, { force: 'likely' })];
