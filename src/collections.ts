@@ -57,3 +57,14 @@ export function concat<T>(lists: readonly (readonly T[])[]): T[] {
   for (const list of lists) for (const item of list) all.push(item);
   return all;
 }
+
+/** Without the fields that are undefined. */
+export function present<T extends object>(fields: T): Partial<T> {
+  const known: Partial<T> = {};
+  for (const key in fields) if (fields[key] !== undefined) known[key] = fields[key];
+  return known;
+}
+
+export function firstOfEach<T>(items: Iterable<T>, keyOf: (item: T) => unknown): T[] {
+  return Array.from(groupBy(items, keyOf).values(), ([first]) => first);
+}

@@ -31,3 +31,13 @@ export function listed(items: readonly string[], conjunction = 'and'): string {
   const shown = excess > 1 ? [...items.slice(0, MOST_LISTED), `${count(excess)} more`] : items;
   return shown.length > 1 ? `${shown.slice(0, -1).join(', ')} ${conjunction} ${shown.at(-1)}` : (shown[0] ?? '');
 }
+
+/** A name in SQL's double quotes. */
+export function doubleQuoted(name: string): string {
+  return `"${name.replaceAll('"', '""')}"`;
+}
+
+/** `\u001b`, as JSON and YAML read it. */
+export function unicodeEscaped(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+}

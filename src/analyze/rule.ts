@@ -1,4 +1,5 @@
 import type { Wish } from '../pin/suggest.js';
+import type { Part } from '../plan/skeleton.js';
 import type { Survey } from './survey.js';
 import type { Finding, Severity } from './types.js';
 
@@ -25,4 +26,17 @@ const GRAVE_FACTOR = 10;
 
 export function severityOf(amount: number, threshold: number): Severity {
   return amount >= threshold * GRAVE_FACTOR ? 'high' : 'medium';
+}
+
+/** For a fault that carries upward: observes only the lowest parts that show it. `parts` come parents first. */
+export function whereItStarts(parts: readonly Part[], observe: (part: Part) => Observation | undefined): Observation[] {
+  const observations: Observation[] = [];
+  const tainted = new Set<Part>();
+  for (const part of parts.toReversed()) {
+    const inherits = part.kind !== 'leaf' && part.inputs.some((input) => tainted.has(input));
+    const observation = inherits ? undefined : observe(part);
+    if (inherits || observation) tainted.add(part);
+    if (observation) observations.push(observation);
+  }
+  return observations;
 }

@@ -4,11 +4,11 @@ import { printedName } from '../plan/names.js';
 import { partsOf } from '../plan/parts.js';
 import type { Leaf, Part } from '../plan/skeleton.js';
 import type { ScanNode } from '../plan/types.js';
+import { endsQuery } from '../plan/walk.js';
 import { isPlannedApart } from '../sql/structure.js';
 import type { Block, Named, Query, Relation, Statement } from '../sql/types.js';
 import { NameBinder } from './by-name.js';
 import { type AssumedView, type Operand, OutlineBinder, type OutlineSource } from './by-outline.js';
-import { endsQuery } from './levels.js';
 import { certainPart, failing, nowhere, type Places, type Unbound, undecided } from './types.js';
 
 interface BinderSource extends Omit<OutlineSource, 'statement' | 'byAlias'> {

@@ -9,11 +9,6 @@ function isFence({ kind }: PlanNode): boolean {
   return kind === 'subquery' || kind === 'limit' || kind === 'window';
 }
 
-/** What is below such an operator belongs to a subquery or view. */
-export function endsQuery({ kind }: PlanNode): boolean {
-  return kind === 'aggregate' || kind === 'limit' || kind === 'window';
-}
-
 function isGrouping(node: PlanNode): boolean {
   return node.kind === 'aggregate' && node.stage !== 'partial';
 }

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
-import { relative, sep } from 'node:path';
 import { dialectFor } from '../dialects/index.js';
+import { shownPath } from '../gate/paths.js';
 import { statementNameAt } from '../gate/queries.js';
 import { run } from '../live/run.js';
 import type { ParameterCase, RunInput } from '../live/types.js';
@@ -23,7 +23,7 @@ interface RunFlags
 
 export function runLive(path: string, flags: RunFlags): Promise<void> {
   const { each, prune, analyze, runs, line, advice, params: cases, save, force } = flags;
-  const fileName = path === STDIN ? undefined : relative('.', path).replaceAll(sep, '/');
+  const fileName = path === STDIN ? undefined : shownPath(path);
   const options = { ...plannerOptions(flags), each, prune, analyze, runs, line, advice, cases, fileName };
   const claimFiles = (statement?: string): PlanFiles[] => {
     const named = save === undefined ? [] : planFiles(save, path, statement, cases?.length ?? 1);

@@ -1,5 +1,5 @@
 import { HintcheckError } from '../errors.js';
-import { applyEdits, replacing } from '../hints/edits.js';
+import { applyEdits, blanking } from '../hints/edits.js';
 import { openPlanner } from '../live/index.js';
 import type { Planner } from '../live/types.js';
 import type { Statement } from '../sql/types.js';
@@ -64,6 +64,6 @@ function withoutOtherQueries(sql: string, own: Statement, all: readonly Query[])
   const earlier = new Set(
     all.flatMap(({ hinted }) => (hinted && hinted.statement.start < own.start ? hinted.statement : [])),
   );
-  const blanks = [...earlier].map((span) => replacing(span, sql.slice(span.start, span.end).replace(/[^\r\n]/g, ' ')));
+  const blanks = [...earlier].map((span) => blanking(sql, span));
   return applyEdits(sql.slice(0, own.end), blanks);
 }

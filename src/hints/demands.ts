@@ -125,3 +125,8 @@ export function joinsNamedBy(demand: Demand | undefined): (readonly string[])[] 
   if (demand?.kind === 'join-order') return demand.steps.map(({ from, to }) => demand.relations.slice(from, to));
   return addressesJoin(demand) ? [relationsNamedBy(demand)] : [];
 }
+
+/** The same for one set of relations in any order. */
+export function joinKey(names: readonly string[]): string {
+  return names.toSorted().join('\n');
+}

@@ -17,6 +17,11 @@ export function inserting(at: number, text: string): Edit {
   return { start: at, end: at, text };
 }
 
+/** Turns a span into blanks, so that every character after it keeps its line and column. */
+export function blanking(sql: string, span: Span): Edit {
+  return replacing(span, sql.slice(span.start, span.end).replace(/[^\r\n]/g, ' '));
+}
+
 export function rewrite(span: Span, text: string, safety: Safety): Fix {
   return fixOf(text, [replacing(span, text)], safety);
 }
@@ -31,6 +36,10 @@ export function removing(sql: string, { start, end }: Span): Edit {
   if (lineEnd) return { start, end: end + lineEnd.length, text: '' };
   if (after === ' ' && /\s/.test(before)) return { start, end: end + 1, text: '' };
   return { start, end, text: /\S/.test(before) && /\S/.test(after) ? ' ' : '' };
+}
+
+export function dropHint(sql: string, hint: Span & { readonly text: string }): Fix {
+  return fixOf(`remove ${hint.text}`, [removing(sql, hint)], 'suggested');
 }
 
 /** Applies each fix whole or, where it touches an earlier one, not at all. Returns the text and those applied. */

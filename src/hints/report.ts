@@ -1,3 +1,4 @@
+import { present } from '../collections.js';
 import type { HintReport, LintVerdict, Verdict, Warning } from '../results.js';
 import type { Span } from '../sql/lexer.js';
 import { locatorOf } from '../sql/lines.js';
@@ -23,9 +24,7 @@ export function summaryOf({ message, likely }: Cause): string {
 
 /** Leaves out what is undefined, so that a result equals its own JSON. */
 export function reportOf<V extends Verdict | LintVerdict>(report: HintReport<V>): HintReport<V> {
-  return Object.fromEntries(
-    Object.entries(report).filter(([, value]) => value !== undefined),
-  ) as unknown as HintReport<V>;
+  return present(report) as HintReport<V>;
 }
 
 /** `claim` completes "the manual …". */

@@ -1,8 +1,7 @@
 import { changesBetweenPlans } from '../diff/changes.js';
 import type { Change } from '../diff/types.js';
-import type { BoundPlan } from '../load/bound-plan.js';
 import { loadPair } from '../load/index.js';
-import { nodesOf } from '../plan/walk.js';
+import { sameOperators } from '../plan/walk.js';
 import type { Explainer } from './explainer.js';
 
 export interface Comparison {
@@ -16,11 +15,5 @@ export function comparePlans({ server, query }: Explainer, one: string, other: s
   const pair = loadPair({ ...server.identity, sql: query.sql, before: one, after: other });
   const { before = pair.after, after, incomplete } = pair;
   const changes = changesBetweenPlans(before, after).map(({ lines: _, ...change }) => change);
-  return { changes, same: !incomplete && changes.length === 0 && operatorsOf(before) === operatorsOf(after) };
-}
-
-function operatorsOf({ plan }: BoundPlan): string {
-  return nodesOf(plan.root)
-    .map(({ operator }) => operator)
-    .join();
+  return { changes, same: !incomplete && changes.length === 0 && sameOperators(before.plan, after.plan) };
 }

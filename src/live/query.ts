@@ -1,7 +1,7 @@
 import { partitionPoint } from '../collections.js';
 import type { Dialect } from '../dialects/index.js';
 import { HintcheckError, reading } from '../errors.js';
-import { applyEdits, replacing } from '../hints/edits.js';
+import { applyEdits, blanking } from '../hints/edits.js';
 import type { Hint } from '../hints/hint.js';
 import { type HintedStatement, readScript } from '../hints/script.js';
 import type { Warning } from '../results.js';
@@ -53,7 +53,7 @@ export function queryIn(script: string, dialect: Dialect, line?: number, names: 
       ...statement.tokens.slice(0, chosen.bodyAt),
       { start: next, end: script.length },
     ];
-    const blanks = unsent.map((span) => replacing(span, script.slice(span.start, span.end).replace(/[^\r\n]/g, ' ')));
+    const blanks = unsent.map((span) => blanking(script, span));
     const tokens = statement.tokens.slice(chosen.bodyAt);
     const literal = adviceLiteral({ ...chosen, sql: script }, dialect);
     const earlier = all.slice(0, all.indexOf(chosen));

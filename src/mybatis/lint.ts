@@ -1,4 +1,4 @@
-import { groupBy } from '../collections.js';
+import { firstOfEach, groupBy } from '../collections.js';
 import type { Dialect } from '../dialects/index.js';
 import { HintcheckError } from '../errors.js';
 import { positionsIn } from '../hints/report.js';
@@ -62,8 +62,4 @@ function merged(results: readonly LintResult[], { name }: Dialect): LintResult {
       ({ line, message }) => `${line}:${message}`,
     ),
   };
-}
-
-function firstOfEach<T>(items: readonly T[], keyOf: (item: T) => unknown): T[] {
-  return Array.from(groupBy(items, keyOf).values(), ([first]) => first);
 }

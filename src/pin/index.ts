@@ -1,6 +1,6 @@
 import type { Dialect } from '../dialects/index.js';
 import { changesBetweenPlans } from '../diff/changes.js';
-import { type Demand, relationsNamedBy } from '../hints/demands.js';
+import { assignmentsOf, type Demand, relationsNamedBy } from '../hints/demands.js';
 import type { BoundPlan } from '../load/bound-plan.js';
 import { readOne } from '../load/captures.js';
 import { bindPair, enginesOf, type LoadedPair } from '../load/index.js';
@@ -58,9 +58,7 @@ function settingsFor(
   { after, explained, dialect }: LoadedPair,
 ): { text: string; demand: Demand }[] {
   const largest = pinned.reduce((most, { hint }) => Math.max(most, relationsNamedBy(hint.demand).length), 0);
-  const own = (explained ? standingSettings(explained, dialect) : []).flatMap(({ demand }) =>
-    demand?.kind === 'setting' ? demand.assignments : [],
-  );
+  const own = (explained ? standingSettings(explained, dialect) : []).flatMap(({ demand }) => assignmentsOf(demand));
   const needed =
     dialect.settingsToPin?.(after.plan, largest).filter(({ name }) => !own.some((one) => one.name === name)) ?? [];
   return needed.flatMap((assignment) => {

@@ -1,4 +1,5 @@
 import { concat, unique } from '../collections.js';
+import { doubleQuoted } from '../words.js';
 import { numberedLeaves } from './occurrences.js';
 import type { Leaf, Part } from './skeleton.js';
 import type { PlanView } from './view.js';
@@ -63,7 +64,7 @@ function firstOf(labels: readonly string[]): string[] {
 }
 
 function quoted(name: string): string {
-  return NEEDS_QUOTES.test(name) ? `"${name.replaceAll('"', '""')}"` : name;
+  return NEEDS_QUOTES.test(name) ? doubleQuoted(name) : name;
 }
 
 function nameIn(label: string): string {

@@ -1,8 +1,8 @@
 import { groupBy } from '../collections.js';
 import { NUMBERED_CTE, printedName } from './names.js';
 import { type Leaf, leavesUnder, type Part } from './skeleton.js';
-import type { PlanNode } from './types.js';
 import type { PlanView } from './view.js';
+import { endsQuery } from './walk.js';
 
 interface NumberedLeaf {
   readonly leaf: Leaf;
@@ -23,7 +23,6 @@ interface Member {
   readonly depth: number;
 }
 
-const BLOCK_ENDS: ReadonlySet<PlanNode['kind']> = new Set(['aggregate', 'limit', 'window']);
 const REPEAT_SUFFIX = /_(?<repeat>\d+)$/;
 
 /** Numbers the leaves that share a name, in an order that does not depend on the join order or on the sides. */
@@ -89,8 +88,7 @@ function membersOf(top: Part): Member[] {
   const pending: Member[] = [{ part: top, depth: 0 }];
   for (let next = pending.pop(); next; next = pending.pop()) {
     const { part, depth } = next;
-    if (part.kind !== 'join' || (part !== top && part.above.some(({ kind }) => BLOCK_ENDS.has(kind))))
-      members.push(next);
+    if (part.kind !== 'join' || (part !== top && part.above.some(endsQuery))) members.push(next);
     else pending.push({ part: part.inputs[1], depth: depth + 1 }, { part: part.inputs[0], depth: depth + 1 });
   }
   return members;

@@ -1,4 +1,4 @@
-import type { PlanNode } from './types.js';
+import type { Plan, PlanNode } from './types.js';
 
 /** Every node, parents first and in the order of `children`. */
 export function nodesOf(root: PlanNode): PlanNode[] {
@@ -18,4 +18,18 @@ export function isAttached(node: PlanNode): boolean {
 
 export function inputsOf(node: PlanNode): readonly PlanNode[] {
   return node.children.some(isAttached) ? node.children.filter((child) => !isAttached(child)) : node.children;
+}
+
+/** What is below such an operator belongs to a subquery or view. */
+export function endsQuery({ kind }: PlanNode): boolean {
+  return kind === 'aggregate' || kind === 'limit' || kind === 'window';
+}
+
+/** Also compares the operators that are no decision, such as a sort. */
+export function sameOperators(one: Plan, other: Plan): boolean {
+  const operatorsOf = ({ root }: Plan): string =>
+    nodesOf(root)
+      .map(({ operator }) => operator)
+      .join();
+  return operatorsOf(one) === operatorsOf(other);
 }

@@ -1,3 +1,4 @@
+import { unicodeEscaped } from '../words.js';
 import type { Place, Problem } from './types.js';
 
 // Controls but for tab and newline, marks that reorder text, and what XML cannot hold.
@@ -20,8 +21,7 @@ export function mapStrings<T>(value: T, change: (text: string, keys: readonly st
 
 /** Indented JSON that escapes what a terminal would act on, so it loses nothing. */
 export function printableJson(value: object): string {
-  const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  return `${JSON.stringify(value, null, 2).replace(UNPRINTABLE, escaped)}\n`;
+  return `${JSON.stringify(value, null, 2).replace(UNPRINTABLE, unicodeEscaped)}\n`;
 }
 
 export function oneLine(text: string): string {

@@ -170,9 +170,12 @@ export function unquote(text: string): string {
 /** The name that the engine knows a word or quoted token by. */
 export function identifierOf(token: Token, syntax: SqlSyntax): string {
   if (!syntax.foldsNames) return unquote(token.text);
-  return truncatedName(
-    token.type === 'word' ? token.text.replace(/[A-Z]+/g, (capitals) => capitals.toLowerCase()) : unquote(token.text),
-  );
+  return truncatedName(token.type === 'word' ? foldedName(token.text) : unquote(token.text));
+}
+
+/** PostgreSQL folds only ASCII letters. */
+export function foldedName(word: string): string {
+  return word.replace(/[A-Z]+/g, (capitals) => capitals.toLowerCase());
 }
 
 const NAME_BYTES = new Uint8Array(63);

@@ -1,5 +1,5 @@
 import type { ManualClaim } from '../dialects/dialect.js';
-import { joinsNamedBy } from '../hints/demands.js';
+import { joinKey, joinsNamedBy } from '../hints/demands.js';
 import { manualWarning } from '../hints/report.js';
 import { NEW_SESSION, settingsInForce } from '../hints/session.js';
 import { switchAgainst } from '../hints/settings.js';
@@ -36,17 +36,16 @@ const outerJoinsKeepNesting: Refutes = (judged, { pair: { explained } }) => {
   const joins = explained?.statement.query.blocks[0]?.joins ?? [];
   const allOuter = joins.length > 1 && joins.every(({ type }) => type === 'left' || type === 'right');
   if (!passed(judged) || demand?.kind !== 'join-order' || !allOuter) return false;
-  const keyOf = (names: readonly string[]): string => names.toSorted().join('\n');
   const written = new Set(
     joins.map((join) =>
-      keyOf(
+      joinKey(
         sidesOf(join)
           .flat()
           .map(({ name }) => name),
       ),
     ),
   );
-  return joinsNamedBy(demand).some((names) => !written.has(keyOf(names)));
+  return joinsNamedBy(demand).some((names) => !written.has(joinKey(names)));
 };
 
 const CLAIMS: Readonly<Record<ManualClaim, Refutes>> = {

@@ -7,7 +7,7 @@ import { isAdvice } from '../hints/languages/advice-tags.js';
 import type { BoundPlan } from '../load/bound-plan.js';
 import type { LoadedPair } from '../load/index.js';
 import type { DecisionKind } from '../plan/decisions.js';
-import { nodesOf } from '../plan/walk.js';
+import { sameOperators } from '../plan/walk.js';
 import { despiteCut } from './cut-short.js';
 import { withDisabledMark } from './disabled-marks.js';
 import { kindOf } from './kinds/index.js';
@@ -92,9 +92,5 @@ function withFeedback(
 }
 
 function plansDiffer({ before, after }: LoadedPair, changes: readonly Change[]): boolean {
-  const operatorsOf = ({ plan }: BoundPlan): string =>
-    nodesOf(plan.root)
-      .map(({ operator }) => operator)
-      .join();
-  return changes.length > 0 || operatorsOf(before ?? after) !== operatorsOf(after);
+  return changes.length > 0 || !sameOperators((before ?? after).plan, after.plan);
 }

@@ -3,8 +3,8 @@ import { expect, test } from 'vitest';
 import { CAUSES, WARNINGS } from '../../src/hints/causes.js';
 import { verify } from '../../src/index.js';
 import { DIALECT_NAMES } from '../../src/plan/types.js';
+import { inProject } from '../cli/sandbox.js';
 
-const inProject = (path: string) => new URL(`../../${path}`, import.meta.url);
 const read = (path: string) => readFileSync(inProject(path), 'utf8');
 
 test.each([

@@ -1,6 +1,6 @@
 import type { Part } from '../../plan/skeleton.js';
 import { count, counted, times } from '../../words.js';
-import { type FindingRule, type Observation, severityOf } from '../rule.js';
+import { type FindingRule, type Observation, severityOf, whereItStarts } from '../rule.js';
 import type { Survey } from '../survey.js';
 
 /** Too low an estimate is the more dangerous, as it invites a nested loop, so a gross one counts on fewer rows. */
@@ -17,18 +17,11 @@ interface Miss {
 export const misestimate: FindingRule = {
   summary: "A scan's or join's estimate is far from its actual rows.",
   thresholds,
-  check: (survey) => {
-    const observations: Observation[] = [];
-    // An error carries upward, so only the operator where it starts is reported.
-    const tainted = new Set<Part>();
-    for (const part of survey.parts.toReversed()) {
-      const inherits = part.kind !== 'leaf' && part.inputs.some((input) => tainted.has(input));
-      const miss = inherits ? undefined : missOf(part, survey);
-      if (inherits || miss) tainted.add(part);
-      if (miss) observations.push(observed(part, miss, survey));
-    }
-    return observations;
-  },
+  check: (survey) =>
+    whereItStarts(survey.parts, (part) => {
+      const miss = missOf(part, survey);
+      return miss && observed(part, miss, survey);
+    }),
 };
 
 function missOf(part: Part, { view, contextOf, rowsOf }: Survey): Miss | undefined {

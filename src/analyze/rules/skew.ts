@@ -1,28 +1,19 @@
-import type { Part } from '../../plan/skeleton.js';
 import type { Facts } from '../../plan/types.js';
 import { count, times } from '../../words.js';
-import { type FindingRule, type Observation, severityOf } from '../rule.js';
+import { type FindingRule, severityOf, whereItStarts } from '../rule.js';
 
 const thresholds = { busiestRows: 100_000, timesTheAverage: 2 };
 
 export const skew: FindingRule = {
   summary: 'One worker, shard or segment handles far more rows than the average.',
   thresholds,
-  check: ({ parts, view, operatorsOf, nameOf }) => {
-    const observations: Observation[] = [];
-    // Skew carries upward, so only the lowest operator that shows it is reported.
-    const skewed = new Set<Part>();
-    for (const part of parts.toReversed()) {
-      if (part.kind !== 'leaf' && part.inputs.some((input) => skewed.has(input))) {
-        skewed.add(part);
-        continue;
-      }
+  check: ({ parts, view, operatorsOf, nameOf }) =>
+    whereItStarts(parts, (part) => {
       const node = operatorsOf(part).findLast((operator) => isSkewed(view.facts(operator).rowSpread));
       const spread = node && view.facts(node).rowSpread;
-      if (!node || !spread) continue;
-      skewed.add(part);
+      if (!node || !spread) return undefined;
       const { max, average } = spread;
-      observations.push({
+      return {
         severity: severityOf(max, thresholds.busiestRows),
         lines: [node.line],
         rows: max,
@@ -31,10 +22,8 @@ export const skew: FindingRule = {
           node.kind === 'scan'
             ? 'Distribute the table on a key whose values are spread evenly.'
             : 'Look for a frequent value or many NULLs in the key, and filter those rows out or handle them apart.',
-      });
-    }
-    return observations;
-  },
+      };
+    }),
 };
 
 function isSkewed(spread: Facts['rowSpread']): boolean {

@@ -1,3 +1,4 @@
+import { present } from '../../collections.js';
 import { sliceOf } from '../../input/source.js';
 import type { PlanText } from '../../input/types.js';
 import type { Conditions, Facts, PlanNode } from '../../plan/types.js';
@@ -5,7 +6,6 @@ import { footerFacts } from '../doris-footer.js';
 import { conjunctsOf, expressionAt } from '../mpp-expressions.js';
 import { distributionsOver, joinTypeIn, keyedJoin, nestedLoop } from '../mpp-joins.js';
 import { numberIn, splitBracketed, unqualified } from '../mpp-values.js';
-import { present } from '../present.js';
 import {
   type Layout,
   noOperators,

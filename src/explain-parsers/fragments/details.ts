@@ -1,9 +1,9 @@
+import { present } from '../../collections.js';
 import type { Conditions, DialectName, Facts, PlanNode } from '../../plan/types.js';
 import { detailAfter, detailMatch } from '../detail-lines.js';
 import { footerFacts } from '../doris-footer.js';
 import { conjunctsOf } from '../mpp-expressions.js';
 import { numberIn } from '../mpp-values.js';
-import { present } from '../present.js';
 
 const CARDINALITY = /^cardinality(?:=|: )(?<rows>-?[\d,]+)/;
 const PARTITIONS = /^partition(?:s?=|sRatio=|Ratio: )(?<read>\d+)\/(?<total>\d+)/;

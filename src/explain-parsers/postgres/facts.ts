@@ -1,7 +1,7 @@
+import { present } from '../../collections.js';
 import type { DialectName, Facts, PlanNode } from '../../plan/types.js';
 import { inputsOf } from '../../plan/walk.js';
 import { detailMatch } from '../detail-lines.js';
-import { present } from '../present.js';
 import { costFacts } from './costs.js';
 import { figuresOf } from './head.js';
 import { HABITS } from './operators.js';

@@ -1,3 +1,4 @@
+import { doubleQuoted } from '../../words.js';
 import { type Fields, isFields, NODE_TYPE } from './document.js';
 
 const AGGREGATES: ReadonlyMap<string, string> = new Map([
@@ -92,7 +93,7 @@ function targetOf(node: Fields): string {
 
 function quote(value: unknown): string {
   const name = print(value);
-  return /^[a-z_][a-z\d_]*$/.test(name) && name !== 'on' ? name : `"${name.replaceAll('"', '""')}"`;
+  return /^[a-z_][a-z\d_]*$/.test(name) && name !== 'on' ? name : doubleQuoted(name);
 }
 
 function estimatesOf(node: Fields): string {

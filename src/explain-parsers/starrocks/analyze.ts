@@ -1,3 +1,4 @@
+import { present } from '../../collections.js';
 import { sliceOf } from '../../input/source.js';
 import type { PlanText } from '../../input/types.js';
 import { enforceLimit } from '../../limits.js';
@@ -16,7 +17,6 @@ import {
 } from '../fragments/rules.js';
 import { type Fragment, type Send, stitch } from '../fragments/stitch.js';
 import { numberIn } from '../mpp-values.js';
-import { present } from '../present.js';
 import {
   type Gap,
   type Layout,

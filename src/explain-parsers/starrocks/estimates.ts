@@ -1,7 +1,7 @@
+import { present } from '../../collections.js';
 import type { Facts, PlanNode } from '../../plan/types.js';
 import { detailMatch } from '../detail-lines.js';
 import { numberIn } from '../mpp-values.js';
-import { present } from '../present.js';
 
 const ESTIMATES = /^Estimates: [[{]row: (?<rows>[^,]+), cpu: (?<cpu>[^,]+), .*cost: (?<cost>.+)/;
 

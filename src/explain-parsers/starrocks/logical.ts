@@ -1,9 +1,9 @@
+import { present } from '../../collections.js';
 import type { Conditions, JoinMethod, Movement, PlanNode, ScanMethod } from '../../plan/types.js';
 import { conjunctsAfter, partitionsOf } from '../fragments/details.js';
 import { conjunctsOf, expressionAt, mixedConditions } from '../mpp-expressions.js';
 import { distributionsOver, joinTypeIn, keyedJoin, nestedLoop } from '../mpp-joins.js';
 import { unqualified } from '../mpp-values.js';
-import { present } from '../present.js';
 import { endOf, type Layout, opensWith, type Printed, readIndented } from '../printed-tree.js';
 import type { PlanReader } from '../reader.js';
 import {

@@ -2,6 +2,7 @@ import * as v from 'valibot';
 import { groupBy } from '../../collections.js';
 import { HintcheckError } from '../../errors.js';
 import { DECISION_KINDS, type StoredDecision } from '../../plan/decisions.js';
+import { unicodeEscaped } from '../../words.js';
 import { readYaml } from '../yaml-file.js';
 
 /** Goes up when an older hintcheck would misread a baseline. */
@@ -95,7 +96,7 @@ function item(values: Fields): string[] {
 
 function scalar(value: string | number): string {
   if (typeof value === 'string' && PLAIN.test(value)) return value;
-  return JSON.stringify(value).replace(NOT_IN_YAML, (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  return JSON.stringify(value).replace(NOT_IN_YAML, unicodeEscaped);
 }
 
 export function parseBaseline(text: string): Baseline {

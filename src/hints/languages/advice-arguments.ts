@@ -1,4 +1,4 @@
-import { type Span, unquote } from '../../sql/lexer.js';
+import { foldedName, type Span, unquote } from '../../sql/lexer.js';
 import { type AdviceDemand, type QualifiedName, type Target, TOP_LEVEL } from '../advice.js';
 import type { Tag } from './advice-tags.js';
 import { readJoinTree, type TreeItem } from './join-tree.js';
@@ -100,7 +100,7 @@ export class ArgumentReader {
 
   #name(what: string): string {
     const token = this.#tokens[this.#at++];
-    if (token?.type === 'word') return token.text.replace(/[A-Z]+/g, (capitals) => capitals.toLowerCase());
+    if (token?.type === 'word') return foldedName(token.text);
     if (token?.type === 'quoted' && token.text !== '""') return unquote(token.text);
     throw new Malformed(`the name of ${what} is due where "${token?.text ?? ')'}" stands`);
   }

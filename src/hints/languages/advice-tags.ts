@@ -1,3 +1,4 @@
+import { doubleQuoted } from '../../words.js';
 import { type AdviceDemand, type QualifiedName, type Target, TOP_LEVEL, type Wish } from '../advice.js';
 import type { Demand } from '../demands.js';
 import { printJoinTree } from './join-tree.js';
@@ -49,7 +50,7 @@ export function isAdvice(demand: Demand | undefined): demand is AdviceDemand {
 
 /** Advice has no reserved words. */
 function quote(name: string): string {
-  return PLAIN_NAME.test(name) ? name : `"${name.replaceAll('"', '""')}"`;
+  return PLAIN_NAME.test(name) ? name : doubleQuoted(name);
 }
 
 function printQualified({ schema, name }: QualifiedName): string {

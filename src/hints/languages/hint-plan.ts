@@ -1,4 +1,5 @@
 import { type Span, truncatedName, unquote } from '../../sql/lexer.js';
+import { doubleQuoted } from '../../words.js';
 import type { Demand, JoinOrderDemand } from '../demands.js';
 import { fixOf, replacing, rewrite } from '../edits.js';
 import { type Hint, type HintLanguage, ignored, invalid, type Objection, type Word } from '../hint.js';
@@ -173,5 +174,5 @@ function printCall(keyword: string, words: readonly string[]): string {
 }
 
 function quoteWord(word: string): string {
-  return /^[^\s()"]+$/.test(word) ? word : `"${word.replaceAll('"', '""')}"`;
+  return /^[^\s()"]+$/.test(word) ? word : doubleQuoted(word);
 }

@@ -2,7 +2,7 @@ import { groupBy } from '../../collections.js';
 import { levelOf } from '../../sql/structure.js';
 import type { Block } from '../../sql/types.js';
 import { assignmentsOf, type Demand, relationsNamedBy } from '../demands.js';
-import { fixOf, removing } from '../edits.js';
+import { dropHint } from '../edits.js';
 import { type Hint, ignored, type Objection } from '../hint.js';
 import { NameSets, type Overlap } from './name-sets.js';
 import type { Rule, RuleContext } from './rule.js';
@@ -59,7 +59,7 @@ export function namesUnprintedTable({ demand }: Hint, { statement, planRelations
 }
 
 export function overridden(hint: Hint, message: string, { sql }: RuleContext): Objection {
-  return ignored('overridden', message, { fix: fixOf(`remove ${hint.text}`, [removing(sql, hint)], 'suggested') });
+  return ignored('overridden', message, { fix: dropHint(sql, hint) });
 }
 
 export function sameTarget({ demand }: Hint): string {

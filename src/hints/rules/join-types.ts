@@ -1,7 +1,7 @@
 import type { JoinType } from '../../plan/types.js';
 import type { WrittenJoin } from '../../sql/types.js';
 import type { MovementWish } from '../demands.js';
-import { fixOf, removing } from '../edits.js';
+import { dropHint } from '../edits.js';
 import { ignored, invalid } from '../hint.js';
 import { eachHint, type Rule } from './rule.js';
 
@@ -18,7 +18,7 @@ function misfitOf(misfits: Misfits, join: WrittenJoin | undefined, wish: Movemen
 export function rejectedOnJoins(misfits: Misfits): Rule {
   return eachHint((hint, { sql }) => {
     const misfit = hint.demand?.kind === 'written-join' && misfitOf(misfits, hint.demand.join, hint.demand.wish);
-    const fix = fixOf(`remove ${hint.text}`, [removing(sql, hint)], 'suggested');
+    const fix = dropHint(sql, hint);
     return misfit ? invalid('unsupported-join', `${misfit} rejects ${hint.keyword}`, { fix }) : undefined;
   });
 }

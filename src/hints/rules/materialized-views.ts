@@ -1,6 +1,6 @@
 import { groupBy } from '../../collections.js';
 import type { DemandOf } from '../demands.js';
-import { fixOf, removing } from '../edits.js';
+import { dropHint } from '../edits.js';
 import { type Hint, invalid, type Objection } from '../hint.js';
 import type { Rule } from './rule.js';
 
@@ -18,7 +18,7 @@ export const consistentViewHints: Rule = function* (hints, { sql }) {
     const message = isRepeated
       ? `a statement takes one ${hint.keyword}; list all the views in it`
       : contradiction(own, bySense.get(!negated)?.[0]);
-    const fix = fixOf(`remove ${hint.text}`, [removing(sql, hint)], 'suggested');
+    const fix = dropHint(sql, hint);
     const objection = message ? invalid('conflicting-views', message, { fix }) : riskIn(own);
     if (objection) yield [hint, objection];
   }

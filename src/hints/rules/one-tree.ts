@@ -1,6 +1,6 @@
 import { groupBy } from '../../collections.js';
 import { listed } from '../../words.js';
-import { joinsNamedBy, relationsNamedBy } from '../demands.js';
+import { joinKey, joinsNamedBy, relationsNamedBy } from '../demands.js';
 import { type Hint, ignored } from '../hint.js';
 import { type Conflict, sameLevel } from './conflicts.js';
 import { OTHER_TREE } from './feasibility.js';
@@ -15,10 +15,6 @@ interface WantedJoin {
 interface Tree {
   readonly keys: Set<string>;
   readonly joins: NameSets<WantedJoin>;
-}
-
-function keyOf(names: readonly string[]): string {
-  return names.toSorted().join('\n');
 }
 
 function wantsItsJoin({ demand }: Hint): boolean {
@@ -47,7 +43,7 @@ export function joinsFitOneTree(arena: Conflict['arena']): Rule {
 /** Adds the hint's joins to `tree`, or returns one there that crosses them. */
 function addJoins({ keys, joins }: Tree, hint: Hint): WantedJoin | undefined {
   const fresh = joinsNamedBy(hint.demand).flatMap((names) => {
-    const key = keyOf(names);
+    const key = joinKey(names);
     return keys.has(key) ? [] : [{ key, names: new Set(names) }];
   });
   for (const { names } of fresh) {
@@ -69,7 +65,7 @@ export const flatLeadingDropsOtherMethods: Rule = function* (hints, context) {
     const leading = leadings.get(sameLevel(hint, context))?.[0];
     const names = relationsNamedBy(hint.demand);
     const prefix = relationsNamedBy(leading?.demand).slice(0, names.length);
-    if (prefix.length < names.length || keyOf(names) === keyOf(prefix)) continue;
+    if (prefix.length < names.length || joinKey(names) === joinKey(prefix)) continue;
     const step = `${leading?.text} joins ${listed(prefix)} at that step`;
     const message = `${step}, and drops method hints on other joins of that size`;
     yield [hint, ignored('incompatible-joins', message, { force: 'likely' })];

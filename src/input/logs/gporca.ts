@@ -1,3 +1,5 @@
+import { doubleQuoted } from '../../words.js';
+
 const NOTATION = /^(?:Scan|Row|Join|JoinType)Hint:/;
 const SCAN = /^ScanHint: (?<alias>.+)\[indexes:(?<indexes>\S*) types:(?<types>[\w,]+)\]$/;
 const ROWS = /^RowHint: (?<aliases>.+) (?<operator>[#*+-])(?<amount>[\d.]+)$/;
@@ -33,6 +35,6 @@ function words(list = ''): string {
   return list
     .split(',')
     .filter(Boolean)
-    .map((name) => (/[\s()"]/.test(name) ? `"${name.replaceAll('"', '""')}"` : name))
+    .map((name) => (/[\s()"]/.test(name) ? doubleQuoted(name) : name))
     .join(' ');
 }

@@ -1,4 +1,4 @@
-import { groupBy, sole, unique } from '../../collections.js';
+import { firstOfEach, groupBy, sole, unique } from '../../collections.js';
 import { dialectFor } from '../../dialects/index.js';
 import { isAccepted } from '../../gate/summary.js';
 import type { CheckedQuery, CheckResult, Issue, Waiver } from '../../gate/types.js';
@@ -36,7 +36,7 @@ export function checkReport(result: CheckResult, verbose = false): Report {
       headline: headlineOf(result),
       engine: dialect && dialectFor(dialect).label,
       sections,
-      sources: Array.from(groupBy(sources, ({ name }) => name).values(), ([first]) => first),
+      sources: firstOfEach(sources, ({ name }) => name),
     },
     subjects: [
       ...queries.map(({ id, issues }) => ({ name: id, problems: issues.flatMap(asProblem) })),

@@ -1,7 +1,7 @@
-import { endsQuery } from '../../binding/levels.js';
 import type { DemandOf } from '../../hints/demands.js';
 import type { Part } from '../../plan/skeleton.js';
 import type { ExchangeNode } from '../../plan/types.js';
+import { endsQuery } from '../../plan/walk.js';
 import { MOVEMENT_WORDS } from '../../plan/wording.js';
 import { listed } from '../../words.js';
 import { leadingFor, partOf } from '../joins.js';
