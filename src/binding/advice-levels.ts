@@ -1,9 +1,10 @@
 import { groupBy, sole, unique } from '../collections.js';
 import { TOP_LEVEL } from '../hints/advice.js';
+import type { Declared } from '../plan/names.js';
 import { partsOf } from '../plan/parts.js';
 import { type Leaf, leavesUnder, type Part, type Skeleton } from '../plan/skeleton.js';
 import type { PlanNode } from '../plan/types.js';
-import type { Relation, Statement } from '../sql/types.js';
+import type { Statement } from '../sql/types.js';
 import { type LevelSource, placedSubqueries, UNNAMED } from './advice-subqueries.js';
 
 /** What the planner plans in one go: the main query, a subplan, or a subquery that it could not pull up. */
@@ -35,7 +36,7 @@ const ENDS_A_QUERY: ReadonlySet<string> = new Set(['Limit', 'WindowAgg', 'Projec
 
 export function levelsOf(source: LevelSource): Levels {
   const { skeleton, statement } = source;
-  const declared = groupBy(statement?.relations ?? [], ({ name }) => name);
+  const declared: Declared = statement?.named ?? new Map();
   const { placed, lost } = placedSubqueries(source);
   const of = new Map<Part, Level>();
   const subqueries: Subquery[] = [];
@@ -97,11 +98,7 @@ function hiddenLevel({ above, parent }: Part, statement: Statement | undefined):
 }
 
 /** Every branch joins the same names, and none reads a table under a name that another does. */
-function joinsByPartition(
-  skeleton: Skeleton,
-  branches: readonly Part[],
-  declared: ReadonlyMap<string, Relation[]>,
-): boolean {
+function joinsByPartition(skeleton: Skeleton, branches: readonly Part[], declared: Declared): boolean {
   if (branches.some(({ kind }) => kind !== 'join')) return false;
   const leaves = branches.flatMap((branch) => leavesUnder(skeleton, branch));
   const isRewritten = (name: string): boolean => (declared.get(name)?.length ?? 0) >= branches.length;

@@ -30,7 +30,6 @@ const LAST_NAME_IN_BRACKETS = /[ (.](?<name>[^ ()."]+|(?:"[^"]*")+)\)/g;
 
 export function rosterOf(source: LevelSource): Roster {
   const levels = levelsOf(source);
-  const declared = groupBy(source.statement?.relations ?? [], ({ name }) => name);
   const subqueries = levels.subqueries.map(
     ({ part, alias, level }): Member => ({ kind: 'subquery', alias, level, parts: [part] }),
   );
@@ -38,7 +37,7 @@ export function rosterOf(source: LevelSource): Roster {
   const byAlias = new Map(
     Array.from(namesakes, ([alias, alike]) => {
       // A namesake that the planner removed or pulled up still takes a number.
-      const isComplete = alias !== undefined && (declared.get(alias)?.length ?? 0) <= alike.length;
+      const isComplete = alias !== undefined && (source.statement?.named.get(alias)?.length ?? 0) <= alike.length;
       return [alias, isComplete ? numbered(alike) : alike];
     }),
   );

@@ -153,8 +153,7 @@ export class Binder {
         : relations.filter(({ query }) => query && isPlannedApart(query));
     if (subqueries.length > 0) return this.#subqueryParts(name, subqueries);
     if (relations.length === 0) return failing('unknown-name', `no join in the plan has a relation called "${name}"`);
-    const ownTables = new Set(statement.relations.map((relation) => relation.name));
-    const foreign = skeleton.leaves.filter((leaf) => !ownTables.has(leaf.name));
+    const foreign = skeleton.leaves.filter((leaf) => !statement.named.has(leaf.name));
     if (foreign.some(isFencedOff)) {
       return undecided(
         'not-a-table',

@@ -87,7 +87,7 @@ function partitionSite(parent: Site, partition: QualifiedName, { statement }: Le
       'it is pruned, has partitions itself, or does not exist';
     return member.kind === 'partitioned' ? undecided('relation-removed', message) : failing('unknown-name', message);
   }
-  if (member.kind === 'table' && statement?.relations.some(({ name }) => name === target.alias)) {
+  if (member.kind === 'table' && statement?.named.has(target.alias)) {
     return { ...failing('unknown-name', `${target.alias} has no partitions`), meant: targetOf(member) };
   }
   const mismatch = schemaMismatch(partition, scan);
@@ -119,7 +119,7 @@ function missOf(target: Target, namesakes: readonly Member[], view: LevelSource)
       `the plan does not print ${printTarget(target)}${remedy}`,
     );
   }
-  const isWritten = view.statement?.relations.some(({ name }) => name === alias);
+  const isWritten = view.statement?.named.has(alias);
   if (!isWritten && target.level !== TOP_LEVEL && namesakes.length > 0) {
     return { failed: false, cause: levelDoubt(target, view) };
   }
@@ -135,7 +135,7 @@ function missOf(target: Target, namesakes: readonly Member[], view: LevelSource)
       meant: meant && { ...target, ...meant },
     };
   }
-  const declared = view.statement?.relations.find(({ name }) => name === alias);
+  const declared = view.statement?.named.get(alias)?.[0];
   if (declared?.query) {
     return failing('not-a-table', `"${alias}" is merged into the query; name the relations inside it`, true);
   }
@@ -151,12 +151,12 @@ function missOf(target: Target, namesakes: readonly Member[], view: LevelSource)
 
 /** Some relation that the plan does not name could be the one. */
 function mayHide(alias: string, view: LevelSource): boolean {
-  const { byAlias, members } = rosterFor(view);
-  const declared = view.statement?.relations.map(({ name }) => name);
-  const hasViews = members.some((member) => member.kind === 'table' && !declared?.includes(member.alias ?? ''));
+  const { byAlias, members, of } = rosterFor(view);
+  const declared = view.statement?.named;
+  const hasViews = members.some((member) => member.kind === 'table' && !declared?.has(member.alias ?? ''));
   const isMade = alias === UNNAMED || alias.startsWith('*');
-  const isUnplaced = [...rosterFor(view).of.values()].some(({ name }) => name === undefined);
-  return (byAlias.has(undefined) || isUnplaced) && (!declared || declared.includes(alias) || hasViews || isMade);
+  const isUnplaced = [...of.values()].some(({ name }) => name === undefined);
+  return (byAlias.has(undefined) || isUnplaced) && (!declared || declared.has(alias) || hasViews || isMade);
 }
 
 function unknownName(target: Target, view: LevelSource): Miss {

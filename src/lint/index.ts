@@ -38,13 +38,15 @@ export function fixSql(input: LintInput): { sql: string; applied: Fix[] } {
 }
 
 export function fixWith(linter: typeof lint, input: LintInput): { sql: string; applied: Fix[] } {
-  const { dialect } = linter(input);
-  let { sql } = input;
+  let { sql, dialect } = input;
   const applied: Fix[] = [];
   for (let round = 0; round < MOST_FIX_ROUNDS; round++) {
+    const result = linter({ ...input, sql, dialect });
+    // A fix must not change which engine the SQL is taken for.
+    dialect = result.dialect;
     const fixed = applyWhatFits(
       sql,
-      linter({ ...input, sql, dialect }).hints.flatMap(({ fix }) => (fix?.safe ? [fix] : [])),
+      result.hints.flatMap(({ fix }) => (fix?.safe ? [fix] : [])),
     );
     if (fixed.applied.length === 0) break;
     sql = fixed.sql;

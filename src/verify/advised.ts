@@ -61,7 +61,7 @@ export function onSites(
 /** The SQL does not vouch for the name, and it is also that of another table or of a subquery. */
 function mayBeMistaken({ target: { alias }, member, doubt }: Site, { view, statement, demands }: Scene): boolean {
   if (member.occurrence === undefined) return true;
-  if (statement?.relations.some(({ name }) => name === alias)) return false;
+  if (statement?.named.has(alias)) return false;
   const namesLevel = demands.filter(isAdvice).some(({ operands }) => operands[0]?.[0]?.level === alias);
   const { byAlias } = rosterFor(view);
   return namesLevel || (byAlias.get(alias)?.length ?? 0) > 1 || (doubt !== undefined && byAlias.has(undefined));
