@@ -1,3 +1,4 @@
+import { sum } from '../collections.js';
 import { type Context, contextsOf, elapsedMs } from '../plan/contexts.js';
 import { partsOf } from '../plan/parts.js';
 import type { Part } from '../plan/skeleton.js';
@@ -19,7 +20,8 @@ interface Draft {
   readonly node: PlanNode;
   readonly parent: Draft | undefined;
   readonly depth: number;
-  readonly lines: number[];
+  /** The operator itself, then those folded into it. */
+  readonly nodes: PlanNode[];
 }
 
 /** The plan without its pass-through operators, and with one row for all the partitions of a table. */
@@ -33,14 +35,14 @@ export function compactTree(view: PlanView): CompactRow[] {
   const drafts = draftsOf(view.plan.root, (node) => leafAt(node) !== undefined);
   const timings = timingsOf(view, drafts);
   return drafts.map((draft) => {
-    const { node, depth, lines } = draft;
+    const { node, depth, nodes } = draft;
     const leaf = leafAt(node);
     const { estimatedRows, actualRows, loops = 1 } = view.facts(node);
     const row: TreeRow = {
       depth,
       kind: leaf?.scans.length ? 'scan' : node.kind,
       label: leaf ? leafLabel(view, leaf) : nodeLabel(node),
-      lines,
+      lines: nodes.map(({ line }) => line),
       ...(estimatedRows !== undefined && { estimatedRows }),
       ...(actualRows !== undefined && { actualRows }),
       ...(loops > 1 && { loops }),
@@ -53,17 +55,17 @@ export function compactTree(view: PlanView): CompactRow[] {
 /** An operator is folded into the row above it, as a Hash into its join; at the top, into the first row. */
 function draftsOf(root: PlanNode, isLeaf: (node: PlanNode) => boolean): Draft[] {
   const drafts: Draft[] = [];
-  const linesOnTop: number[] = [];
+  const onTop: PlanNode[] = [];
   const pending = [{ node: root, parent: undefined as Draft | undefined, inLeaf: false }];
   for (let next = pending.pop(); next; next = pending.pop()) {
     const { node } = next;
     let { parent } = next;
     const inLeaf = next.inLeaf && !isAttached(node);
     const keepsOneRoot = parent !== undefined || node.children.length === 1;
-    if (inLeaf || (passesThrough(node) && keepsOneRoot && !isLeaf(node))) (parent?.lines ?? linesOnTop).push(node.line);
+    if (inLeaf || (passesThrough(node) && keepsOneRoot && !isLeaf(node))) (parent?.nodes ?? onTop).push(node);
     else {
-      const lines = parent ? [node.line] : [node.line, ...linesOnTop];
-      parent = { node, parent, depth: parent ? parent.depth + 1 : 0, lines };
+      const nodes = parent ? [node] : [node, ...onTop];
+      parent = { node, parent, depth: parent ? parent.depth + 1 : 0, nodes };
       drafts.push(parent);
     }
     for (const child of node.children.toReversed())
@@ -92,6 +94,8 @@ function timingsOf(view: PlanView, drafts: readonly Draft[]): Map<Draft, Timing>
   const below = new Map<Draft | undefined, number>();
   const charge = (payer: Draft | undefined, ms: number) => below.set(payer, (below.get(payer) ?? 0) + ms);
   for (const draft of drafts.toReversed()) {
+    const printedOwn = sum(draft.nodes.map((node) => view.facts(node).ownTimeMs));
+    if (printedOwn !== undefined) totals.set(draft, printedOwn + (below.get(draft) ?? 0));
     // A CTE runs on the clock of the scan that reads it first. An operator without a time passes on that of its inputs.
     const payer = draft.node.kind === 'cte' ? slowestReaders.get(draft.node.cte) : draft.parent;
     charge(payer, totals.get(draft) ?? below.get(draft) ?? 0);

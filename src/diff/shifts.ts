@@ -80,7 +80,7 @@ const TIME: PartMeasure = {
   factor: 2,
   leastDifference: LEAST_TIME_DIFFERENCE_MS,
   format: duration,
-  of: ({ facts, context }) => elapsedMs(facts, context),
+  of: ({ facts, context }) => elapsedMs(facts, context) ?? facts.ownTimeMs,
 };
 
 const ROWS: PartMeasure = {

@@ -37,7 +37,11 @@ export function comparableCosts(before: PlanView, after: PlanView): Figures | un
 }
 
 export function totalTimes(before: PlanView, after: PlanView): Figures | undefined {
-  return both(topFigure(before, 'timeMs'), topFigure(after, 'timeMs'));
+  return both(totalTime(before), totalTime(after));
+}
+
+function totalTime(view: PlanView): number | undefined {
+  return view.plan.totalTimeMs ?? topFigure(view, 'timeMs');
 }
 
 export function both(before: number | undefined, after: number | undefined): Figures | undefined {

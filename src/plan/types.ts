@@ -24,6 +24,8 @@ export interface Plan {
   readonly optimizer?: { readonly name: Optimizer; readonly line: number };
   /** The major versions that can have printed this text, where its wording gives them away. */
   readonly versions?: { readonly from?: number; readonly upTo?: number };
+  /** The query's time, for engines whose operators print only their own. Those overlap, so they do not add up to it. */
+  readonly totalTimeMs?: number;
   /** Set where the text is cut short. The tree then holds what was there. */
   readonly incomplete?: { readonly line: number; readonly reason: string };
   /** Lines of the plan that belong to no operator: footers, timings, advice. */

@@ -52,3 +52,21 @@ test("two optimizers' costs are not comparable", () => {
   expect(comparableCosts(viewOf(gporca), viewOf(gporca))).toEqual({ before: 900, after: 900 });
   expect(comparableCosts(viewOf(gporca), viewOf(gporca.replace('GPORCA', 'Postgres-based planner')))).toBeUndefined();
 });
+
+test("StarRocks's total time is its summary's, and a scan's time its own", () => {
+  const analyzed = (summary: string, scan: string) => `Summary
+    QueryId: 1
+    ${summary}
+Fragment 0
+└──RESULT_SINK
+   │   TotalTime: 2ms (1.00%) [CPUTime: 2ms]
+   └──OLAP_SCAN (id=0)
+          TotalTime: ${scan} (99.00%) [CPUTime: 10ms]
+          Table: : trips`;
+  const messages = (before: string, after: string) => diff({ before, after }).shifts.map(({ message }) => message);
+  expect(messages(analyzed('TotalTime: 80ms', '40ms'), analyzed('TotalTime: 2s500ms', '2s'))).toEqual([
+    'total time 80 ms → 2.5 s',
+    'trips: time 40 ms → 2.0 s',
+  ]);
+  expect(messages(analyzed('State: Finished', '40ms'), analyzed('TotalTime: 2s500ms', '40ms'))).toEqual([]);
+});

@@ -87,3 +87,21 @@ test.each([
 ])('own time: $name', ({ plan, want }) => {
   expect(analyze({ plan, dialect: 'postgres' }).tree.map(({ ownTimeMs }) => ownTimeMs)).toEqual(want);
 });
+
+test("an engine's own times add up over folded operators and inputs", () => {
+  const plan = `Summary
+    QueryId: 1
+Fragment 0
+└──RESULT_SINK
+   └──AGGREGATION (id=2) [finalize, update]
+      │   TotalTime: 30ms (3.00%) [CPUTime: 30ms]
+      └──PROJECT (id=1)
+         │   TotalTime: 5ms (0.50%) [CPUTime: 5ms]
+         └──OLAP_SCAN (id=0)
+                TotalTime: 1s200ms (96.50%) [CPUTime: 200ms, ScanTime: 1s]
+                Table: : trips`;
+  expect(analyze({ plan }).tree).toMatchObject([
+    { label: 'Aggregate', ownTimeMs: 35, timeMs: 1235 },
+    { label: 'Seq scan on trips', ownTimeMs: 1200, timeMs: 1200 },
+  ]);
+});

@@ -96,12 +96,16 @@ function read(text: PlanText): Reading {
   }
   const plan = stitch(fragments, notes);
   if (!plan) throw noOperators(text);
-  return assemble({ ...plan, gap: gap ?? plan.gap }, analyzeRule, ['starrocks']);
+  const reading = assemble({ ...plan, gap: gap ?? plan.gap }, analyzeRule, ['starrocks']);
+  const time = notes.map((note) => QUERY_TIME.exec(note.text)?.groups?.time).find(Boolean);
+  return time ? { ...reading, totalTimeMs: millisecondsIn(time) } : reading;
 }
 
 /** From a thousand up, the exact count follows a rounded one: `957.054K (957054)`. */
 const OUTPUT_ROWS = /^OutputRows: (?:\S+ \()?(?<rows>\d+)\)?$/;
 const TOTAL_TIME = /^TotalTime: (?<time>\d\S{0,40})/;
+/** The summary's. That of the result sink is followed by its share. */
+const QUERY_TIME = /^TotalTime: (?<time>\d\S{0,40})$/;
 const TIME_PART = /(?<amount>[\d.]+)(?<unit>h|ms|m|s|us|ns)/g;
 const MILLISECONDS: Readonly<Record<string, number>> = { h: 3_600_000, m: 60_000, s: 1000, ms: 1, us: 1e-3, ns: 1e-6 };
 
