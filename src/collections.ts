@@ -40,8 +40,11 @@ export function memoize<K, V>(compute: (key: K) => V): (key: K) => V {
 }
 
 export function lazy<V>(compute: () => V): () => V {
-  const get = memoize<undefined, V>(compute);
-  return () => get(undefined);
+  let known: { readonly value: V } | undefined;
+  return () => {
+    known ??= { value: compute() };
+    return known.value;
+  };
 }
 
 /** Absent where no value is known. */
@@ -67,4 +70,8 @@ export function present<T extends object>(fields: T): Partial<T> {
 
 export function firstOfEach<T>(items: Iterable<T>, keyOf: (item: T) => unknown): T[] {
   return Array.from(groupBy(items, keyOf).values(), ([first]) => first);
+}
+
+export function chunksOf<T>(items: readonly T[], size: number): T[][] {
+  return Array.from({ length: Math.ceil(items.length / size) }, (_, at) => items.slice(at * size, (at + 1) * size));
 }

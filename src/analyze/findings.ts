@@ -1,4 +1,4 @@
-import { unique } from '../collections.js';
+import { concat, unique } from '../collections.js';
 import { hintSuggester } from '../pin/suggest.js';
 import { count } from '../words.js';
 import type { Observation } from './rule.js';
@@ -14,8 +14,10 @@ const MOST_FINDINGS_OF_A_RULE = 10;
 export function findingsOf(subject: Subject): Finding[] {
   const survey = surveyOf(subject);
   const suggest = hintSuggester(subject.dialect, subject.view);
-  return FINDING_CODES.flatMap((code) =>
-    capped(FINDING_RULES[code].check(survey)).map((observation) => ({ code, ...observation })),
+  return concat(
+    FINDING_CODES.map((code) =>
+      capped(FINDING_RULES[code].check(survey)).map((observation) => ({ code, ...observation })),
+    ),
   )
     .sort(byGravity)
     .map(({ code, severity, lines, message, advice, wish }) => {
@@ -30,10 +32,10 @@ function byGravity(one: Observation, other: Observation): number {
   );
 }
 
-function capped(observations: readonly Observation[]): Observation[] {
+function capped(observations: readonly Observation[]): readonly Observation[] {
+  if (observations.length <= MOST_FINDINGS_OF_A_RULE) return observations;
   const ranked = observations.toSorted(byGravity);
-  const [last, ...rest] = ranked.slice(MOST_FINDINGS_OF_A_RULE - 1);
-  if (!last || rest.length === 0) return ranked;
+  const [last, ...rest] = ranked.slice(MOST_FINDINGS_OF_A_RULE - 1) as [Observation, ...Observation[]];
   const lines: Observation['lines'] = [...last.lines, ...rest.map(({ lines }) => lines[0])];
   const message = `${last.message} The plan has ${count(rest.length)} more like it.`;
   return [...ranked.slice(0, MOST_FINDINGS_OF_A_RULE - 1), { ...last, lines, message }];

@@ -26,11 +26,11 @@ export function surveyOf(subject: Subject): Survey {
   const { dialect, view } = subject;
   const [keyOf, contextOf, parts] = [keysOf(view), contextsOf(view), partsOf(view.skeleton)];
   return {
-    ...subject,
     parts,
     operatorsOf: (part) => [...part.above, ...(part.kind === 'leaf' ? withinLeaf(part.node) : [part.node])],
     contextOf,
     nameOf: (part) => subjectOf(keyOf(part)),
+    ...subject,
     ...sizesOf({ dialect, view, parts, contextOf }),
   };
 }

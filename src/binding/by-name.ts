@@ -1,4 +1,4 @@
-import { groupBy, lazy, sole } from '../collections.js';
+import { concat, groupBy, lazy, sole } from '../collections.js';
 import { partsOf } from '../plan/parts.js';
 import { contains, meetingPoint, type Part, type Skeleton } from '../plan/skeleton.js';
 import { listed } from '../words.js';
@@ -47,11 +47,12 @@ export class NameBinder {
     }
     const obstacle = obstacles.find(({ failed }) => failed) ?? obstacles[0];
     if (obstacle) return nowhere(obstacle);
-    if (names.length === 1) return bearers.flat().map((bearer) => [bindingOf([bearer])]);
+    if (names.length === 1) return concat(bearers).map((bearer) => [bindingOf([bearer])]);
 
     const sure = meetings(bearers, this.#sure());
-    const taken = new Set(sure.flat(2));
-    const possible = meetings(bearers, this.#possible()).filter(
+    const taken = new Set(concat(concat(sure)));
+    const isLeftOver = bearers.some((ofName) => ofName.some((one) => !taken.has(one)));
+    const possible = (isLeftOver ? meetings(bearers, this.#possible()) : []).filter(
       (meeting) => !meeting.flat().some((one) => taken.has(one)),
     );
     const places = [
@@ -72,7 +73,7 @@ export class NameBinder {
 
   #onOneLevel(names: readonly string[], meeting: readonly (readonly Bearer[])[]): Binding | Unbound {
     const twice = names[meeting.findIndex(({ length }) => length > 1)];
-    if (twice === undefined) return bindingOf(meeting.flat());
+    if (twice === undefined) return bindingOf(concat(meeting));
     // The SQL's own repeats were checked by level, and a plan can hide the subquery between them.
     return (this.#source.declarations(twice) ?? 0) > 1 || this.#source.joinsAcrossLevels
       ? undecided('ambiguous-binding', `the plan does not show which "${twice}" the hint means`)

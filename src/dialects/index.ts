@@ -1,4 +1,3 @@
-import { memoize } from '../collections.js';
 import { HintcheckError } from '../errors.js';
 import { DIALECT_NAMES, type DialectName, type Plan } from '../plan/types.js';
 import { cloudberry } from './cloudberry.js';
@@ -19,10 +18,7 @@ const DIALECTS: Readonly<Record<DialectName, (variant: Variant) => Dialect>> = {
 };
 
 /** A run over many queries asks for the same few variants again and again. */
-const built = memoize((key: string): Dialect => {
-  const [name, variant]: [DialectName, Variant] = JSON.parse(key);
-  return DIALECTS[name](variant);
-});
+const BUILT = new Map<string, Dialect>();
 
 /** The caller's version counts for more than what the plan's wording suggests. */
 export function dialectFor(name: DialectName, engineVersion?: string | number, plan?: Plan): Dialect {
@@ -31,7 +27,11 @@ export function dialectFor(name: DialectName, engineVersion?: string | number, p
   }
   const versions =
     engineVersion === undefined || engineVersion === null ? plan?.versions : versionsOf(String(engineVersion));
-  return built(JSON.stringify([name, { versions, optimizer: plan?.optimizer?.name }]));
+  const optimizer = plan?.optimizer?.name;
+  const key = `${name} ${optimizer} ${versions?.from} ${versions?.upTo}`;
+  const dialect = BUILT.get(key) ?? DIALECTS[name]({ versions, optimizer });
+  BUILT.set(key, dialect);
+  return dialect;
 }
 
 function versionsOf(text: string): Variant['versions'] {

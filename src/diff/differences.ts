@@ -15,7 +15,8 @@ export interface Difference {
 /** Pairs the decisions of two plans, and keeps the pairs that differ, each difference once. */
 export function differencesBetween(before: readonly StoredDecision[], after: readonly StoredDecision[]): Difference[] {
   const [earlier, later] = [groupBy(before, ({ kind }) => kind), groupBy(after, ({ kind }) => kind)];
-  const pairs = new Map(DECISION_KINDS.map((kind) => [kind, paired(kind, earlier.get(kind), later.get(kind))]));
+  const kinds = DECISION_KINDS.filter((kind) => earlier.has(kind) || later.has(kind));
+  const pairs = new Map(kinds.map((kind) => [kind, paired(kind, earlier.get(kind), later.get(kind))]));
   const unpaired = (kind: DecisionKind): Difference[] => (pairs.get(kind) ?? []).filter(isOneSided);
   const transientJoins = unpaired('join-method');
   const transient = new Set([...transientJoins, ...unpaired('scan')].map(({ key }) => key));

@@ -43,7 +43,7 @@ function asHintComment(comment: Comment): HintComment | undefined {
   if (!marker) return undefined;
   const start = comment.start + marker.length;
   const closes = marker.startsWith('/*') && comment.text.endsWith('*/');
-  return { ...comment, marker, body: { start, end: Math.max(start, closes ? comment.end - 2 : comment.end) } };
+  return { marker, body: { start, end: Math.max(start, closes ? comment.end - 2 : comment.end) }, ...comment };
 }
 
 function hintsInComment(sql: string, written: Comment, language: HintLanguage): Hint[] {
@@ -57,7 +57,7 @@ function hintsInComment(sql: string, written: Comment, language: HintLanguage): 
   if (!hasPlus && !hints.every(({ demand }) => demand)) return [];
   const isMeantForEngine = comment.marker === language.marker && !language.skipsForeignText;
   if (!isMeantForEngine && !templated && !LOOKS_LIKE_HINT.test(hints[0]?.text ?? '')) return [];
-  return hints.map((hint) => ({ ...hint, comment, block: comment.block }));
+  return hints.map((hint) => ({ comment, block: comment.block, ...hint }));
 }
 
 /** A comment inside the hint comment is no hint; the rules say what it does to its neighbours. */

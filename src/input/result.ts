@@ -3,7 +3,7 @@ import type { ResultSet } from './framings/framing.js';
 import { findDorisLog } from './logs/doris.js';
 import { adviceInValue, findPlanAdvice } from './logs/plan-advice.js';
 import { repairRows } from './rows.js';
-import { filterLines, numberAt, type Source, sliceOf, textAt } from './source.js';
+import { filterLines, lineAt, numberAt, type Source, sliceOf, textAt } from './source.js';
 import type { Capture } from './types.js';
 
 /** A property of a JSON or YAML plan is near one of its ends, or belongs to an operator. */
@@ -33,8 +33,8 @@ function withoutBlankEnd(rows: Source): Source {
 /** PostgreSQL writes a string on one line and with JSON's escapes, in YAML too. */
 function stringProperty(rows: Source, name: string, from: number): { value: string; line: number } | undefined {
   for (let at = from; at < Math.min(from + PROPERTY_ROWS, rows.lines.length); at++) {
+    if (!lineAt(rows, at).includes(name)) continue;
     const text = textAt(rows, at);
-    if (!text.includes(name)) continue;
     const key = [`"${name}": "`, `${name}: "`, `- ${name}: "`].find((each) => text.startsWith(each));
     if (!key) continue;
     try {

@@ -57,8 +57,9 @@ function oneLineARow(rows: Source): Source {
 
 /** Mail programs fold a long line between words, and start the rest at the left margin. */
 function unfolded(rows: Source): Source {
+  if (!rows.lines.slice(0, SAMPLE_ROWS).some((_, at) => isRestOfLine(rows, at))) return rows;
   const isTree = POSTGRES_TREE.opens(textAt(rows, 0), textAt(rows, 1)) || COST_ALONE.test(textAt(rows, 1));
-  if (!isTree || !rows.lines.slice(0, SAMPLE_ROWS).some((_, at) => isRestOfLine(rows, at))) return rows;
+  if (!isTree) return rows;
   const result = new SourceBuilder();
   rows.lines.forEach((line, at) => {
     if (isRestOfLine(rows, at)) result.lines.push(`${result.lines.pop()} ${line.trim()}`);
@@ -68,7 +69,8 @@ function unfolded(rows: Source): Source {
 }
 
 function isRestOfLine(rows: Source, at: number): boolean {
+  if (at === 0 || indentOf(lineAt(rows, at)) > indentOf(lineAt(rows, 0))) return false;
   const text = textAt(rows, at);
-  if (at === 0 || text === '' || indentOf(lineAt(rows, at)) > indentOf(lineAt(rows, 0))) return false;
+  if (text === '') return false;
   return COST_ALONE.test(text) || (!POSTGRES_TREE.continues(text, '') && leavesBracketOpen(lineAt(rows, at - 1)));
 }

@@ -26,7 +26,7 @@ export function bindPlans(plans: readonly Plan[], dialect: Dialect, statement: S
   const names = sharedNames(bound);
   const nameOf = (leaf: Leaf): string => names.get(leaf) || leaf.name;
   return bound.map((parts) => {
-    const view: BoundPlan = { ...parts, nameOf, decisions: lazy(() => decisionsOf(view)) };
+    const view: BoundPlan = { nameOf, decisions: lazy(() => decisionsOf(view)), ...parts };
     return view;
   });
 }

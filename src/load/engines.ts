@@ -16,6 +16,7 @@ export function possibleEngines(sources: readonly Source[], hintText: string, gi
     if (left.length === 0) throw mismatch(input, printedBy ?? [], possible, given);
     possible = left;
   }
+  if (given) return [given];
   const written = dialectsOfSql(hintText).filter((name) => possible.includes(name));
   const candidates = (written.length > 0 ? written : possible) as Engines;
   // The other engines leave a mark in every real plan, so a plan without one is not theirs.

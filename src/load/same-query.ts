@@ -1,3 +1,4 @@
+import { lazy } from '../collections.js';
 import { HintcheckError, type InputName } from '../errors.js';
 import type { Leaf, Skeleton } from '../plan/skeleton.js';
 import type { Warning } from '../results.js';
@@ -12,7 +13,9 @@ function stemOf(table: string): string {
 }
 
 function tablesIn(leaves: readonly Leaf[]): Set<string> {
-  return new Set(leaves.flatMap(({ scans }) => scans.flatMap(({ table }) => table ?? [])));
+  const tables = new Set<string>();
+  for (const { scans } of leaves) for (const { table } of scans) if (table !== undefined) tables.add(table);
+  return tables;
 }
 
 function shareAny(one: Iterable<string>, other: Iterable<string>): boolean {
@@ -50,9 +53,9 @@ export function requireSameQuery(before: Skeleton, after: Skeleton, input: Input
 /** How many of the statement's tables the plan reads. */
 export function tablesShared(statement: Statement, { leaves }: Skeleton): number {
   const inPlan = new Set([...tablesIn(leaves), ...leaves.map(({ name }) => name)].map(stemOf));
-  const partitions = new Set(partitionKeys(leaves));
+  const partitions = lazy(() => new Set(partitionKeys(leaves)));
   const isRead = ({ name, table }: Relation): boolean =>
-    table !== undefined && (inPlan.has(stemOf(table)) || partitions.has(partitionKey(name, table)));
+    table !== undefined && (inPlan.has(stemOf(table)) || partitions().has(partitionKey(name, table)));
   return new Set(statement.relations.filter(isRead).map(({ table }) => table)).size;
 }
 

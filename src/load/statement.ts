@@ -32,7 +32,7 @@ export function explainedStatement(
   const { echo } = source.capture;
   const sql = given ?? echo?.sql;
   if (sql === undefined) return undefined;
-  if (statement) return { ...reread(statement, sql, dialect), sql, input: 'sql', linesBefore: 0 };
+  if (statement) return { sql, input: 'sql', linesBefore: 0, ...reread(statement, sql, dialect) };
   const isEcho = given === undefined || given === null;
   return reading(isEcho ? source.input : 'sql', () => {
     const script = readScript(sql, dialect);

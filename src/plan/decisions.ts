@@ -72,6 +72,7 @@ export function decisionsOf(view: PlanView): Decision[] {
       const choice = DECIDERS[kind](part, view, keyOf);
       if (choice) ofKind.push({ kind, key: keyOf(part), value: choice.value, lines: choice.lines });
     }
+    if (ofKind.length === 0) continue;
     for (const alike of groupBy(ofKind, ({ key }) => key).values()) decisions.push(merged(alike));
   }
   return decisions;

@@ -77,22 +77,28 @@ const COMMENT_MARK = /\/\*|\*\//g;
 /** Neither a placeholder, `#{id}`, nor a plan's column number, `id#7`. */
 const HASH_COMMENT = /(?<![\w`[])#(?!\{)[^\r\n]*/y;
 
+interface TokenPattern {
+  readonly type: TokenType;
+  readonly pattern: RegExp;
+}
+
 /** Tried in this order; the last matches anything. */
-const PATTERNS: readonly (readonly [TokenType, RegExp])[] = [
+const PATTERNS: readonly TokenPattern[] = [
   // A word may hold a dollar, but not the one that opens a template.
-  [
-    'word',
-    /[A-Za-z_\u00a1-\u1fff\u3001-\ufefe\uff00-\uffff][\w$\u00a1-\u1fff\u3001-\ufefe\uff00-\uffff]*(?!(?<=\$)\{)/y,
-  ],
-  ['symbol', /[(),=.]/y],
-  ['number', /\d+(?:\.\d*)?(?:e[+-]?\d+)?(?![\w$])/iy],
-  ['word', /\d[\w$]*/y],
-  ['comment', /--[^\r\n]*/y],
-  ['terminator', /;|\\[^\r\n]*/y],
-  ['template', new RegExp(TEMPLATE, 'y')],
-  ['directive', new RegExp(DIRECTIVE, 'y')],
-  ['parameter', /\$\d+|\?|#\{[^{}]*\}|:[A-Za-z_]\w*/y],
-  ['symbol', /::|<=>|[<>!]=|<>|\|\||./sy],
+  {
+    type: 'word',
+    pattern:
+      /[A-Za-z_\u00a1-\u1fff\u3001-\ufefe\uff00-\uffff][\w$\u00a1-\u1fff\u3001-\ufefe\uff00-\uffff]*(?!(?<=\$)\{)/y,
+  },
+  { type: 'symbol', pattern: /[(),=.]/y },
+  { type: 'number', pattern: /\d+(?:\.\d*)?(?:e[+-]?\d+)?(?![\w$])/iy },
+  { type: 'word', pattern: /\d[\w$]*/y },
+  { type: 'comment', pattern: /--[^\r\n]*/y },
+  { type: 'terminator', pattern: /;|\\[^\r\n]*/y },
+  { type: 'template', pattern: new RegExp(TEMPLATE, 'y') },
+  { type: 'directive', pattern: new RegExp(DIRECTIVE, 'y') },
+  { type: 'parameter', pattern: /\$\d+|\?|#\{[^{}]*\}|:[A-Za-z_]\w*/y },
+  { type: 'symbol', pattern: /::|<=>|[<>!]=|<>|\|\||./sy },
 ];
 
 /** Never fails on bad SQL: what it does not know is a symbol. */
@@ -126,9 +132,7 @@ function tokenAt(sql: string, start: number, syntax: SqlSyntax): Token {
   if (first === '$' && syntax.dollarQuotes && matchesAt(DOLLAR_QUOTED, sql, start)) {
     return cut(sql, 'string', start, DOLLAR_QUOTED.lastIndex);
   }
-  const [type, pattern] = PATTERNS.find(([, candidate]) =>
-    matchesAt(candidate, sql, start),
-  ) as (typeof PATTERNS)[number];
+  const { type, pattern } = PATTERNS.find((one) => matchesAt(one.pattern, sql, start)) as TokenPattern;
   return cut(sql, type, start, pattern.lastIndex);
 }
 

@@ -5,9 +5,12 @@ interface LineAndColumn {
   readonly column: number;
 }
 
+const LINE_END = /\r\n?|\n/g;
+
 /** Turns offsets into lines and columns, both from 1. */
 export function locatorOf(text: string): (offset: number) => LineAndColumn {
-  const starts = [0, ...Array.from(text.matchAll(/\r\n?|\n/g), (match) => match.index + match[0].length)];
+  const starts = [0];
+  while (LINE_END.test(text)) starts.push(LINE_END.lastIndex);
   return (offset) => {
     const line = partitionPoint(starts, (start) => start <= offset);
     return { line, column: offset - (starts[line - 1] ?? 0) + 1 };

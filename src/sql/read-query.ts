@@ -55,9 +55,20 @@ function readCtes(stream: TokenStream, range: Range, query: Query): number {
 function openBlock(stream: TokenStream, range: Range, query: Query): Block {
   const keyword = stream.tokens[range.from] as Token;
   const end = stream.tokens[range.to]?.start ?? Number.POSITIVE_INFINITY;
-  const parts = { relations: [], joins: [], subqueries: [], conditions: [] };
-  const traits = { grouped: false, windowed: false, fenced: false };
-  const block = { keyword, query, ...parts, ...traits, start: keyword.start, end, listEnd: end };
+  const block: Block = {
+    keyword,
+    query,
+    start: keyword.start,
+    end,
+    listEnd: end,
+    relations: [],
+    joins: [],
+    subqueries: [],
+    conditions: [],
+    grouped: false,
+    windowed: false,
+    fenced: false,
+  };
   query.blocks.push(block);
   stream.blocks.push(block);
   return block;

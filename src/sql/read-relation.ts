@@ -12,9 +12,9 @@ const NEVER_ALIASES = new Set(['tablesample', 'lateral', 'for', 'index', 'with',
 export function readRelation(stream: TokenStream, range: Range, block: Block, isTarget = false): void {
   const start = stream.find(range, (index) => !BEFORE_RELATION.has(stream.key(index)));
   if (start >= range.to) return;
-  const { end, ...named } = readSource(stream, start, block, isTarget);
+  const { end, source, table, qualified, query } = readSource(stream, start, block, isTarget);
   const rest = { from: end, to: range.to };
-  const relation: Relation = { ...named, name: aliasIn(stream, rest) ?? named.table ?? '', block };
+  const relation: Relation = { source, table, qualified, query, name: aliasIn(stream, rest) ?? table ?? '', block };
   block.relations.push(relation);
   for (let index = end; index < range.to; index = stream.next(index)) {
     if (stream.key(index) === '[') stream.noteBracket(index, { block, place: 'table', relation });

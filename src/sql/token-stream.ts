@@ -20,13 +20,15 @@ export class TokenStream {
   readonly pending: { readonly query: Query; readonly range: Range }[] = [];
   readonly #syntax: SqlSyntax;
   /** For each token, the next one at the same depth. */
-  readonly #next: Int32Array;
+  readonly #next: number[];
+  readonly #keywords: readonly string[];
   readonly #queryOpeners = new Set<number>();
 
   constructor(tokens: readonly Token[], syntax: SqlSyntax) {
     this.tokens = tokens;
     this.#syntax = syntax;
-    this.#next = Int32Array.from(tokens, (_, index) => index + 1);
+    this.#next = tokens.map((_, index) => index + 1);
+    this.#keywords = tokens.map(({ key }, index) => (isOnlyName(key, this.key(index - 1)) ? '' : key));
     const open: number[] = [];
     tokens.forEach(({ key }, index) => {
       if (key === '(' || key === '[') enforceLimit('nesting', open.push(index));
@@ -46,13 +48,13 @@ export class TokenStream {
   }
 
   key(index: number): string {
-    return this.tokens[index]?.key ?? '';
+    // V8 looks for a negative index among the named properties, which is slow.
+    return index < 0 ? '' : (this.tokens[index]?.key ?? '');
   }
 
   /** Like `key`, but empty where the word can only be a name: `t.order`, `AS limit`. */
   keyword(index: number): string {
-    const previous = this.key(index - 1);
-    return previous === '.' || (previous === 'as' && !QUERY_KEYWORDS.has(this.key(index))) ? '' : this.key(index);
+    return this.#keywords[index] ?? '';
   }
 
   name(index: number): string {
@@ -96,4 +98,8 @@ export class TokenStream {
     const end = (this.tokens[to] ?? this.tokens.at(-1))?.end ?? start;
     this.brackets.push({ ...where, start, end, tokens: this.tokens.slice(from, to) });
   }
+}
+
+function isOnlyName(key: string, previous: string): boolean {
+  return previous === '.' || (previous === 'as' && !QUERY_KEYWORDS.has(key));
 }

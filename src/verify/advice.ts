@@ -62,6 +62,7 @@ export function adviceSubjects({ dialect, explained, log, advice: given }: HintS
     .flatMap((entry) => requestsIn(entry.text, advice).map((hint) => ({ hint, entry })));
   const literal = explained && adviceLiteral(explained, dialect);
   const text = given ?? (literal && unquote(literal.text));
+  if (text === undefined && feedback.length === 0) return [];
   const hints = text === undefined ? feedback.map(({ hint }) => hint) : reading('hint', () => requestsIn(text, advice));
   if (given !== undefined && hints.length === 0) throw new HintcheckError('no-hints', 'the advice is empty');
 

@@ -38,6 +38,7 @@ export function matchLog(
   dialect: Dialect,
   isStanding: (hint: Hint) => boolean,
 ): Map<Hint, LogEntry> {
+  if (log.entries.length + log.messages.length === 0) return new Map();
   const logged = groupBy(
     [...hintsFromLog(log, dialect)].flatMap(([hint, entry]) =>
       identitiesOf(hint).map((identity) => ({ identity, entry })),

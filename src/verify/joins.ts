@@ -1,5 +1,5 @@
 import type { Binding } from '../binding/types.js';
-import { unique } from '../collections.js';
+import { concat, unique } from '../collections.js';
 import type { Demand } from '../hints/demands.js';
 import { contains, type Join, type Leaf, leavesUnder, meetingPoint, type Part } from '../plan/skeleton.js';
 import { listed } from '../words.js';
@@ -63,7 +63,7 @@ export function orderShown(names: readonly string[], binding: Binding, scene: Sc
   const nameOf = (part: Part): string | undefined =>
     called.get(part) ?? (part.kind === 'leaf' ? scene.view.nameOf(part) : undefined);
   const inputsOf = (part: Part): readonly Part[] => (part.kind === 'leaf' ? [] : part.inputs);
-  const top = meetingPoint(binding.operands.flat());
+  const top = meetingPoint(concat(binding.operands));
   if (!top) return undefined;
 
   const shown: string[] = [];
@@ -89,7 +89,7 @@ export function notJoinedAlone(
   binding: Binding,
   scene: Scene,
 ): Lacks {
-  const members = operands.flat();
+  const members = concat(operands);
   const top = meetingPoint(members);
   const detours = members.flatMap((member) => {
     for (let part = member; part.parent && part !== top; part = part.parent) {
@@ -127,7 +127,7 @@ export function onJoin(
   ifAbsent: (failure: Lacks) => Outcome = (failure) => failure,
 ): Outcome {
   return inEveryPlace(scene.view.binder.names(names, scene.block), (binding) => {
-    const join = partOf(binding.operands.flat(), binding, scene);
+    const join = partOf(concat(binding.operands), binding, scene);
     if (join?.kind === 'join') return judge(join);
     return ifAbsent({ ...notJoinedAlone(names, binding.operands, binding, scene), remedy: leadingFor(names, scene) });
   });

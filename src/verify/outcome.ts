@@ -79,7 +79,7 @@ export function unknown(code: CauseCode, message: string, nodes: readonly PlanNo
 }
 
 export function likely(outcome: Lacks): Lacks {
-  return { ...outcome, cause: { ...outcome.cause, likely: true } };
+  return { ...outcome, cause: { code: outcome.cause.code, message: outcome.cause.message, likely: true } };
 }
 
 const DEPENDS_ON_READING =
@@ -118,6 +118,7 @@ function isFarMiss(outcome: Outcome): boolean {
 
 /** A demand on several things holds only if it holds on all. `things` names them, for a failure on some. */
 export function allOf(outcomes: readonly Outcome[], things?: string): Outcome {
+  if (outcomes.length === 1) return outcomes[0] as Outcome;
   const failed = outcomes.filter((outcome): outcome is Lacks => outcome.status === 'fails');
   const held = outcomes.filter((outcome) => outcome.status === 'holds');
   const [failure] = failed;

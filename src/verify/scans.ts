@@ -1,3 +1,4 @@
+import { concat } from '../collections.js';
 import { relationsNamedBy } from '../hints/demands.js';
 import type { Leaf } from '../plan/skeleton.js';
 import type { ScanNode } from '../plan/types.js';
@@ -30,7 +31,7 @@ export function onScans(
   if (partitions.length > 0) return allOf(partitions.map(judge), 'scans of it');
 
   return inEveryPlace(binder.names([name], scene.block), ({ operands }) => {
-    const [leaf] = operands.flat();
+    const [leaf] = concat(operands);
     if (leaf?.kind !== 'leaf' || leaf.scans.length === 0 || (binder.printsAliases && leaf.name !== name)) {
       return fails('not-a-table', `"${name}" is no table, so no scan method applies to it`, {
         nodes: leaf ? [leaf.node] : [],

@@ -44,7 +44,7 @@ export function tryHints(subjects: readonly Subject[], pair: LoadedPair, changes
     );
     const asked = [...new Set(own)].filter(({ kind }) => kinds.includes(kind));
     const settled = isAdvice(demand) ? withFeedback(outcomes, demand, () => plansDiffer(pair, changes)) : outcomes;
-    return { ...subject, ...settled, changed: before && asked.length > 0, changes: asked };
+    return { changed: before && asked.length > 0, changes: asked, ...subject, ...settled };
   });
 }
 

@@ -16,8 +16,8 @@ const MOST_PENALTIES = 3;
 const OVERWHELMING = 1e31;
 const COST = /\(cost=(?<startup>\d+(?:\.\d+)?|\{inf\})\.\.(?<total>\d+(?:\.\d+)?|\{inf\})/;
 
-export function costFacts(node: PlanNode): Facts {
-  const total = costOf(node)?.total;
+export function costFacts(node: PlanNode, figures: string): Facts {
+  const total = costIn(figures)?.total;
   const isHuge = total !== undefined && total >= PENALTY;
   const marked = node.details.includes('Disabled: true');
   return {
@@ -28,7 +28,11 @@ export function costFacts(node: PlanNode): Facts {
 }
 
 function costOf(node: PlanNode): Cost | undefined {
-  const { startup, total } = COST.exec(figuresOf(node.head))?.groups ?? {};
+  return costIn(figuresOf(node.head));
+}
+
+function costIn(figures: string): Cost | undefined {
+  const { startup, total } = COST.exec(figures)?.groups ?? {};
   return startup && total ? { startup: amount(startup), total: amount(total) } : undefined;
 }
 

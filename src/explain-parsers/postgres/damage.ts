@@ -1,3 +1,4 @@
+import { concat } from '../../collections.js';
 import { HintcheckError } from '../../errors.js';
 import { figuresOf, readHead } from './head.js';
 import { beginsOperatorName, type Operator, operatorNamed, UNKNOWN } from './operators.js';
@@ -46,9 +47,9 @@ function isBrokenHead(last: Branch, path: readonly Branch[]): boolean {
   if (last.isLabel) return false;
   const { name, object, index, end } = readHead(last.head);
   const figures = last.head.slice(end);
-  const above = path.filter((branch) => branch !== last && !branch.isLabel).map(({ head }) => figuresOf(head));
+  const above = path.filter((branch) => branch !== last && !branch.isLabel);
   const lacks = (group: RegExp): boolean =>
-    above.length > 0 && above.every((other) => group.test(other)) && !group.test(figures);
+    above.length > 0 && !group.test(figures) && above.every(({ head }) => group.test(figuresOf(head)));
   if (lacks(/\(cost=/) || lacks(/\((?:actual|never)/)) return true;
   if (figures.includes('(')) return false;
   const operator = operatorNamed(name);
@@ -69,8 +70,9 @@ function isUnbalanced(text: string): boolean {
 /** A SubPlan is printed after its operator's inputs, so a cut can take it and leave every join whole. */
 function missingSubplan(path: readonly Branch[]): string | undefined {
   const wanted = new Set<string>();
-  for (const detail of path.flatMap(({ details }) => details)) {
-    if (EXPRESSION.test(detail)) for (const [name] of subplansOf(detail)) wanted.add(name);
+  for (const detail of concat(path.map(({ details }) => details))) {
+    if (detail.includes('SubPlan') && EXPRESSION.test(detail))
+      for (const [name] of subplansOf(detail)) wanted.add(name);
   }
   const pending = path.slice(0, 1);
   for (let branch = pending.pop(); branch && wanted.size > 0; branch = pending.pop()) {

@@ -1,4 +1,4 @@
-import { present } from '../../collections.js';
+import { concat, present } from '../../collections.js';
 import type { DialectName, Facts, PlanNode } from '../../plan/types.js';
 import { inputsOf } from '../../plan/walk.js';
 import { detailMatch } from '../detail-lines.js';
@@ -8,6 +8,7 @@ import { HABITS } from './operators.js';
 
 type Numbers = Partial<Record<string, number>>;
 
+const EXPRESSION = /^(?:\w+ )?(?:Filter|Cond|Key|Output):/;
 const ESTIMATE = /\(cost=[^ ()]{1,120} rows=(?<rows>\d+)/;
 const ACTUAL = /\(actual (?:time=[\d.]{1,30}\.\.(?<time>[\d.]+) )?rows=(?<rows>[\d.]+) loops=(?<loops>\d+)/;
 const WORKER_ROWS = /^Worker \d+: +actual (?:time=[\d.]+ )?rows=(?<rows>[\d.]+) loops=(?<loops>\d+)/;
@@ -36,32 +37,44 @@ const SPILLS = [
   /^Work_mem wanted:/,
 ];
 
+/** Most details are conditions and lists of columns, which hold none. */
+function mayHoldFigures(detail: string): boolean {
+  return !EXPRESSION.test(detail);
+}
+
 export function readFacts(node: PlanNode, dialect: DialectName): Facts {
   const figures = figuresOf(node.head);
-  const { details } = node;
+  const details = node.details.filter(mayHoldFigures);
   const { defaultRows, printsRuntimeFilters } = HABITS[dialect] ?? {};
   const estimatedRows = numbersIn([figures], ESTIMATE)?.rows;
   const isDefault = node.kind === 'scan' && defaultRows !== undefined && estimatedRows === defaultRows;
   const mayFilter = printsRuntimeFilters && node.kind === 'join' && node.method === 'hash';
-  const facts: Facts = {
+  const { cost, penalised, disabled } = costFacts(node, figures);
+  const { actualRows, loops, timeMs } = measurements(figures, details);
+  const { senders, receivers } = numbersIn([figures], MOTION_COUNTS) ?? numbersIn(details, HOLOGRES_COUNTS) ?? {};
+  return present({
     estimatedRows,
-    ...costFacts(node),
+    cost,
+    penalised,
+    disabled,
     unknownStatistics: isDefault || undefined,
-    ...measurements(figures, details),
+    actualRows,
+    loops,
+    timeMs,
     rowsRemovedByFilter: rowsRemoved(details),
     rowSpread: rowSpread(details),
     spilled: details.some(showsSpill) || undefined,
     workersPlanned: numbersIn(details, /^Workers Planned: (?<workers>\d+)/)?.workers,
-    ...(numbersIn([figures], MOTION_COUNTS) ?? numbersIn(details, HOLOGRES_COUNTS)),
+    senders,
+    receivers,
     partitions: partitionsOf(node),
     runtimeFilter: mayFilter ? details.some((detail) => detail.startsWith('Runtime Filter Cond:')) : undefined,
-  };
-  return present(facts);
+  });
 }
 
 /** The named groups of the first line that matches, as numbers. */
 function numbersIn(lines: readonly string[], pattern: RegExp): Numbers | undefined {
-  const groups = detailMatch({ details: lines }, pattern);
+  const groups = lines.length === 0 ? undefined : detailMatch({ details: lines }, pattern);
   if (!groups) return undefined;
   const numbers: Numbers = {};
   for (const name in groups) if (Number.isFinite(Number(groups[name]))) numbers[name] = Number(groups[name]);
@@ -107,7 +120,7 @@ function showsSpill(detail: string): boolean {
 function partitionsOf(node: PlanNode): Facts['partitions'] {
   // Greenplum up to 6 prints the count on the Partition Selector, which hangs under its scan.
   const holders = node.kind === 'scan' ? [node, ...inputsOf(node)] : [node];
-  const lines = holders.flatMap(({ details }) => details);
+  const lines = concat(holders.map(({ details }) => details));
   const { read, total } = numbersIn(lines, PARTITIONS) ?? {};
   if (read !== undefined) return total === undefined ? { read } : { read, total };
   return numbersIn(node.details, /^Subplans Removed: (?<removed>\d+)/)?.removed

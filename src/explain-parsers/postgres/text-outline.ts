@@ -25,10 +25,9 @@ const AFTER_CLOSING_QUOTE: Readonly<Record<string, RegExp>> = { "'": /^(?:::|[),
 
 /** The index of the line on which a text plan starts, or -1. */
 export function rootIndex({ lines }: PlanText): number {
-  const first = lines.slice(0, LINES_AHEAD_OF_ROOT).map((line) => line.trim());
-  const index = first.findIndex((line) => isOperator(withoutArrow(line)));
+  const index = lines.slice(0, LINES_AHEAD_OF_ROOT).findIndex((line) => isOperator(withoutArrow(line.trim())));
   // Without costs, an unknown root shows only by the arrow below it.
-  return index > 0 && first[index]?.startsWith(ARROW) && TITLE.test(first[0] as string) ? 0 : index;
+  return index > 0 && lines[index]?.trim().startsWith(ARROW) && TITLE.test(lines[0] as string) ? 0 : index;
 }
 
 function withoutArrow(text: string): string {

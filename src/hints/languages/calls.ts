@@ -34,9 +34,10 @@ export function callsIn(source: string, body: Span, syntax: CallSyntax): Call[] 
       start = skipSpace(text, start + 1);
       continue;
     }
-    const { end, inside, ...call } = callAt(text, start, syntax);
-    const placed = { ...shift({ start, end }), inside: inside && shift(inside) };
-    enforceLimit('items', calls.push({ ...call, ...placed, text: text.slice(start, end), comma }));
+    const { keyword, end, inside, closed } = callAt(text, start, syntax);
+    const span = shift({ start, end });
+    calls.push({ text: text.slice(start, end), keyword, inside: inside && shift(inside), closed, comma, ...span });
+    enforceLimit('items', calls.length);
     comma = undefined;
     start = skipSpace(text, end);
   }

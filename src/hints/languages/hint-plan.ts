@@ -46,11 +46,16 @@ export function hintPlanLanguage(grammar: HintPlanGrammar): HintLanguage {
     read(text, body) {
       let lost: Objection | undefined;
       return callsIn(text, body, { delimiter: DELIMITER, isKeyword }).map((call) => {
-        const { endsReading, ...reading } = readCall(text, call, meanings.get(call.keyword.toLowerCase()), grammar);
+        const {
+          endsReading,
+          demand,
+          names = [],
+          flaw,
+        } = readCall(text, call, meanings.get(call.keyword.toLowerCase()), grammar);
         const comma = call.comma && strayComma(text, call.comma, grammar);
         const unread = lost ?? comma;
         lost ??= comma ?? (endsReading ? lostAfter(call, grammar) : undefined);
-        return hintOf(call, { ...reading, flaw: unread?.force === 'certain' ? unread : (reading.flaw ?? unread) });
+        return hintOf(call, { demand, names, flaw: unread?.force === 'certain' ? unread : (flaw ?? unread) });
       });
     },
   };

@@ -1,17 +1,15 @@
-import { groupBy } from '../../collections.js';
+import { memoize } from '../../collections.js';
 import { fixOf, inserting, removing, replacing } from '../edits.js';
 import { innerCommentsOf } from '../find.js';
 import { type HintComment, ignored, invalid, type Objection } from '../hint.js';
 import type { Fix } from '../types.js';
-import { eachHint, type Rule, type RuleContext } from './rule.js';
+import { betweenHints, eachHint, type Rule, type RuleContext } from './rule.js';
 
 /** A rule that judges a comment once, for all the hints in it. */
 export function eachComment(check: (comment: HintComment, context: RuleContext) => Objection | undefined): Rule {
-  return function* (hints, context) {
-    for (const [comment, inside] of groupBy(hints, (hint) => hint.comment)) {
-      const objection = comment && check(comment, context);
-      if (objection) for (const hint of inside) yield [hint, objection];
-    }
+  return (hints, context) => {
+    const objectionTo = memoize((comment: HintComment) => check(comment, context));
+    return eachHint(({ comment }) => comment && objectionTo(comment))(hints, context);
   };
 }
 
@@ -53,6 +51,7 @@ const ODD_BLANK = /[^\S \t-\r]/g;
  * run as it is, so there they come from the paste.
  */
 export const plainBlanks: Rule = eachComment(({ start, end, text }, { sql, statement }) => {
+  if (text.search(ODD_BLANK) < 0) return undefined;
   const unquoted = text.replace(/"[^"]*"/g, (name) => '_'.repeat(name.length));
   const blanks = Array.from(unquoted.matchAll(ODD_BLANK), ({ index }) => ({
     start: start + index,
@@ -86,19 +85,19 @@ function merging(comment: HintComment, into: HintComment, { sql, language }: Rul
 
 /** Of the hint comments with the same `placeOf`, the first is read. */
 export function firstCommentOnly(placeOf: (comment: HintComment) => unknown): Rule {
-  return function* (hints, context) {
+  return betweenHints((hints, context) => {
     const firsts = new Map<unknown, HintComment>();
     for (const { comment } of hints) {
       if (comment && !firsts.has(placeOf(comment))) firsts.set(placeOf(comment), comment);
     }
-    yield* eachComment((comment) => {
+    return eachComment((comment) => {
       const first = firsts.get(placeOf(comment));
       if (!first || first === comment) return undefined;
       return ignored('second-comment', 'only the first hint comment is read', {
         fix: merging(comment, first, context),
       });
     })(hints, context);
-  };
+  });
 }
 
 export const secondCommentIsError: Rule = function* (hints, context) {

@@ -5,7 +5,7 @@ import { assignmentsOf, type Demand, relationsNamedBy } from '../demands.js';
 import { dropHint } from '../edits.js';
 import { type Hint, ignored, type Objection } from '../hint.js';
 import { NameSets, type Overlap } from './name-sets.js';
-import type { Rule, RuleContext } from './rule.js';
+import { betweenHints, type Raised, type Rule, type RuleContext } from './rule.js';
 
 export interface Conflict {
   readonly kinds: readonly Demand['kind'][];
@@ -20,15 +20,16 @@ export interface Conflict {
 
 export function conflicts(conflict: Conflict): Rule {
   const { kinds, winner, arena } = conflict;
-  return function* (hints, context) {
+  return betweenHints(function* (hints, context) {
     const ranked = winner === 'first' ? hints : hints.toReversed();
     for (const kind of kinds) {
       const ofKind = ranked.filter(({ demand }) => demand?.kind === kind);
+      if (ofKind.length < 2) continue;
       for (const rivals of groupBy(ofKind, (hint) => arena(hint, context)).values()) {
         if (rivals.length > 1) yield* defeats(rivals, conflict, context);
       }
     }
-  };
+  });
 }
 
 /** `rivals` come strongest first. A hint that has lost defeats no other. */
@@ -36,7 +37,7 @@ function* defeats(
   rivals: readonly Hint[],
   { when, winner, mayNotApply }: Conflict,
   context: RuleContext,
-): Generator<[Hint, Objection]> {
+): Generator<Raised> {
   const kept = new NameSets<{ hint: Hint; isSure: boolean }>();
   for (const hint of rivals) {
     const names = new Set(relationsNamedBy(hint.demand));

@@ -47,6 +47,7 @@ export function needsEquality(manual?: string): Rule {
 }
 
 export const withinCollapseLimit: Rule = (hints, context) => {
+  if (!hints.some(({ demand }) => demand?.kind === 'join-order')) return [];
   const setTo = settingsInForce(hints, context.session).get('join_collapse_limit');
   const limit = Number(setTo ?? DEFAULT_COLLAPSE_LIMIT);
   return onRelations((hint, [first]) => {

@@ -5,7 +5,7 @@ import { type Hint, ignored } from '../hint.js';
 import { type Conflict, sameLevel } from './conflicts.js';
 import { OTHER_TREE } from './feasibility.js';
 import { NameSets } from './name-sets.js';
-import type { Rule } from './rule.js';
+import { betweenHints, type Rule } from './rule.js';
 
 interface WantedJoin {
   readonly hint: Hint;
@@ -26,7 +26,7 @@ function wantsItsJoin({ demand }: Hint): boolean {
  * first.
  */
 export function joinsFitOneTree(arena: Conflict['arena']): Rule {
-  return function* (hints, context) {
+  return betweenHints(function* (hints, context) {
     const ranked = [...hints.filter(({ demand }) => demand?.kind === 'join-order'), ...hints.filter(wantsItsJoin)];
     for (const rivals of groupBy(ranked, (hint) => arena(hint, context)).values()) {
       const tree: Tree = { keys: new Set(), joins: new NameSets() };
@@ -37,7 +37,7 @@ export function joinsFitOneTree(arena: Conflict['arena']): Rule {
         yield [hint, ignored('incompatible-joins', message, { force: 'risk', explains: OTHER_TREE })];
       }
     }
-  };
+  });
 }
 
 /** Adds the hint's joins to `tree`, or returns one there that crosses them. */
@@ -58,7 +58,7 @@ function addJoins({ keys, joins }: Tree, hint: Hint): WantedJoin | undefined {
 }
 
 /** pg_hint_plan keeps, of the method hints no larger than a flat Leading, only those on that Leading's own joins. */
-export const flatLeadingDropsOtherMethods: Rule = function* (hints, context) {
+export const flatLeadingDropsOtherMethods: Rule = betweenHints(function* (hints, context) {
   const flatOrders = hints.filter(({ demand }) => demand?.kind === 'join-order' && !demand.fixesSides);
   const leadings = groupBy(flatOrders, (hint) => sameLevel(hint, context));
   for (const hint of leadings.size > 0 ? hints.filter(wantsItsJoin) : []) {
@@ -70,4 +70,4 @@ export const flatLeadingDropsOtherMethods: Rule = function* (hints, context) {
     const message = `${step}, and drops method hints on other joins of that size`;
     yield [hint, ignored('incompatible-joins', message, { force: 'likely' })];
   }
-};
+});

@@ -13,8 +13,10 @@ export interface RuleContext {
   readonly planRelations?: readonly Named[];
 }
 
+export type Raised = readonly [Hint, Objection];
+
 /** Checks what needs no plan. It sees only the hints that earlier rules left standing. */
-export type Rule = (hints: readonly Hint[], context: RuleContext) => Iterable<readonly [Hint, Objection]>;
+export type Rule = (hints: readonly Hint[], context: RuleContext) => Iterable<Raised>;
 
 export function applyRules(
   rules: readonly Rule[],
@@ -36,11 +38,13 @@ export function applyRules(
 
 /** A rule that looks at one hint at a time. */
 export function eachHint(check: (hint: Hint, context: RuleContext) => Objection | undefined): Rule {
-  return function* (hints, context) {
+  return (hints, context) => {
+    const raised: Raised[] = [];
     for (const hint of hints) {
       const objection = check(hint, context);
-      if (objection) yield [hint, objection];
+      if (objection) raised.push([hint, objection]);
     }
+    return raised;
   };
 }
 
@@ -52,6 +56,11 @@ export function onlyIf(condition: string, rule: Rule, force: Force = 'possible')
       yield [hint, { ...objection, cause, force }];
     }
   };
+}
+
+/** A rule about how hints bear on each other, which a lone hint cannot break. */
+export function betweenHints(rule: Rule): Rule {
+  return (hints, context) => (hints.length > 1 ? rule(hints, context) : []);
 }
 
 export const syntax: Rule = eachHint((hint) => hint.flaw);

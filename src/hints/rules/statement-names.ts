@@ -18,9 +18,9 @@ export const namesInStatement: Rule = (hints, context) => {
   const planTables = statement && planRelations ? planRelations.filter(({ table }) => table) : [];
   const explainer = lazy(() => missesAmong([...relations, ...planTables]));
   return eachHint((hint) => {
-    const misses = new Map(
-      hint.names.filter(({ text }) => !known.has(text)).map((word) => [word, explainer()(word.text)]),
-    );
+    const unknown = hint.names.filter(({ text }) => !known.has(text));
+    if (unknown.length === 0) return undefined;
+    const misses = new Map(unknown.map((word) => [word, explainer()(word.text)]));
     const telling = [...misses.values()].find(({ isSlip }) => isSlip) ?? [...misses.values()][0];
     if (!telling) return undefined;
     const fix = renaming(hint, misses, language.quote);
@@ -35,8 +35,9 @@ export const namesInStatement: Rule = (hints, context) => {
 };
 
 export const noRepeatedName: Rule = eachHint((hint, { statement }) => {
+  if (!addressesJoin(hint.demand)) return undefined;
   const repeated = [...groupBy(hint.names, ({ text }) => text).values()].find((words) => words.length > 1);
-  if (!repeated || !addressesJoin(hint.demand)) return undefined;
+  if (!repeated) return undefined;
   // With nothing to join, the hint is never looked at.
   const object = statement?.relations.length === 1 ? ignored : invalid;
   return object('repeated-name', `"${repeated[0].text}" stands twice in the hint`);
@@ -79,7 +80,7 @@ export const namesAreAddressable: Rule = onNamedRelations((hint, candidates, { p
 
 export const namesOnOneLevel: Rule = (hints, context) => {
   const level = memoize((block: Block) => levelOf(block));
-  const inPlan = context.planRelations && groupBy(context.planRelations, ({ name }) => name);
+  const inPlan = lazy(() => context.planRelations && groupBy(context.planRelations, ({ name }) => name));
   return onNamedRelations((hint, candidates) => {
     if (!addressesJoin(hint.demand)) return undefined;
     const byLevel = candidates.map((relations) => groupBy(relations, ({ block }) => level(block)));
@@ -87,7 +88,7 @@ export const namesOnOneLevel: Rule = (hints, context) => {
     if (shared.length === 0) {
       const names = listed(relationsNamedBy(hint.demand));
       const message = `${names} stand on different query levels, which are planned apart`;
-      const isSure = candidates.every((relations) => hasNoNamesake(relations, inPlan));
+      const isSure = candidates.every((relations) => hasNoNamesake(relations, inPlan()));
       return ignored('name-out-of-scope', message, { force: isSure ? 'certain' : 'likely' });
     }
     const twins = byLevel

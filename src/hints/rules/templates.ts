@@ -24,9 +24,9 @@ const BEFORE_VALUE =
 
 /** Turns an objection that a template may void into a doubt. */
 export function templateDoubts(hints: readonly Hint[], context: RuleContext): (objection: Objection) => Objection {
-  const open = new Set(openQuestions(hints, context));
+  const open = openQuestions(hints, context);
   return (objection) =>
-    open.has(objection.cause.code)
+    open.includes(objection.cause.code)
       ? ignored('templated', `unless a template changes it, ${objection.cause.message}`, { force: 'possible' })
       : objection;
 }

@@ -25,11 +25,12 @@ function labelledValue(source: Source, at: number): string {
 
 /** Records without numbers, as `\x` prints them with `-t`, `-A` or `--csv`, start where a plan does. */
 function opensUnnumbered(source: Source, at: number, label: string): boolean {
+  const first = labelledValue(source, at).trimEnd();
+  if (first === '' || first.startsWith(' ')) return false;
   const second = nextFilled(source, at + 1);
   const next = isRuler(textAt(source, second)) ? nextFilled(source, second + 1) : second;
   const rest = peeker(source, next, (index) => valueAfter(lineAt(source, index), label));
-  const first = labelledValue(source, at).trimEnd();
-  return !first.startsWith(' ') && holdsPlan((nth) => (nth === 0 ? first : rest(nth - 1)));
+  return holdsPlan((nth) => (nth === 0 ? first : rest(nth - 1)));
 }
 
 /** One record a row: psql's expanded display and mysql's `\G`, which has no labels under `-N`. */

@@ -48,7 +48,7 @@ export function screenOf(source: Source): Screen | undefined {
 /** A ruler that runs over several lines gives the width away. */
 export function screenFromRuler(source: Source, at: number): Screen | undefined {
   const width = lineAt(source, at).length;
-  if (width < NARROWEST) return undefined;
+  if (width < NARROWEST || !UNFINISHED_RULER.test(textAt(source, at))) return undefined;
   const runsOn = (index: number): boolean =>
     lineAt(source, index).length === width &&
     lineAt(source, index + 1).length <= width &&
