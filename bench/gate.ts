@@ -1,18 +1,26 @@
 import { join } from 'node:path';
 import { generateRepository } from '../test/gate/generate-repository.js';
+import { capturedRepository, hasCorpus } from './captured-repository.js';
 import { bareNode, cli, medians, printTable, scratch } from './measure.js';
 
+const REPOSITORIES = [
+  { name: 'the example, repeated', write: generateRepository },
+  ...(hasCorpus ? [{ name: 'the corpus, five engines', write: capturedRepository }] : []),
+];
+
 export function gate(): void {
-  const rows = [1000, 10_000].map((queries) => {
-    const folder = join(scratch, `repository-${queries}`);
-    generateRepository(folder, queries);
-    const [update = 0] = medians([() => cli(['check', '--update'], folder)], 1, 0);
-    const [bare = 0, check = 0] = medians([bareNode, bareNode, () => cli(['check'], folder)], 5).slice(1);
-    return [String(queries), update, check, check / bare];
-  });
+  const rows = REPOSITORIES.flatMap(({ name, write }) =>
+    [1000, 10_000].map((queries) => {
+      const folder = join(scratch, `${name} ${queries}`);
+      write(folder, queries);
+      const [update = 0] = medians([() => cli(['check', '--update'], folder)], 1, 0);
+      const [bare = 0, check = 0] = medians([bareNode, bareNode, () => cli(['check'], folder)], 9).slice(1);
+      return [name, String(queries), update, check, check / bare];
+    }),
+  );
   printTable(
     '`hintcheck check` on captured plans',
-    ['queries', 'first `--update` (ms)', 'check (ms)', 'times `node -e 0`'],
+    ['repository', 'queries', 'first `--update` (ms)', 'check (ms)', 'times `node -e 0`'],
     rows,
   );
 }

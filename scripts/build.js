@@ -1,4 +1,4 @@
-// Builds dist/: the library, the CLI, the type declarations and the licences of what is bundled.
+// Builds dist/: the library, the CLI and its thread, the type declarations and the licences of what is bundled.
 import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -22,6 +22,7 @@ function bundle(options) {
     platform: 'node',
     target: 'node20',
     banner: { js: REQUIRE_BANNER },
+    alias: { 'when-exit': './scripts/no-exit-hook.js' },
     legalComments: 'none',
     metafile: true,
     logLevel: 'error',
@@ -49,6 +50,11 @@ function bundleCli(outdir) {
   });
 }
 
+/** Apart from the CLI, whose start would pay for each chunk that the two shared. */
+function bundleThread(outdir) {
+  return bundle({ entryPoints: ['src/gate/thread.ts'], outdir: join(outdir, 'thread'), splitting: true, minify: true });
+}
+
 function emitTypes(outDir) {
   const tsc = ['node_modules/typescript/bin/tsc', '--project', 'scripts/tsconfig.types.json', '--outDir', outDir];
   try {
@@ -74,7 +80,7 @@ mkdirSync('node_modules/.cache', { recursive: true });
 const work = mkdtempSync('node_modules/.cache/build-');
 try {
   const built = join(work, 'dist');
-  const bundles = await Promise.all([bundleLibrary(built), bundleCli(built)]);
+  const bundles = await Promise.all([bundleLibrary(built), bundleCli(built), bundleThread(built)]);
   emitTypes(join(built, 'types'));
   writeFileSync(join(built, 'THIRD-PARTY-LICENSES.txt'), licencesOf(bundles));
   swapIn(built, join(work, 'retired'));

@@ -71,7 +71,3 @@ export function present<T extends object>(fields: T): Partial<T> {
 export function firstOfEach<T>(items: Iterable<T>, keyOf: (item: T) => unknown): T[] {
   return Array.from(groupBy(items, keyOf).values(), ([first]) => first);
 }
-
-export function chunksOf<T>(items: readonly T[], size: number): T[][] {
-  return Array.from({ length: Math.ceil(items.length / size) }, (_, at) => items.slice(at * size, (at + 1) * size));
-}

@@ -11,6 +11,7 @@ import { deliver } from './deliver.js';
 import { interruptible } from './interrupt.js';
 import { giveUp } from './messages.js';
 import { type TargetFlags, targetsOf } from './targets.js';
+import { optimiseOnlyHotCode } from './v8.js';
 
 interface CheckFlags extends TargetFlags {
   readonly config?: string;
@@ -23,9 +24,12 @@ interface CheckFlags extends TargetFlags {
 
 /** A query, a captured plan or a baseline, whether or not this run selects it. */
 const INPUT_NAME = /\.(?:sql|(?:before|after)\.txt|ya?ml)$/i;
+/** Where the build puts src/gate/thread.ts, seen from this module's chunk. */
+const THREAD_SCRIPT = new URL('../thread/thread.js', import.meta.url);
 const SHARD = /^(?<index>\d+)\/(?<total>\d+)$/;
 
 export async function runCheck(named: readonly string[], flags: CheckFlags): Promise<void> {
+  optimiseOnlyHotCode();
   const config = findConfig(flags.config);
   const asked = targetsOf(flags, [config]);
   const wantsPage = asked.some(({ format }) => format === 'html');
@@ -56,7 +60,7 @@ function shardOf(text: string): CheckOptions['shard'] {
 async function watched(options: CheckOptions): Promise<CheckResult> {
   const progress = process.stderr.isTTY ? (await import('./progress.js')).startProgress(process.stderr) : undefined;
   try {
-    return await interruptible((signal) => check({ ...options, signal, onProgress: progress?.update }));
+    return await interruptible((signal) => check({ ...options, signal, onProgress: progress?.update }, THREAD_SCRIPT));
   } finally {
     progress?.stop();
   }

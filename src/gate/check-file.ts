@@ -1,30 +1,16 @@
-import { join } from 'node:path';
 import pMap from 'p-map';
 import { readBytes, textOf } from '../cli/files.js';
 import { HintcheckError } from '../errors.js';
 import { baselineName } from './baseline/names.js';
 import { openBaseline } from './baseline/store.js';
 import { checkQuery, type QueryContext } from './check-query.js';
-import type { Config } from './config/load.js';
 import type { FileSettings } from './config/settings.js';
 import { inFile, problemOf } from './failure.js';
 import { graded } from './grading.js';
-import { shownPath } from './paths.js';
-import type { PlanSource } from './plans.js';
 import { type Query, queriesIn } from './queries.js';
-import type { CheckedQuery, CheckOptions, Issue } from './types.js';
-
-/** What holds for every file of a run. */
-export interface Run {
-  readonly config: Config;
-  readonly options: CheckOptions;
-  /** The files under `queries`. */
-  readonly files: ReadonlySet<string>;
-  readonly baselines: ReadonlyMap<string, readonly string[]>;
-  readonly settingsOf: (file: string) => FileSettings;
-  readonly plansFor: (queries: readonly Query[]) => PlanSource;
-  readonly concurrency: number;
-}
+import type { Run } from './run.js';
+import type { Turn } from './turns.js';
+import type { CheckedQuery, Issue } from './types.js';
 
 export interface CheckedFile {
   readonly queries: readonly CheckedQuery[];
@@ -32,25 +18,26 @@ export interface CheckedFile {
 }
 
 /** `file` may be gone, and have left only its baselines. */
-export async function checkFile(file: string, run: Run): Promise<CheckedFile> {
-  const name = shownPath(join(run.config.root, file));
+export async function checkFile(file: string, run: Run, turn: Turn): Promise<CheckedFile> {
+  const name = run.shownFile(file);
   const settings = run.settingsOf(file);
   const stored = new Set(run.baselines.get(file));
-  const pathOf = (baseline: string): string => shownPath(join(run.config.baselines, baseline));
   try {
-    const queries = run.files.has(file) ? await inFile(name, () => readQueries(file, name, settings)) : [];
+    const queries = run.files.has(file) ? await inFile(name, () => readQueries(file, name, settings, turn)) : [];
     const context: QueryContext = {
-      ...run.options,
+      update: run.update,
+      sources: run.sources,
+      turn,
       plansOf: run.plansFor(queries),
       baselineOf(query, current) {
         const baseline = baselineName(query);
-        return openBaseline(pathOf(baseline), stored.has(baseline), current);
+        return openBaseline(run.shownBaseline(baseline), stored.has(baseline), current);
       },
     };
     const claimed = new Set(queries.map(baselineName));
     const orphans = [...stored]
       .filter((baseline) => !claimed.has(baseline))
-      .map(pathOf)
+      .map(run.shownBaseline)
       .map(orphan);
     return {
       queries: await pMap(queries, (query) => checkQuery(query, context), { concurrency: run.concurrency }),
@@ -65,9 +52,11 @@ export async function checkFile(file: string, run: Run): Promise<CheckedFile> {
   }
 }
 
-async function readQueries(file: string, name: string, settings: FileSettings): Promise<Query[]> {
-  const bytes = await readBytes(name);
-  const queries = await queriesIn(file, { name, text: textOrNothing(bytes) }, settings.of);
+async function readQueries(file: string, name: string, settings: FileSettings, turn: Turn): Promise<Query[]> {
+  const text = textOrNothing(await readBytes(name));
+  await turn.pass(text);
+  const queries = await queriesIn(file, { name, text }, settings.of);
+  await turn.pass();
   const absent = settings.named.find((statement) => !queries.some((query) => query.statement === statement));
   if (absent === undefined) return queries;
   throw new HintcheckError('bad-config', `an override names the statement "${absent}", which this file does not have`);

@@ -8,9 +8,11 @@ import { asAccepted, graded, unusedSuppressions, waived, withAccepted } from './
 import { type PlanSource, type Plans, planFileOf } from './plans.js';
 import type { Query } from './queries.js';
 import { type Comparison, outdated, regressionsOf, verdictsBefore } from './regressions.js';
+import type { Turn } from './turns.js';
 import type { CheckedHint, CheckedQuery, CheckOptions, Issue } from './types.js';
 
 export interface QueryContext extends Pick<CheckOptions, 'update' | 'sources'> {
+  readonly turn: Turn;
   readonly plansOf: PlanSource;
   baselineOf(query: Query, current: Baseline): Promise<BaselineFile>;
 }
@@ -46,11 +48,15 @@ function isError({ severity }: Issue): boolean {
 }
 
 async function outcomeOf(query: Query, context: QueryContext): Promise<Outcome> {
+  const { turn } = context;
   const plans = query.settings.lintOnly ? undefined : await context.plansOf(query);
-  const found = await examine(query, plans);
+  await turn.pass(plans?.before?.text, plans?.after.text);
+  const found = await examine(query, plans, turn);
+  await turn.pass();
   const own = graded(found.issues, query);
   const current = baselineOf(query, plans, found, own.filter(isError));
   const file = await context.baselineOf(query, current);
+  await turn.pass();
   const { stored } = file;
   if (!plans && stored?.plan !== undefined) throw planMissing(query, stored, file.name);
 

@@ -11,12 +11,14 @@ import { evidencePlace, placesIn } from '../report/places.js';
 import { hintProblem, resultProblems } from '../report/problems.js';
 import type { Problem, Sources } from '../report/types.js';
 import type { HintReport, LintVerdict, Verdict } from '../results.js';
+import type { Steps } from '../steps.js';
 import { verifyError } from '../verify/engine-error.js';
-import { verifyPair } from '../verify/index.js';
+import { verifying, verifyPair } from '../verify/index.js';
 import type { VerifyResult } from '../verify/types.js';
 import { inFile, Unchecked } from './failure.js';
 import type { Plans } from './plans.js';
 import type { Query } from './queries.js';
+import type { Turn } from './turns.js';
 import type { Issue } from './types.js';
 
 export type AnyHint = HintReport<Verdict | LintVerdict>;
@@ -34,13 +36,13 @@ export interface Examination {
   readonly cost?: number;
 }
 
-export function examine(query: Query, plans: Plans | undefined): Promise<Examination> {
+export function examine(query: Query, plans: Plans | undefined, turn: Turn): Promise<Examination> {
   const sources: Sources = { sql: query.source, before: plans?.before, after: plans?.after };
   const fileOf = (input: keyof Sources = 'sql'): string =>
     (plans?.live ? undefined : sources[input]?.name) ?? query.source.name;
   return inFile(
     ({ input }) => fileOf(input),
-    () => (plans ? withPlans(query, plans, sources) : withoutPlan(query, query.lint(), sources)),
+    () => (plans ? turn.takes(withPlans(query, plans, sources)) : withoutPlan(query, query.lint(), sources)),
   );
 }
 
@@ -49,7 +51,7 @@ function withoutPlan(query: Query, result: LintResult | VerifyResult, sources: S
   return { sources, ...judged(query, result, sources), unmet };
 }
 
-function withPlans(query: Query, plans: Plans, sources: Sources): Examination {
+function* withPlans(query: Query, plans: Plans, sources: Sources): Steps<Examination> {
   const { dialect, engineVersion, expect } = query.settings;
   const { live } = plans;
   const options = {
@@ -64,8 +66,12 @@ function withPlans(query: Query, plans: Plans, sources: Sources): Examination {
   if (!read.after.plan)
     return withoutPlan(query, live ? verifyCapture(live) : verifyError(options, read, name), sources);
 
+  yield;
   const pair = bindPair(read, name, options);
-  const result = verifyPair({}, read, pair);
+  const decisions = pair.after.decisions();
+  yield;
+  const result = yield* verifying({}, read, pair);
+  yield;
   const { hints, issues } = judged(
     query,
     { ...result, warnings: [...(live?.warnings ?? []), ...result.warnings] },
@@ -76,7 +82,7 @@ function withPlans(query: Query, plans: Plans, sources: Sources): Examination {
     hints,
     issues: [...issues, ...findingIssues(query, pair, sources)],
     unmet: expect.flatMap((text) => checkExpectation(query, text, { read, pair, sources })),
-    decisions: pair.after.decisions(),
+    decisions,
     cost: totalCost(pair.after),
   };
 }
@@ -106,8 +112,8 @@ function atQuery(problem: Problem, query: Query): Issue {
   return file === query.place.file ? problem : { ...problem, place: query.place, evidence: [problem.place] };
 }
 
-function findingIssues({ place }: Query, pair: LoadedPair, sources: Sources): Issue[] {
-  return findingsOf({ ...pair, view: pair.after }).map(({ code, message, advice, lines }) => ({
+function findingIssues({ place }: Query, { after, dialect, log, explained }: LoadedPair, sources: Sources): Issue[] {
+  return findingsOf({ view: after, dialect, log, explained }).map(({ code, message, advice, lines }) => ({
     code,
     severity: 'warning',
     message,

@@ -1,4 +1,4 @@
-import { groupBy } from '../collections.js';
+import { concat, groupBy } from '../collections.js';
 import { oneSpaced } from './baseline/fingerprints.js';
 import type { Baseline } from './baseline/format.js';
 import type { Query } from './queries.js';
@@ -55,5 +55,5 @@ export function withAccepted(
       ? waived(issue, { by: 'baseline' })
       : issue,
   );
-  return { issues: covered, gone: [...unused.values()].flat().length };
+  return { issues: covered, gone: concat([...unused.values()]).length };
 }

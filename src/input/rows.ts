@@ -57,9 +57,8 @@ function oneLineARow(rows: Source): Source {
 
 /** Mail programs fold a long line between words, and start the rest at the left margin. */
 function unfolded(rows: Source): Source {
-  if (!rows.lines.slice(0, SAMPLE_ROWS).some((_, at) => isRestOfLine(rows, at))) return rows;
   const isTree = POSTGRES_TREE.opens(textAt(rows, 0), textAt(rows, 1)) || COST_ALONE.test(textAt(rows, 1));
-  if (!isTree) return rows;
+  if (!isTree || !rows.lines.slice(0, SAMPLE_ROWS).some((_, at) => isRestOfLine(rows, at))) return rows;
   const result = new SourceBuilder();
   rows.lines.forEach((line, at) => {
     if (isRestOfLine(rows, at)) result.lines.push(`${result.lines.pop()} ${line.trim()}`);

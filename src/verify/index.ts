@@ -6,6 +6,7 @@ import { takingAdvice, whereEnginesAgree } from '../load/engines.js';
 import { bindPair, enginesOf, type LoadedPair } from '../load/index.js';
 import { inferHints } from '../pin/infer.js';
 import type { DialectName } from '../plan/types.js';
+import { completed, type Steps } from '../steps.js';
 import { verifyError } from './engine-error.js';
 import { hintReport } from './hint-report.js';
 import { subjectsOf } from './subjects.js';
@@ -13,6 +14,8 @@ import { type TriedHint, tryHints } from './trials.js';
 import type { VerifyInput, VerifyResult } from './types.js';
 import { type Ruling, rule } from './verdict.js';
 import { warningsOf } from './warnings.js';
+
+type Asked = Pick<VerifyInput, 'hints' | 'advice' | 'trees'>;
 
 /** Says for each hint whether it took effect, why not, and what to write instead. */
 export function verify(input: VerifyInput): VerifyResult {
@@ -26,11 +29,11 @@ export function verify(input: VerifyInput): VerifyResult {
 }
 
 /** The same for plans that are already loaded. */
-export function verifyPair(
-  input: Pick<VerifyInput, 'hints' | 'advice' | 'trees'>,
-  sources: Sources,
-  pair: LoadedPair,
-): VerifyResult {
+export function verifyPair(input: Asked, sources: Sources, pair: LoadedPair): VerifyResult {
+  return completed(verifying(input, sources, pair));
+}
+
+export function* verifying(input: Asked, sources: Sources, pair: LoadedPair): Steps<VerifyResult> {
   const { dialect, before, after, explained, log, incomplete } = pair;
   const subjects = subjectsOf({
     dialect,
@@ -41,8 +44,11 @@ export function verifyPair(
     echo: sources.after.capture.echo,
     planRelations: after.binder.planRelations(),
   });
+  yield;
   const differences = before ? changesBetweenPlans(before, after) : [];
+  yield;
   const judged = tryHints(subjects, pair, differences).map((trial) => ({ trial, ruling: rule(trial, dialect) }));
+  yield;
   const changes = credited(differences, judged);
   return {
     dialect: dialect.name,

@@ -1,10 +1,13 @@
+import { execFileSync } from 'node:child_process';
 import { statSync } from 'node:fs';
 import { win32 } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { type Baseline, parseBaseline, printBaseline } from '../../src/gate/baseline/format.js';
 import { baselineName, ownerOf } from '../../src/gate/baseline/names.js';
 import { check } from '../../src/gate/index.js';
+import { inProject } from '../cli/sandbox.js';
 import { generateRepository } from './generate-repository.js';
 import {
   BASELINE,
@@ -134,4 +137,12 @@ test('a generated repository passes', async () => {
   generateRepository(repository({}), 30);
   await check({ update: true });
   expect((await check()).summary).toMatchObject({ passed: 30, lintOnly: 0, accepted: 0 });
+});
+
+test("writing them leaves a program's signals alone", () => {
+  repository();
+  const program = `import { check } from '${pathToFileURL(inProject('dist/index.js'))}';
+    const { summary } = await check({ update: true });
+    console.log(summary.written, process.listenerCount('SIGINT'));`;
+  expect(execFileSync(process.execPath, ['--input-type=module', '-e', program], { encoding: 'utf8' })).toBe('1 0\n');
 });

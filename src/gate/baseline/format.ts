@@ -87,7 +87,9 @@ function block(key: string, lines: readonly string[], empty: string): string[] {
 type Fields = Readonly<Record<string, string | number | undefined>>;
 
 function fields(values: Fields): string[] {
-  return Object.entries(values).flatMap(([key, value]) => (value === undefined ? [] : `${key}: ${scalar(value)}`));
+  const lines: string[] = [];
+  for (const key in values) if (values[key] !== undefined) lines.push(`${key}: ${scalar(values[key])}`);
+  return lines;
 }
 
 function item(values: Fields): string[] {

@@ -1,0 +1,33 @@
+import type { Config } from './config/load.js';
+import { type FileSettings, settingsByFile } from './config/settings.js';
+import { shownUnder } from './paths.js';
+import { capturedPlans, type PlanSource } from './plans.js';
+import type { Query } from './queries.js';
+import type { CheckOptions } from './types.js';
+
+/** What a run is about, as data that can be sent to a thread. */
+export interface Scope extends Pick<CheckOptions, 'update' | 'sources'> {
+  /** The files under `queries`. */
+  readonly files: ReadonlySet<string>;
+  readonly baselines: ReadonlyMap<string, readonly string[]>;
+}
+
+/** What holds for every file of a run. */
+export interface Run extends Scope {
+  readonly shownFile: (file: string) => string;
+  readonly shownBaseline: (baseline: string) => string;
+  readonly settingsOf: (file: string) => FileSettings;
+  readonly plansFor: (queries: readonly Query[]) => PlanSource;
+  readonly concurrency: number;
+}
+
+export function runOnCaptures(config: Config, scope: Scope): Run {
+  return {
+    ...scope,
+    shownFile: shownUnder(config.root),
+    shownBaseline: shownUnder(config.baselines),
+    settingsOf: settingsByFile(config, [...scope.files]),
+    plansFor: capturedPlans,
+    concurrency: 1,
+  };
+}
