@@ -22,7 +22,7 @@ function bundle(options) {
     platform: 'node',
     target: 'node20',
     banner: { js: REQUIRE_BANNER },
-    alias: { 'when-exit': './scripts/no-exit-hook.js' },
+    alias: { 'when-exit': './scripts/when-exit.js' },
     legalComments: 'none',
     metafile: true,
     logLevel: 'error',

@@ -1,4 +1,5 @@
 import { accessSync, constants, existsSync, statSync, writeFileSync } from 'node:fs';
+import { setImmediate } from 'node:timers/promises';
 import { blaming, fileError } from './files.js';
 
 /** `writeWhole`, naming the file in any error. */
@@ -19,4 +20,6 @@ export async function writeWhole(path: string, content: string | Buffer): Promis
   } catch (error) {
     throw fileError(error, 'cannot be written');
   }
+  // A signal waits for the write, and must not wait for the next one too.
+  await setImmediate();
 }

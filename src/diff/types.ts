@@ -66,7 +66,7 @@ export interface TreeRow {
   readonly actualRows?: number;
   /** Only where there is more than one. */
   readonly loops?: number;
-  /** Over all loops, inputs included. */
+  /** Over all loops, inputs included. On StarRocks it adds up operators that run side by side. */
   readonly timeMs?: number;
   /** `timeMs` less that of the rows below. */
   readonly ownTimeMs?: number;

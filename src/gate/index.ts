@@ -30,10 +30,10 @@ export async function check(options: CheckOptions = {}, threadScript?: URL): Pro
   const checked = await gathered(queue, options, (deliver) => {
     if (server) {
       const live = { ...run, plansFor: server.plansFor, concurrency: server.poolSize };
-      return Array.from({ length: server.poolSize }, () => workThrough(queue, live, deliver, signal));
+      return Array.from({ length: server.poolSize }, () => workThrough(queue, live, deliver));
     }
-    const threads = threadScript ? startThreads(threadScript, { configPath: config.path, scope, queue }, deliver) : [];
-    return [workThrough(queue, run, deliver, signal), ...threads];
+    const threads = threadScript ? startThreads(threadScript, { config, scope, queue }, deliver) : [];
+    return [workThrough(queue, run, deliver), ...threads];
   }).finally(() => server?.close());
 
   const queries = checked.flatMap((file) => file.queries);

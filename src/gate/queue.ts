@@ -1,4 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
+import { HintcheckError } from '../errors.js';
 import { type CheckedFile, checkFile } from './check-file.js';
 import type { Run } from './run.js';
 import { takingTurns } from './turns.js';
@@ -10,6 +11,8 @@ export interface Queue {
   readonly groupSize: number;
   /** How many files have been dealt, in shared memory. */
   readonly dealt: Int32Array;
+  /** 1 once the run is to stop, in shared memory. */
+  readonly stopped: Int32Array;
 }
 
 /** The outcome for the queue's files from index `start` on. */
@@ -19,30 +22,31 @@ export interface CheckedGroup {
 }
 
 export function queueOf(files: readonly string[], groupSize: number): Queue {
-  return { files, groupSize, dealt: new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT)) };
+  const shared = (): Int32Array => new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));
+  return { files, groupSize, dealt: shared(), stopped: shared() };
 }
 
-export async function workThrough(
-  { files, groupSize, dealt }: Queue,
-  run: Run,
-  deliver: (group: CheckedGroup) => void,
-  signal?: AbortSignal,
-): Promise<void> {
+export async function workThrough(queue: Queue, run: Run, deliver: (group: CheckedGroup) => void): Promise<void> {
+  const { files, groupSize, dealt, stopped } = queue;
   const deal = (): number => Atomics.add(dealt, 0, groupSize);
+  const throwIfStopped = (): void => {
+    if (Atomics.load(stopped, 0)) throw interruption();
+  };
   for (let start = deal(); start < files.length; start = deal()) {
     // Files are read without waiting, so nothing else would let a signal or a thread's message in.
     await setImmediate();
     const group = files.slice(start, start + groupSize);
-    deliver({ start, checked: await takingTurns(group, (file, turn) => checkFile(file, run, turn), signal) });
+    deliver({ start, checked: await takingTurns(group, (file, turn) => checkFile(file, run, turn), throwIfStopped) });
   }
 }
 
-/** The outcomes in the queue's order, from the workers that `start` sets going. */
+/** The outcomes in the queue's order, from the workers that `start` sets going. One failure stops them all. */
 export async function gathered(
   queue: Queue,
-  { onProgress }: CheckOptions,
+  { onProgress, signal }: CheckOptions,
   start: (deliver: (group: CheckedGroup) => void) => Promise<unknown>[],
 ): Promise<CheckedFile[]> {
+  if (signal?.aborted) throw interruption();
   const total = queue.files.length;
   const outcomes = new Array<CheckedFile>(total);
   let done = 0;
@@ -53,12 +57,23 @@ export async function gathered(
       onProgress?.(done, total);
     }
   });
-  await Promise.all(workers).finally(() => {
-    // After a failure no more is dealt, and the groups under way are finished.
-    Atomics.store(queue.dealt, 0, total);
-    return Promise.allSettled(workers);
-  });
+  const stop = (): number => Atomics.store(queue.stopped, 0, 1);
+  signal?.addEventListener('abort', stop);
+  try {
+    await Promise.all(workers);
+  } catch (error) {
+    stop();
+    await Promise.allSettled(workers);
+    // A thread's error arrives without its class.
+    throw signal?.aborted ? interruption() : error;
+  } finally {
+    signal?.removeEventListener('abort', stop);
+  }
   // A gate must not pass on the files that happened to come back.
   if (done < total) throw new Error(`only ${done} of ${total} files were checked`);
   return outcomes;
+}
+
+function interruption(): HintcheckError {
+  return new HintcheckError('interrupted', 'the check was interrupted');
 }

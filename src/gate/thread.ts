@@ -1,9 +1,10 @@
 // The script of the threads that threads.ts starts.
 import { parentPort, workerData } from 'node:worker_threads';
-import { loadConfig } from './config/load.js';
 import { workThrough } from './queue.js';
 import { runOnCaptures } from './run.js';
 import type { Assignment } from './threads.js';
 
-const { configPath, scope, queue }: Assignment = workerData;
-await workThrough(queue, runOnCaptures(await loadConfig(configPath), scope), (group) => parentPort?.postMessage(group));
+const { config, scope, queue }: Assignment = workerData;
+// The main thread has found any fault of the config, so no line of it is asked for.
+const run = runOnCaptures({ ...config, lineOf: () => 1 }, scope);
+await workThrough(queue, run, (group) => parentPort?.postMessage(group));

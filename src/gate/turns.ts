@@ -1,5 +1,4 @@
 import { setImmediate } from 'node:timers/promises';
-import { HintcheckError } from '../errors.js';
 import type { Steps } from '../steps.js';
 
 /** A task's place among those that it takes turns with. */
@@ -16,11 +15,12 @@ const MOST_HELD_WHILE_WAITING = 50_000;
 /**
  * Runs one task at a time, each up to its next `pass`. The code that checks a query is larger than a processor's
  * cache, but that of one step is not, so small queries take a third less time when they take each step together.
+ * When a task throws, the others get no further turn.
  */
 export function takingTurns<T, R>(
   items: readonly T[],
   work: (item: T, turn: Turn) => Promise<R>,
-  signal?: AbortSignal,
+  throwIfStopped: () => void,
 ): Promise<R[]> {
   const waiting: (() => void)[] = [];
   const wait = (): Promise<void> => new Promise((resume) => waiting.push(resume));
@@ -29,7 +29,7 @@ export function takingTurns<T, R>(
   function newTurn(): Turn {
     let held = 0;
     function pass(...read: (string | undefined)[]): Promise<void> {
-      if (signal?.aborted) throw new HintcheckError('interrupted', 'the check was interrupted');
+      throwIfStopped();
       for (const text of read) held += text?.length ?? 0;
       // A large task keeps its turn, but lets a signal in.
       if (held > MOST_HELD_WHILE_WAITING) return setImmediate();

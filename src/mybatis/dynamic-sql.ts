@@ -45,7 +45,7 @@ export function readingsOf(statement: XmlElement, { xml, fragments }: Mapper): R
 
   /** Conditions around hint comments are written to exclude each other, so they take turns. */
   function ofElement(element: XmlElement): Reading[] {
-    enforceLimit('nesting', open.add(element).size);
+    enforceLimit('mapperNesting', open.add(element).size);
     let turns = 0;
     const children = element.children.map((child): Reading[] => {
       const readings = ofNode(child);

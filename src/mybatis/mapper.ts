@@ -43,7 +43,7 @@ function rootOf(xml: string): XmlElement | null {
     return parseXml(xml, { includeOffsets: true, preserveCdata: true, preserveComments: true }).root;
   } catch (error) {
     // The parser recurses, so nesting far past the limit ends its stack.
-    if (error instanceof RangeError) enforceLimit('nesting', Number.POSITIVE_INFINITY);
+    if (error instanceof RangeError) enforceLimit('mapperNesting', Number.POSITIVE_INFINITY);
     if (!(error instanceof XmlError)) throw error;
     const reason = error.message.replace(/ \(line \d+, column \d+\).*/s, '');
     throw new HintcheckError('unreadable-file', `is not well-formed XML: ${reason}`, { line: error.line });

@@ -1,4 +1,4 @@
-import { execFileSync } from 'node:child_process';
+import { spawnSync } from 'node:child_process';
 import { statSync } from 'node:fs';
 import { win32 } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -139,10 +139,16 @@ test('a generated repository passes', async () => {
   expect((await check()).summary).toMatchObject({ passed: 30, lintOnly: 0, accepted: 0 });
 });
 
-test("writing them leaves a program's signals alone", () => {
+test.each([
+  ['handles it goes on', "process.once('SIGINT', () => clearTimeout(waiting));", [0, null]],
+  ['does not ends', '', [null, 'SIGINT']],
+])('after writing them, on Ctrl-C a program that %s', (_name, handling, want) => {
   repository();
   const program = `import { check } from '${pathToFileURL(inProject('dist/index.js'))}';
-    const { summary } = await check({ update: true });
-    console.log(summary.written, process.listenerCount('SIGINT'));`;
-  expect(execFileSync(process.execPath, ['--input-type=module', '-e', program], { encoding: 'utf8' })).toBe('1 0\n');
+    ${handling}
+    await check({ update: true });
+    const waiting = setTimeout(() => process.exit(3), 10_000);
+    process.kill(process.pid, 'SIGINT');`;
+  const { status, signal } = spawnSync(process.execPath, ['--input-type=module', '-e', program]);
+  expect([status, signal, Object.keys(baselines()).length]).toEqual([...want, 1]);
 });

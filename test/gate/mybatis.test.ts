@@ -126,3 +126,13 @@ test('the gate takes each statement for a query, and passes over other XML', asy
   ]);
   expect(gist(result)).toEqual(['error name-behind-alias', 'suppression name-behind-alias']);
 });
+
+test.each([
+  [199, false],
+  [200, true],
+  [1900, true],
+])('elements nested %i deep in a statement are refused: %s', (depth, isRefused) => {
+  const read = () => linted(select(`SELECT 1 ${'<if test="x">'.repeat(depth)} ${'</if>'.repeat(depth)}`));
+  if (isRefused) expect(read).toThrow('limit of 200 levels');
+  else expect(read).not.toThrow();
+});

@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
@@ -64,13 +64,35 @@ test.runIf(hasCores)('files that a thread takes and does not bring back fail the
   await expect(losing).rejects.toThrow(/only \d+ of 600 files were checked/);
 });
 
-test('Ctrl-C stops every thread, and leaves whole baselines only', { timeout: 60_000 }, async () => {
+test.each(['SIGINT', 'SIGHUP'])('%s leaves whole baselines only', { timeout: 60_000 }, async (signal) => {
   manyQueries(3000);
   const child = spawn(process.execPath, [inProject('bin/run.js'), 'check', '--update']);
   await vi.waitUntil(() => existsSync('.hintcheck/sql/team-1'), { timeout: 30_000, interval: 5 });
-  child.kill('SIGINT');
+  child.kill(signal);
   expect(await once(child, 'exit')).toEqual([130, null]);
   const written = Object.entries(baselines());
   expect(written.length).toBeLessThan(3000);
   expect(written.filter(([name, text]) => !name.endsWith('.yaml') || !text.includes('scan:'))).toEqual([]);
+});
+
+test.runIf(hasCores)('a thread is told to stop, even once the main one has no file left', async () => {
+  manyQueries();
+  write({
+    'thread.mjs': `import { workerData } from 'node:worker_threads';
+      while (Atomics.wait(workerData.queue.stopped, 0, 0, 5) === 'timed-out');
+      throw new Error('stopped');`,
+  });
+  const controller = new AbortController();
+  const onProgress = (done, total) => done === total && controller.abort();
+  const running = check({ signal: controller.signal, onProgress }, pathToFileURL('thread.mjs'));
+  await expect(running).rejects.toMatchObject({ code: 'interrupted' });
+});
+
+test.skipIf(process.platform === 'win32')('the config is read once, so it may come through a pipe', () => {
+  manyQueries();
+  execFileSync('mkfifo', ['piped.yaml']);
+  spawn('cp', ['hintcheck.yaml', 'piped.yaml']);
+  const args = [inProject('bin/run.js'), 'check', '--update', '--config', 'piped.yaml'];
+  const { status } = spawnSync(process.execPath, args, { encoding: 'utf8', timeout: 20_000, killSignal: 'SIGKILL' });
+  expect([status, Object.keys(baselines()).length]).toEqual([0, QUERIES]);
 });

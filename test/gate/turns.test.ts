@@ -4,7 +4,7 @@ import { takingTurns } from '../../src/gate/turns.js';
 const LARGE = 'x'.repeat(100_000);
 
 /** Each task reads its text, and then takes two steps. */
-async function stepsTaken(texts: Record<string, string>, taken: string[] = [], signal?: AbortSignal) {
+async function stepsTaken(texts: Record<string, string>, taken: string[] = [], throwIfStopped = () => {}) {
   function* steps(name: string) {
     taken.push(`${name}1`);
     yield;
@@ -17,7 +17,7 @@ async function stepsTaken(texts: Record<string, string>, taken: string[] = [], s
       await turn.pass(texts[name]);
       return turn.takes(steps(name));
     },
-    signal,
+    throwIfStopped,
   );
   expect(results).toEqual(Object.keys(texts));
   return taken.join(' ');
@@ -34,7 +34,7 @@ test.each([
 test('a signal gets in between the steps of a large task', async () => {
   const [controller, taken] = [new AbortController(), []];
   setImmediate(() => controller.abort());
-  const running = stepsTaken({ a: LARGE, b: '' }, taken, controller.signal);
-  await expect(running).rejects.toMatchObject({ code: 'interrupted' });
+  const running = stepsTaken({ a: LARGE, b: '' }, taken, () => controller.signal.throwIfAborted());
+  await expect(running).rejects.toMatchObject({ name: 'AbortError' });
   expect(taken).toEqual(['a1']);
 });

@@ -37,7 +37,7 @@ const SPILLS = [
   /^Work_mem wanted:/,
 ];
 
-/** Most details are conditions and lists of columns, which hold none. */
+/** Most details are conditions and lists of columns, and need not be searched for numbers. */
 function mayHoldFigures(detail: string): boolean {
   return !EXPRESSION.test(detail);
 }

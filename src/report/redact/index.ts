@@ -29,6 +29,18 @@ export function redact(text: string): string {
 
 /** A result and the texts that it came from, with the literals of both masked. */
 export function redactAll<T>(result: T, sources: Sources): { result: T; sources: Sources } {
+  const redactor = redactorOf(sources);
+  return { result: redactor.redact(result), sources: redactor.sources };
+}
+
+export interface Redactor {
+  /** With their literals masked. */
+  readonly sources: Sources;
+  /** Masks a result that came from them. */
+  redact<T>(result: T): T;
+}
+
+export function redactorOf(sources: Sources): Redactor {
   const texts = [...new Set(Object.values(sources))];
   const names = quotedNames(texts.map(({ text }) => text));
   const values = new Set<string>();
@@ -46,7 +58,7 @@ export function redactAll<T>(result: T, sources: Sources): { result: T; sources:
     return masked(text, names, (span) => isValue(text, span, values));
   };
   return {
-    result: mapStrings(result, change),
+    redact: (result) => mapStrings(result, change),
     sources: Object.fromEntries(Object.entries(sources).map(([input, source]) => [input, redacted.get(source)])),
   };
 }

@@ -1,20 +1,25 @@
+import { memoize, present } from '../../collections.js';
 import type { CheckedQuery, CheckResult } from '../../gate/types.js';
-import { redact, redactAll } from '../redact/index.js';
+import { type Redactor, redact, redactorOf } from '../redact/index.js';
+import type { Source } from '../types.js';
 
 /** Masks the literals in hints, messages and texts. Names of files and queries stay. */
 export function redactedCheck(result: CheckResult): CheckResult {
-  return { ...result, queries: result.queries.map(redactedQuery) };
+  // The statements of a file that have no plans share its text, which is masked once for all.
+  const ofFile = memoize((sql: Source | undefined) => redactorOf(present({ sql })));
+  const queries = result.queries.map((query) => {
+    const [sql, after, before] = query.sources ?? [];
+    return redactedQuery(query, after ? redactorOf(present({ sql, after, before })) : ofFile(sql));
+  });
+  return { ...result, queries };
 }
 
-function redactedQuery(query: CheckedQuery): CheckedQuery {
-  const [sql, after, before] = query.sources ?? [];
-  const texts = Object.fromEntries(Object.entries({ sql, after, before }).filter(([, source]) => source));
-  const words = query.issues.map(({ message, fix, hint }) => ({ message, fix, hint }));
-  const { result, sources } = redactAll(words, texts);
+function redactedQuery(query: CheckedQuery, redactor: Redactor): CheckedQuery {
+  const words = redactor.redact(query.issues.map(({ message, fix, hint }) => ({ message, fix, hint })));
   return {
     ...query,
     hints: query.hints.map((hint) => ({ ...hint, text: redact(hint.text) })),
-    issues: query.issues.map((issue, index) => ({ ...issue, ...result[index] })),
-    sources: Object.values(sources),
+    issues: query.issues.map((issue, index) => ({ ...issue, ...words[index] })),
+    sources: Object.values(redactor.sources),
   };
 }
