@@ -2,7 +2,7 @@ import { sum } from '../collections.js';
 import { type Context, contextsOf, elapsedMs } from '../plan/contexts.js';
 import { partsOf } from '../plan/parts.js';
 import type { Part } from '../plan/skeleton.js';
-import type { PlanNode } from '../plan/types.js';
+import { FORMS_WITH_OWN_TIMES, type PlanNode } from '../plan/types.js';
 import type { PlanView } from '../plan/view.js';
 import { isAttached } from '../plan/walk.js';
 import { leafLabel, nodeLabel } from './labels.js';
@@ -91,10 +91,12 @@ function timingsOf(view: PlanView, drafts: readonly Draft[]): Map<Draft, Timing>
     const slowest = slowestReaders.get(draft.node.cte);
     if (!slowest || total > (totals.get(slowest) ?? 0)) slowestReaders.set(draft.node.cte, draft);
   }
+  // Facts are parsed on demand, and one row may fold thousands of partitions.
+  const printsOwnTimes = FORMS_WITH_OWN_TIMES.includes(view.plan.form);
   const below = new Map<Draft | undefined, number>();
   const charge = (payer: Draft | undefined, ms: number) => below.set(payer, (below.get(payer) ?? 0) + ms);
   for (const draft of drafts.toReversed()) {
-    const printedOwn = sum(draft.nodes.map((node) => view.facts(node).ownTimeMs));
+    const printedOwn = printsOwnTimes ? sum(draft.nodes.map((node) => view.facts(node).ownTimeMs)) : undefined;
     if (printedOwn !== undefined) totals.set(draft, printedOwn + (below.get(draft) ?? 0));
     // A CTE runs on the clock of the scan that reads it first. An operator without a time passes on that of its inputs.
     const payer = draft.node.kind === 'cte' ? slowestReaders.get(draft.node.cte) : draft.parent;

@@ -16,6 +16,9 @@ export type PlanForm =
 /** These name a scan's table even where it reads one of the table's rollups. */
 export const FORMS_WITHOUT_ROLLUPS: readonly PlanForm[] = ['doris-shape', 'starrocks-logical'];
 
+/** These print each operator's own time, where the others include its inputs'. */
+export const FORMS_WITH_OWN_TIMES: readonly PlanForm[] = ['starrocks-analyze'];
+
 export interface Plan {
   readonly dialect: DialectName;
   readonly form: PlanForm;
