@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DIALECT_NAMES } from '../src/plan/types.js';
+import { CORPUS } from './large-plans.js';
 
-const CORPUS = '../shared/corpus';
 const ENDINGS = { sql: '.sql', before: '.before.txt', after: '.after.txt' } as const;
 
 function casesOf(dialect: string): Record<string, string>[] {

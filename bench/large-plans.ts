@@ -2,7 +2,8 @@ import { existsSync, readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import type { Pair } from './workloads.js';
 
-const CAPTURED = '../shared/corpus/large';
+export const CORPUS = '../shared/corpus';
+const CAPTURED = `${CORPUS}/large`;
 
 /** About how long the lines of one partition are. */
 const BYTES_A_PARTITION = 520;

@@ -1,8 +1,9 @@
 import { HintcheckError } from '../errors.js';
 import { baselinesByFile } from './baseline/names.js';
 import { configError, connectionUrl, findConfig, loadConfig } from './config/load.js';
+import { requireSoundOverrides } from './config/settings.js';
 import { gathered, queueOf, workThrough } from './queue.js';
-import { runOnCaptures } from './run.js';
+import { runOnCaptures, type Scope } from './run.js';
 import { findFiles, select, unmatchedGlobs } from './selection.js';
 import { summaryOf } from './summary.js';
 import { startThreads } from './threads.js';
@@ -20,8 +21,16 @@ export async function check(options: CheckOptions = {}, threadScript?: URL): Pro
   const config = await loadConfig(findConfig(options.config));
   const url = connectionUrl(config);
   const files = findFiles(config);
-  const scope = { update, sources, files: new Set(files), baselines: baselinesByFile(config.baselines) };
-  const run = runOnCaptures(config, scope);
+  requireSoundOverrides(config, files);
+  const { root, baselines, written } = config;
+  const scope: Scope = {
+    update,
+    sources,
+    config: { root, baselines, written },
+    files: new Set(files),
+    baselines: baselinesByFile(baselines),
+  };
+  const run = runOnCaptures(scope);
   const selected = select(config, [...new Set([...files, ...scope.baselines.keys()])], options);
 
   const needsServer = url !== undefined && selected.some((file) => scope.files.has(file));
@@ -32,7 +41,7 @@ export async function check(options: CheckOptions = {}, threadScript?: URL): Pro
       const live = { ...run, plansFor: server.plansFor, concurrency: server.poolSize };
       return Array.from({ length: server.poolSize }, () => workThrough(queue, live, deliver));
     }
-    const threads = threadScript ? startThreads(threadScript, { config, scope, queue }, deliver) : [];
+    const threads = threadScript ? startThreads(threadScript, { scope, queue }, deliver) : [];
     return [workThrough(queue, run, deliver), ...threads];
   }).finally(() => server?.close());
 
@@ -40,7 +49,7 @@ export async function check(options: CheckOptions = {}, threadScript?: URL): Pro
   if (queries.length === 0 && !options.files && !options.shard)
     throw configError(config, ['queries'], 'the files under "queries" hold no query');
   return {
-    dialect: config.written.dialect,
+    dialect: written.dialect,
     updated: update ?? false,
     summary: summaryOf(queries),
     queries,

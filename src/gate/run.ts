@@ -7,6 +7,7 @@ import type { CheckOptions } from './types.js';
 
 /** What a run is about, as data that can be sent to a thread. */
 export interface Scope extends Pick<CheckOptions, 'update' | 'sources'> {
+  readonly config: Pick<Config, 'root' | 'baselines' | 'written'>;
   /** The files under `queries`. */
   readonly files: ReadonlySet<string>;
   readonly baselines: ReadonlyMap<string, readonly string[]>;
@@ -21,12 +22,13 @@ export interface Run extends Scope {
   readonly concurrency: number;
 }
 
-export function runOnCaptures(config: Config, scope: Scope): Run {
+export function runOnCaptures(scope: Scope): Run {
+  const { root, baselines, written } = scope.config;
   return {
     ...scope,
-    shownFile: shownUnder(config.root),
-    shownBaseline: shownUnder(config.baselines),
-    settingsOf: settingsByFile(config, [...scope.files]),
+    shownFile: shownUnder(root),
+    shownBaseline: shownUnder(baselines),
+    settingsOf: settingsByFile(written),
     plansFor: capturedPlans,
     concurrency: 1,
   };

@@ -4,7 +4,5 @@ import { workThrough } from './queue.js';
 import { runOnCaptures } from './run.js';
 import type { Assignment } from './threads.js';
 
-const { config, scope, queue }: Assignment = workerData;
-// The main thread has found any fault of the config, so no line of it is asked for.
-const run = runOnCaptures({ ...config, lineOf: () => 1 }, scope);
-await workThrough(queue, run, (group) => parentPort?.postMessage(group));
+const { scope, queue }: Assignment = workerData;
+await workThrough(queue, runOnCaptures(scope), (group) => parentPort?.postMessage(group));

@@ -1,13 +1,11 @@
 import { once } from 'node:events';
 import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
-import type { Config } from './config/load.js';
 import type { CheckedGroup, Queue } from './queue.js';
 import type { Scope } from './run.js';
 
 /** What a thread is started with. */
 export interface Assignment {
-  readonly config: Omit<Config, 'lineOf'>;
   readonly scope: Scope;
   readonly queue: Queue;
 }
@@ -22,13 +20,13 @@ const CODE_MB = 32;
 /** Starts as many threads beside this one as the queue is worth. Each promise settles when its thread has ended. */
 export function startThreads(
   script: URL,
-  { config: { path, root, baselines, written }, scope, queue }: Assignment,
+  workerData: Assignment,
   deliver: (group: CheckedGroup) => void,
 ): Promise<unknown>[] {
   // Node's permission model allows no threads unless it is told to.
   if (process.permission?.has('worker') === false) return [];
-  const workerData: Assignment = { config: { path, root, baselines, written }, scope, queue };
-  const threads = Math.min(Math.floor(queue.files.length / FILES_A_THREAD), availableParallelism(), MOST_THREADS);
+  const worthwhile = Math.floor(workerData.queue.files.length / FILES_A_THREAD);
+  const threads = Math.min(worthwhile, availableParallelism(), MOST_THREADS);
   return Array.from({ length: Math.max(0, threads - 1) }, () =>
     once(
       new Worker(script, { workerData, resourceLimits: { codeRangeSizeMb: CODE_MB } }).on('message', deliver),

@@ -2,7 +2,7 @@ import picomatch from 'picomatch';
 import type { DialectName } from '../../plan/types.js';
 import { portableGlob } from '../paths.js';
 import { type Config, configError, listOf } from './load.js';
-import type { Level, Override } from './schema.js';
+import type { Level, Override, WrittenConfig } from './schema.js';
 
 /** The config as it stands for one query. */
 export interface Settings extends Pick<Override, 'engineVersion' | 'maxCostGrowth' | 'lintOnly' | 'parameters'> {
@@ -28,19 +28,21 @@ export function matcherOf(globs: readonly string[]): (file: string) => boolean {
 }
 
 /** An override that matches none of `files` is refused, since what it expects would go unchecked. */
-export function settingsByFile(config: Config, files: readonly string[]): (file: string) => FileSettings {
-  const { dialect, engineVersion, maxCostGrowth, rules = {}, overrides = [] } = config.written;
-  const base: Settings = { dialect, engineVersion, maxCostGrowth, rules, expect: [] };
-  const scoped = overrides.map((override, index) => {
+export function requireSoundOverrides(config: Config, files: readonly string[]): void {
+  for (const [index, override] of (config.written.overrides ?? []).entries()) {
     const refuse = (key: string, message: string): never => {
       throw configError(config, ['overrides', index, key], `"overrides[${index}].${key}" ${message}`);
     };
-    const matches = matcherOf(listOf(override.files));
-    if (!files.some(matches)) refuse('files', 'matches none of the files under "queries"');
+    if (!files.some(matcherOf(listOf(override.files)))) refuse('files', 'matches none of the files under "queries"');
     if (override.dialect && override.statement !== undefined)
       refuse('dialect', 'is set for a whole file, not a statement');
-    return { override, matches };
-  });
+  }
+}
+
+export function settingsByFile(written: WrittenConfig): (file: string) => FileSettings {
+  const { dialect, engineVersion, maxCostGrowth, rules = {}, overrides = [] } = written;
+  const base: Settings = { dialect, engineVersion, maxCostGrowth, rules, expect: [] };
+  const scoped = overrides.map((override) => ({ override, matches: matcherOf(listOf(override.files)) }));
   return (file) => {
     const own = scoped.filter(({ matches }) => matches(file)).map(({ override }) => override);
     return {
