@@ -13,7 +13,7 @@ import { pageAssets } from './page-assets.js';
 const REQUIRE_BANNER =
   "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);";
 
-const CLI = 'src/cli/main.ts';
+const CLI = 'src/main/index.ts';
 
 function bundle(options) {
   return build({

@@ -1,7 +1,7 @@
 // oclif loads most of itself for every command, which takes longer than a check does. These are the imports that
 // hintcheck never uses, by the file of oclif that makes them.
 const UNUSED = {
-  // Commands start without a configuration (src/cli/base-command.ts), and src/cli/failures.ts words the errors.
+  // Commands start without a configuration (src/cli/base-command.ts), and src/main/failures.ts words the errors.
   'command.js': ['./config', './help/util', './ux'],
   'flags.js': ['./help'],
   'errors/index.js': ['./handle'],
@@ -19,14 +19,22 @@ const UNUSED = {
 
 const STAND_IN = 'module.exports = function unused() { return unused; };';
 
-/** An esbuild plugin that leaves them out. */
+/** An esbuild plugin that leaves them out, and fails the build if an upgrade of oclif has moved one. */
 export const leanOclif = {
   name: 'lean-oclif',
   setup(bundler) {
+    const unmatched = new Set(
+      Object.entries(UNUSED).flatMap(([file, paths]) => paths.map((path) => `${path} in ${file}`)),
+    );
     bundler.onResolve({ filter: /./ }, ({ path, importer }) => {
       const [, file] = importer.replaceAll('\\', '/').split('@oclif/core/lib/');
-      return UNUSED[file]?.includes(path) ? { path: 'unused', namespace: 'oclif' } : undefined;
+      if (!UNUSED[file]?.includes(path)) return undefined;
+      unmatched.delete(`${path} in ${file}`);
+      return { path: 'unused', namespace: 'oclif' };
     });
     bundler.onLoad({ filter: /./, namespace: 'oclif' }, () => ({ contents: STAND_IN }));
+    bundler.onEnd(() => ({
+      errors: [...unmatched].map((stub) => ({ text: `oclif no longer imports ${stub}: update scripts/lean-oclif.js` })),
+    }));
   },
 };

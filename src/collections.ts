@@ -71,3 +71,14 @@ export function present<T extends object>(fields: T): Partial<T> {
 export function firstOfEach<T>(items: Iterable<T>, keyOf: (item: T) => unknown): T[] {
   return Array.from(groupBy(items, keyOf).values(), ([first]) => first);
 }
+
+/** A copy of plain data with each string passed through `change`, which learns the keys that lead to it. */
+export function mapStrings<T>(value: T, change: (text: string, keys: readonly string[]) => string): T {
+  const visit = (item: unknown, keys: readonly string[]): unknown => {
+    if (typeof item === 'string') return change(item, keys);
+    if (Array.isArray(item)) return item.map((element) => visit(element, keys));
+    if (typeof item !== 'object' || item === null) return item;
+    return Object.fromEntries(Object.entries(item).map(([key, field]) => [key, visit(field, [...keys, key])]));
+  };
+  return visit(value, []) as T;
+}

@@ -52,3 +52,7 @@ export function reading<T>(input: InputName, read: () => T): T {
     throw new HintcheckError(error.code, error.message, { input, line: error.line });
   }
 }
+
+export function usageError(message: string): HintcheckError {
+  return new HintcheckError('usage', message);
+}

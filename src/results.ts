@@ -31,6 +31,8 @@ export interface HintReport<V extends Verdict | LintVerdict = Verdict> {
   readonly position?: Position;
 }
 
+export type AnyHint = HintReport<Verdict | LintVerdict>;
+
 export interface Warning {
   readonly code: WarningCode;
   readonly message: string;

@@ -3,7 +3,7 @@ import { hintSuggester } from '../pin/suggest.js';
 import { count } from '../words.js';
 import type { Observation } from './rule.js';
 import { FINDING_CODES, FINDING_RULES } from './rules/index.js';
-import { type Subject, surveyOf } from './survey.js';
+import { type AnalyzedPlan, surveyOf } from './survey.js';
 import type { Finding, Severity } from './types.js';
 
 const RANKS: Readonly<Record<Severity, number>> = { high: 0, medium: 1, low: 2 };
@@ -11,7 +11,7 @@ const RANKS: Readonly<Record<Severity, number>> = { high: 0, medium: 1, low: 2 }
 const MOST_FINDINGS_OF_A_RULE = 10;
 
 /** What is wrong with a plan, the gravest first. */
-export function findingsOf(subject: Subject): Finding[] {
+export function findingsOf(subject: AnalyzedPlan): Finding[] {
   const survey = surveyOf(subject);
   const suggest = hintSuggester(subject.dialect, subject.view);
   return concat(

@@ -1,4 +1,4 @@
-import type { Wish } from '../pin/suggest.js';
+import type { SuggestedChange } from '../pin/suggest.js';
 import type { Part } from '../plan/skeleton.js';
 import type { Survey } from './survey.js';
 import type { Finding, Severity } from './types.js';
@@ -18,7 +18,7 @@ export interface Observation extends Pick<Finding, 'severity' | 'message' | 'adv
   /** The rows at stake, which rank findings of one severity. */
   readonly rows?: number;
   /** What a hint could ask for. */
-  readonly wish?: Wish;
+  readonly wish?: SuggestedChange;
 }
 
 /** A fault counts as grave from this many times the threshold at which it is reported. */

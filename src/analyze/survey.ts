@@ -8,12 +8,12 @@ import type { PlanNode } from '../plan/types.js';
 import { inputsOf } from '../plan/walk.js';
 import { type Sizes, sizesOf } from './sizes.js';
 
-export interface Subject extends Pick<Loaded, 'dialect' | 'log' | 'explained'> {
+export interface AnalyzedPlan extends Pick<Loaded, 'dialect' | 'log' | 'explained'> {
   readonly view: BoundPlan;
 }
 
 /** What the rules look at. */
-export interface Survey extends Subject, Sizes {
+export interface Survey extends AnalyzedPlan, Sizes {
   readonly parts: readonly Part[];
   /** Every operator of a part: those above it, its own, and for a leaf those below. */
   operatorsOf(part: Part): readonly PlanNode[];
@@ -22,7 +22,7 @@ export interface Survey extends Subject, Sizes {
   nameOf(part: Part): string;
 }
 
-export function surveyOf(subject: Subject): Survey {
+export function surveyOf(subject: AnalyzedPlan): Survey {
   const { dialect, view } = subject;
   const [keyOf, contextOf, parts] = [keysOf(view), contextsOf(view), partsOf(view.skeleton)];
   return {

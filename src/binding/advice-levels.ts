@@ -8,7 +8,7 @@ import type { Statement } from '../sql/types.js';
 import { type LevelSource, placedSubqueries, UNNAMED } from './advice-subqueries.js';
 
 /** What the planner plans in one go: the main query, a subplan, or a subquery that it could not pull up. */
-export interface Level {
+export interface QueryLevel {
   /** Absent where neither the plan nor the SQL gives it away. */
   readonly name?: string;
   /** It may also be just a piece of the level around it. */
@@ -19,12 +19,12 @@ export interface Level {
 export interface Subquery {
   readonly part: Part;
   readonly alias?: string;
-  readonly level: Level;
+  readonly level: QueryLevel;
 }
 
-export interface Levels {
+export interface QueryLevels {
   /** For a subquery's top part, the level inside. */
-  readonly of: ReadonlyMap<Part, Level>;
+  readonly of: ReadonlyMap<Part, QueryLevel>;
   readonly subqueries: readonly Subquery[];
   /** For each leaf of a partitionwise join, the Append over the branches. */
   readonly appends: ReadonlyMap<Leaf, Part>;
@@ -34,14 +34,14 @@ const SUBPLAN_LABEL = /^(?:Init|Sub)Plan (?<name>[a-z]\w*)/;
 const GENERATED_NAME = /_\d+$|^unnamed_subquery$/;
 const ENDS_A_QUERY: ReadonlySet<string> = new Set(['Limit', 'WindowAgg', 'ProjectSet', 'LockRows']);
 
-export function levelsOf(source: LevelSource): Levels {
+export function levelsOf(source: LevelSource): QueryLevels {
   const { skeleton, statement } = source;
   const declared: Declared = statement?.named ?? new Map();
   const { placed, lost } = placedSubqueries(source);
-  const of = new Map<Part, Level>();
+  const of = new Map<Part, QueryLevel>();
   const subqueries: Subquery[] = [];
   const appends = new Map<Leaf, Part>();
-  const inherited = new Map<Part, Level>(skeleton.trees.map(({ top, root }) => [root, levelOfTree(top)]));
+  const inherited = new Map<Part, QueryLevel>(skeleton.trees.map(({ top, root }) => [root, levelOfTree(top)]));
 
   /** The names of the subqueries that end at this part, or undefined for each whose name is unknown. */
   function aliasesAt(part: Part): (string | undefined)[] {
@@ -51,7 +51,7 @@ export function levelsOf(source: LevelSource): Levels {
     return unique([...written, ...sure]);
   }
 
-  function levelInside(part: Part, around: Level): Level {
+  function levelInside(part: Part, around: QueryLevel): QueryLevel {
     const aliases = aliasesAt(part);
     for (const alias of aliases) {
       subqueries.push({ part, alias, level: aliases.length > 1 ? { perhaps: true } : around });
@@ -80,13 +80,13 @@ export function levelsOf(source: LevelSource): Levels {
   return { of, subqueries, appends };
 }
 
-function levelOfTree(top: PlanNode): Level {
+function levelOfTree(top: PlanNode): QueryLevel {
   if (top.kind === 'cte') return { name: top.cte };
   return { name: top.kind === 'subplan' ? SUBPLAN_LABEL.exec(top.head)?.groups?.name : TOP_LEVEL };
 }
 
 /** What the operators above a part show of a subquery that no SQL accounts for, such as a view. */
-function hiddenLevel({ above, parent }: Part, statement: Statement | undefined): Level | undefined {
+function hiddenLevel({ above, parent }: Part, statement: Statement | undefined): QueryLevel | undefined {
   const marks = above.filter(
     (node) => ENDS_A_QUERY.has(node.operator) || (node.kind === 'aggregate' && node.stage !== 'partial'),
   );

@@ -1,37 +1,37 @@
 import { groupBy } from '../collections.js';
-import type { Target } from '../hints/advice.js';
+import type { AdviceTarget } from '../hints/advice.js';
 import { printedName } from '../plan/names.js';
 import { repeatOf } from '../plan/occurrences.js';
 import type { Leaf, Part } from '../plan/skeleton.js';
 import type { PlanNode } from '../plan/types.js';
 import { unquote } from '../sql/lexer.js';
-import { type Level, type Levels, levelsOf } from './advice-levels.js';
+import { levelsOf, type QueryLevel, type QueryLevels } from './advice-levels.js';
 import type { LevelSource } from './advice-subqueries.js';
 
 /** A relation as plan advice sees it. */
-export interface Member {
+export interface AdviceRelation {
   /** `remote`: one of the tables of a join that a foreign server does. */
   readonly kind: 'table' | 'partitioned' | 'subquery' | 'remote' | 'other';
   /** Absent where neither the plan nor the SQL gives it away, and so is `occurrence`. */
   readonly alias?: string;
   readonly occurrence?: number;
-  readonly level: Level;
+  readonly level: QueryLevel;
   /** One, or one for each branch of a partitionwise join. */
   readonly parts: readonly Part[];
 }
 
-export interface Roster extends Levels {
-  readonly members: readonly Member[];
-  readonly byAlias: ReadonlyMap<string | undefined, readonly Member[]>;
+export interface AdviceRelations extends QueryLevels {
+  readonly members: readonly AdviceRelation[];
+  readonly byAlias: ReadonlyMap<string | undefined, readonly AdviceRelation[]>;
 }
 
 const REMOTE_JOIN = /^Relations: \(.* JOIN /;
 const LAST_NAME_IN_BRACKETS = /[ (.](?<name>[^ ()."]+|(?:"[^"]*")+)\)/g;
 
-export function rosterOf(source: LevelSource): Roster {
+export function rosterOf(source: LevelSource): AdviceRelations {
   const levels = levelsOf(source);
   const subqueries = levels.subqueries.map(
-    ({ part, alias, level }): Member => ({ kind: 'subquery', alias, level, parts: [part] }),
+    ({ part, alias, level }): AdviceRelation => ({ kind: 'subquery', alias, level, parts: [part] }),
   );
   const namesakes = groupBy([...subqueries, ...leafMembers(source, levels)], ({ alias }) => alias);
   const byAlias = new Map(
@@ -44,11 +44,11 @@ export function rosterOf(source: LevelSource): Roster {
   return { ...levels, byAlias, members: [...byAlias.values()].flat() };
 }
 
-function leafMembers({ skeleton, binder }: LevelSource, { of, appends }: Levels): Member[] {
+function leafMembers({ skeleton, binder }: LevelSource, { of, appends }: QueryLevels): AdviceRelation[] {
   const groups = groupBy(skeleton.leaves, (leaf) => appends.get(leaf) ?? leaf);
   return [...groups.values()]
     .flatMap((leaves) => [...groupBy(leaves, ({ name }) => name).values()])
-    .flatMap((parts): Member[] => {
+    .flatMap((parts): AdviceRelation[] => {
       const [leaf] = parts;
       const placed = { parts, level: of.get(leaf) ?? {} };
       const remote = remoteTablesOf(leaf.node);
@@ -66,9 +66,9 @@ export function remoteTablesOf({ details }: PlanNode): string[] {
 }
 
 /** Advice counts the namesakes on a level in the order in which EXPLAIN gives them their `_1` and `_2`. */
-function numbered(alike: readonly Member[]): readonly Member[] {
+function numbered(alike: readonly AdviceRelation[]): readonly AdviceRelation[] {
   if (alike.length > 1 && alike.some(({ level }) => level.perhaps)) return alike;
-  const repeat = ({ parts }: Member): number => repeatOf(parts[0] as Leaf);
+  const repeat = ({ parts }: AdviceRelation): number => repeatOf(parts[0] as Leaf);
   return [...groupBy(alike, ({ level }) => level).values()].flatMap((rivals) => {
     if (rivals.length > 1 && rivals.some(({ kind }) => kind !== 'table')) return rivals;
     const ordered = rivals.sort((one, other) => repeat(one) - repeat(other));
@@ -77,7 +77,7 @@ function numbered(alike: readonly Member[]): readonly Member[] {
 }
 
 /** What advice calls the member, where that is certain. */
-export function targetOf({ alias, occurrence, level: { name } }: Member): Target | undefined {
+export function targetOf({ alias, occurrence, level: { name } }: AdviceRelation): AdviceTarget | undefined {
   if (alias === undefined || occurrence === undefined || name === undefined) return undefined;
   return { alias, occurrence, level: name };
 }

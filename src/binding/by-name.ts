@@ -2,7 +2,7 @@ import { concat, groupBy, lazy, sole } from '../collections.js';
 import { partsOf } from '../plan/parts.js';
 import { contains, meetingPoint, type Part, type Skeleton } from '../plan/skeleton.js';
 import { listed } from '../words.js';
-import { type Levels, possibleLevels, sureLevels } from './levels.js';
+import { type JoinSearches, possibleLevels, sureLevels } from './levels.js';
 import { type Binding, failing, nowhere, type Places, type Unbound, undecided } from './types.js';
 
 interface NameSource {
@@ -15,7 +15,7 @@ interface NameSource {
 }
 
 /** A part that goes by a name. A subquery's own operators do not fence it off from the query that names it. */
-interface Bearer {
+interface NamedPart {
   readonly part: Part;
   readonly isSubquery: boolean;
 }
@@ -23,9 +23,9 @@ interface Bearer {
 /** Ties names to a plan that prints them, as PostgreSQL's does. A name applies wherever it occurs. */
 export class NameBinder {
   readonly #source: NameSource;
-  readonly #printed: Map<string, { readonly bearer: Bearer }[]>;
-  readonly #sure: () => Levels;
-  readonly #possible: () => Levels;
+  readonly #printed: Map<string, { readonly bearer: NamedPart }[]>;
+  readonly #sure: () => JoinSearches;
+  readonly #possible: () => JoinSearches;
 
   constructor(source: NameSource) {
     this.#source = source;
@@ -38,7 +38,7 @@ export class NameBinder {
     if (new Set(names).size < names.length) {
       return nowhere(failing('repeated-name', 'the hint names one relation twice'));
     }
-    const bearers: (readonly Bearer[])[] = [];
+    const bearers: (readonly NamedPart[])[] = [];
     const obstacles: Unbound[] = [];
     for (const name of names) {
       const found = this.#bearersOf(name);
@@ -64,14 +64,14 @@ export class NameBinder {
     return nowhere(failing('name-out-of-scope', message));
   }
 
-  #bearersOf(name: string): readonly Bearer[] | Unbound {
+  #bearersOf(name: string): readonly NamedPart[] | Unbound {
     const printed = this.#printed.get(name);
     if (printed) return printed.map(({ bearer }) => bearer);
     const parts = this.#source.unprinted(name);
     return 'cause' in parts ? parts : parts.map((part) => ({ part, isSubquery: true }));
   }
 
-  #onOneLevel(names: readonly string[], meeting: readonly (readonly Bearer[])[]): Binding | Unbound {
+  #onOneLevel(names: readonly string[], meeting: readonly (readonly NamedPart[])[]): Binding | Unbound {
     const twice = names[meeting.findIndex(({ length }) => length > 1)];
     if (twice === undefined) return bindingOf(concat(meeting));
     // The SQL's own repeats were checked by level, and a plan can hide the subquery between them.
@@ -80,7 +80,7 @@ export class NameBinder {
       : failing('ambiguous-name', `two relations on this query level are called "${twice}"`);
   }
 
-  #perhapsOnOneLevel(names: readonly string[], meeting: readonly (readonly Bearer[])[]): (Binding | Unbound)[] {
+  #perhapsOnOneLevel(names: readonly string[], meeting: readonly (readonly NamedPart[])[]): (Binding | Unbound)[] {
     const repeated = meeting.filter(({ length }) => length > 1).flat();
     const fork = meetingPoint(repeated.map(({ part }) => part));
     if (fork?.kind === 'fork') {
@@ -100,19 +100,19 @@ function ambiguous(names: readonly string[]): Unbound {
   return undecided('ambiguous-binding', `the plan does not show whether ${listed(names)} stand on one query level`);
 }
 
-function namesOf(part: Part): { name: string; bearer: Bearer }[] {
+function namesOf(part: Part): { name: string; bearer: NamedPart }[] {
   const subqueries = part.above.flatMap((node) => (node.kind === 'subquery' && node.alias ? [node.alias] : []));
   const own = part.kind === 'leaf' ? [{ name: part.name, bearer: { part, isSubquery: false } }] : [];
   return [...own, ...subqueries.map((name) => ({ name, bearer: { part, isSubquery: true } }))];
 }
 
-function bindingOf(bearers: readonly Bearer[]): Binding {
+function bindingOf(bearers: readonly NamedPart[]): Binding {
   return { operands: bearers.map(({ part }) => [part]), isBystander: () => false };
 }
 
 /** For each level that has all the names, the bearers of each name there. */
-function meetings(bearers: readonly (readonly Bearer[])[], levels: Levels): Bearer[][][] {
-  const levelOf = ({ part, isSubquery }: Bearer): Part | undefined =>
+function meetings(bearers: readonly (readonly NamedPart[])[], levels: JoinSearches): NamedPart[][][] {
+  const levelOf = ({ part, isSubquery }: NamedPart): Part | undefined =>
     levels.get(isSubquery && part.parent?.kind === 'join' ? part.parent : part);
   const byLevel = bearers.map((ofName) => groupBy(ofName, levelOf));
   return [...(byLevel[0]?.keys() ?? [])]

@@ -4,7 +4,7 @@ import type { Query, Relation, Statement } from '../sql/types.js';
 import { listed } from '../words.js';
 import { ABSENT, type Candidates, candidatesFor, isTarget } from './candidates.js';
 import type { ClueSource } from './clues.js';
-import { type Keys, keysFor } from './keys.js';
+import { keysFor, type TableKeys } from './keys.js';
 import { solverFor } from './relaxation.js';
 import type { Solution, Solver } from './solver.js';
 import { type Binding, failing, nowhere, type Places, type Unbound, undecided } from './types.js';
@@ -19,7 +19,7 @@ export interface OutlineSource extends Pick<ClueSource, 'skeleton' | 'syntax' | 
 }
 
 /** A hint's operands at one place, in the units that the plan has a part for or has lost. */
-interface Request {
+interface BindingRequest {
   readonly operands: readonly (readonly Unit[])[];
   /** One of the hint's own relations. */
   readonly anchor: Unit;
@@ -37,7 +37,7 @@ const UNTOLD = undecided('ambiguous-binding', 'the plan does not show which scan
 /** Ties a statement's relations to a plan that may name only their tables. */
 export class OutlineBinder {
   readonly #skeleton: Skeleton;
-  readonly #keys: Keys;
+  readonly #keys: TableKeys;
   readonly #units: readonly Unit[];
   readonly #candidates: Candidates;
   readonly #solver: Solver;
@@ -148,7 +148,7 @@ export class OutlineBinder {
     );
   }
 
-  #bindingIn(solution: Solution, { operands, anchor, amongViews }: Request): Binding | Unbound {
+  #bindingIn(solution: Solution, { operands, anchor, amongViews }: BindingRequest): Binding | Unbound {
     const absent = concat(operands).find((unit) => solution(unit)?.[0] === ABSENT);
     if (absent) return failing('relation-removed', `the plan does not read ${absent.relation?.name}`, true);
     const ofView = amongViews ? [] : this.#candidates.unexplained;

@@ -1,20 +1,20 @@
 import { sole } from '../collections.js';
 import { schemaOf } from '../explain-parsers/postgres/head.js';
-import { type QualifiedName, type Target, TOP_LEVEL } from '../hints/advice.js';
+import { type AdviceTarget, type QualifiedName, TOP_LEVEL } from '../hints/advice.js';
 import { printTarget } from '../hints/languages/advice-tags.js';
 import { nearest } from '../hints/spelling.js';
 import type { Cause } from '../hints/types.js';
 import type { Part } from '../plan/skeleton.js';
 import type { ScanNode } from '../plan/types.js';
 import { listed } from '../words.js';
-import { type Member, type Roster, rosterOf, targetOf } from './advice-members.js';
+import { type AdviceRelation, type AdviceRelations, rosterOf, targetOf } from './advice-members.js';
 import { type LevelSource, UNNAMED } from './advice-subqueries.js';
 import { failing, type Unbound, undecided } from './types.js';
 
 /** Where a plan has a target. */
 export interface Site {
-  readonly target: Target;
-  readonly member: Member;
+  readonly target: AdviceTarget;
+  readonly member: AdviceRelation;
   readonly parts: readonly Part[];
   /** For a table or one partition. */
   readonly scan?: ScanNode;
@@ -22,21 +22,21 @@ export interface Site {
   readonly doubt?: Cause;
 }
 
-export interface Miss extends Unbound {
+export interface TargetMiss extends Unbound {
   /** What the author probably meant. */
-  readonly meant?: Target;
+  readonly meant?: AdviceTarget;
 }
 
-const ROSTERS = new WeakMap<LevelSource, Roster>();
+const ROSTERS = new WeakMap<LevelSource, AdviceRelations>();
 
-export function rosterFor(view: LevelSource): Roster {
-  const roster = ROSTERS.get(view) ?? rosterOf(view);
-  ROSTERS.set(view, roster);
-  return roster;
+export function rosterFor(view: LevelSource): AdviceRelations {
+  const relations = ROSTERS.get(view) ?? rosterOf(view);
+  ROSTERS.set(view, relations);
+  return relations;
 }
 
 /** Finds the one relation that a target of plan advice means. */
-export function siteOf(target: Target, view: LevelSource, confirmed: boolean): Site | Miss {
+export function siteOf(target: AdviceTarget, view: LevelSource, confirmed: boolean): Site | TargetMiss {
   const namesakes = rosterFor(view).byAlias.get(target.alias) ?? [];
   const candidates = namesakes.filter((member) => mayBe(member, target));
   if (candidates.length === 0) return confirmed ? onTrust(target, namesakes, view) : missOf(target, namesakes, view);
@@ -48,26 +48,26 @@ export function siteOf(target: Target, view: LevelSource, confirmed: boolean): S
 }
 
 /** The server found the target, so the plan hides a subquery from us. */
-function onTrust(target: Target, namesakes: readonly Member[], view: LevelSource): Site | Miss {
+function onTrust(target: AdviceTarget, namesakes: readonly AdviceRelation[], view: LevelSource): Site | TargetMiss {
   const member = sole(namesakes);
   if (member) return siteIn({ ...member, level: { perhaps: true } }, target, view);
   return undecided('ambiguous-binding', `the plan does not show where ${printTarget(target)} is`);
 }
 
-function siteIn(member: Member, target: Target, view: LevelSource): Site | Miss {
+function siteIn(member: AdviceRelation, target: AdviceTarget, view: LevelSource): Site | TargetMiss {
   const doubt = member.level.name === undefined ? levelDoubt(target, view) : undefined;
   const { parts } = member;
   if (target.partition) return partitionSite({ target, member, parts, doubt }, target.partition, view);
   return { target, member, parts, doubt, scan: member.kind === 'table' ? scansOf(parts)[0] : undefined };
 }
 
-function mayBe({ level, occurrence }: Member, target: Target): boolean {
+function mayBe({ level, occurrence }: AdviceRelation, target: AdviceTarget): boolean {
   const fitsLevel =
     level.name === undefined ? level.perhaps || target.level !== TOP_LEVEL : level.name === target.level;
   return fitsLevel && (occurrence ?? target.occurrence) === target.occurrence;
 }
 
-function levelDoubt({ alias }: Target, { statement }: LevelSource): Cause {
+function levelDoubt({ alias }: AdviceTarget, { statement }: LevelSource): Cause {
   const message = `the plan does not show the name of the query level that ${alias} is planned on`;
   return statement ? { code: 'ambiguous-binding', message } : { code: 'needs-sql', message: `${message}: pass --sql` };
 }
@@ -76,7 +76,7 @@ export function scansOf(parts: readonly Part[]): ScanNode[] {
   return parts.flatMap((part) => (part.kind === 'leaf' ? part.scans : []));
 }
 
-function partitionSite(parent: Site, partition: QualifiedName, { statement }: LevelSource): Site | Miss {
+function partitionSite(parent: Site, partition: QualifiedName, { statement }: LevelSource): Site | TargetMiss {
   const { target, member } = parent;
   const isIt = (scan: ScanNode): boolean => scan.table === partition.name;
   const part = member.kind === 'subquery' ? undefined : member.parts.find((one) => scansOf([one]).some(isIt));
@@ -110,7 +110,7 @@ export function schemaMismatch({ schema, name }: QualifiedName, scan: ScanNode):
     : failing('unknown-name', `${name} is in the schema ${printed}, not in ${schema}`);
 }
 
-function missOf(target: Target, namesakes: readonly Member[], view: LevelSource): Miss {
+function missOf(target: AdviceTarget, namesakes: readonly AdviceRelation[], view: LevelSource): TargetMiss {
   const { alias } = target;
   if (mayHide(alias, view)) {
     const remedy = view.statement ? '' : ': pass --sql to find what it stands for';
@@ -159,10 +159,10 @@ function mayHide(alias: string, view: LevelSource): boolean {
   return (byAlias.has(undefined) || isUnplaced) && (!declared || declared.has(alias) || hasViews || isMade);
 }
 
-function unknownName(target: Target, view: LevelSource): Miss {
+function unknownName(target: AdviceTarget, view: LevelSource): TargetMiss {
   const { alias } = target;
   const { members, byAlias } = rosterFor(view);
-  const called = (member: Member | undefined): Target | undefined => {
+  const called = (member: AdviceRelation | undefined): AdviceTarget | undefined => {
     const name = member && targetOf(member);
     return name && { ...target, ...name };
   };

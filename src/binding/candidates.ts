@@ -3,7 +3,7 @@ import type { Naming } from '../hints/naming.js';
 import { partsOf } from '../plan/parts.js';
 import type { Leaf, Part, Skeleton } from '../plan/skeleton.js';
 import { isInsertTarget } from '../sql/structure.js';
-import type { Keys } from './keys.js';
+import type { TableKeys } from './keys.js';
 import type { Unit } from './units.js';
 
 /** Stands in a domain where the plan has fewer scans of a table than the statement has mentions. */
@@ -28,7 +28,7 @@ export interface Candidates {
 export function candidatesFor(
   units: readonly Unit[],
   skeleton: Skeleton,
-  keys: Keys,
+  keys: TableKeys,
   { scansInsertTarget }: Naming,
 ): Candidates {
   const domains = groupDomains(units, skeleton, keys);
@@ -70,7 +70,7 @@ function rivalsFor(scans: number, mentions: readonly Unit[], groups: Domains): r
 }
 
 /** A closed group is a subtree with just its tables. Where the plan has none such, its tables are bound one by one. */
-function groupDomains(units: readonly Unit[], skeleton: Skeleton, keys: Keys): Domains {
+function groupDomains(units: readonly Unit[], skeleton: Skeleton, keys: TableKeys): Domains {
   const lowest = partsOf(skeleton).filter((part) => isLowestOfItsWeight(part, keys));
   const sites = groupBy(lowest, keys.weighPart);
   const isOnePart = onePartTest(units, sites);
@@ -92,7 +92,7 @@ function groupDomains(units: readonly Unit[], skeleton: Skeleton, keys: Keys): D
 }
 
 /** Of the parts that read no table, it is the topmost that counts. */
-function isLowestOfItsWeight(part: Part, { weighPart }: Keys): boolean {
+function isLowestOfItsWeight(part: Part, { weighPart }: TableKeys): boolean {
   if (weighPart(part) === 0) return !part.parent || weighPart(part.parent) > 0;
   return part.kind === 'leaf' || part.inputs.every((input) => weighPart(input) < weighPart(part));
 }

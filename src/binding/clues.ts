@@ -5,7 +5,7 @@ import type { Conditions, PlanNode } from '../plan/types.js';
 import { type Column, type Predicate, predicatesOf } from '../sql/conditions.js';
 import { type SqlSyntax, tokenize } from '../sql/lexer.js';
 import type { Domains } from './candidates.js';
-import type { Keys } from './keys.js';
+import type { TableKeys } from './keys.js';
 import { type Mentions, mentionsIn } from './mentions.js';
 import type { Unit } from './units.js';
 
@@ -18,7 +18,7 @@ export type Clue = readonly (readonly Placement[])[];
 export interface ClueSource {
   readonly skeleton: Skeleton;
   readonly units: readonly Unit[];
-  readonly keys: Keys;
+  readonly keys: TableKeys;
   readonly domains: Domains;
   readonly syntax: SqlSyntax;
   readonly naming: Naming;
@@ -26,7 +26,7 @@ export interface ClueSource {
 }
 
 /** The plan's conditions beside the statement's, which together tell the scans of one table apart. */
-export interface Evidence extends ClueSource {
+export interface ClueContext extends ClueSource {
   readonly mentions: Mentions;
   predicatesIn(condition: string): Predicate[];
   /** The relations that go by a name, given in lower case. */
@@ -35,7 +35,7 @@ export interface Evidence extends ClueSource {
   qualifiedBy(column: Column): readonly Unit[];
 }
 
-export function evidenceFrom(source: ClueSource): Evidence {
+export function evidenceFrom(source: ClueSource): ClueContext {
   const named = groupBy(
     source.units.flatMap((unit) => qualifiersOf(unit).map((name) => ({ name, unit }))),
     ({ name }) => name,

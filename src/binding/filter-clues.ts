@@ -3,12 +3,12 @@ import type { Leaf } from '../plan/skeleton.js';
 import type { PlanNode } from '../plan/types.js';
 import type { Column } from '../sql/conditions.js';
 import { ABSENT, type Domain, type Domains } from './candidates.js';
-import type { Evidence } from './clues.js';
+import type { ClueContext } from './clues.js';
 import type { Mention } from './mentions.js';
 import { byIndex, type Unit } from './units.js';
 
 /** Leaves each table only the scans whose alias and filters the statement can have given it. */
-export function narrowedByFilters(evidence: Evidence): Domains {
+export function narrowedByFilters(evidence: ClueContext): Domains {
   const { domains, skeleton, keys } = evidence;
   const rivalsByKey = groupBy(domains.keys(), ({ key }) => key);
   const testedBy = testsExplaining(evidence);
@@ -42,7 +42,7 @@ type TestedBy = (column: Column, literals: readonly string[] | undefined) => rea
 /** For each thing that the leaf shows, the units one of which must hold it. */
 function holdersOf(
   leaf: Leaf,
-  { called, qualifiedBy, predicatesIn, conditions }: Evidence,
+  { called, qualifiedBy, predicatesIn, conditions }: ClueContext,
   testedBy: TestedBy,
 ): (readonly Unit[])[] {
   const hasAlias = 'alias' in leaf.node && leaf.node.alias !== undefined;
@@ -67,7 +67,7 @@ function ownersOf(holders: readonly (readonly Unit[])[], rivals: readonly Unit[]
 }
 
 /** The units whose tests of a column can have become a filter with these literals. */
-function testsExplaining({ mentions }: Evidence): TestedBy {
+function testsExplaining({ mentions }: ClueContext): TestedBy {
   const holderOf = ({ owner, block }: Mention): Unit => owner ?? block;
   const testsOf = memoize((name: string) => {
     const tests = mentions.testsOf(name);

@@ -1,7 +1,7 @@
 import { groupBy, memoize, sole } from '../collections.js';
 import type { Join, Part } from '../plan/skeleton.js';
 import type { Column } from '../sql/conditions.js';
-import type { Clue, Evidence, Placement } from './clues.js';
+import type { Clue, ClueContext, Placement } from './clues.js';
 import type { Mention } from './mentions.js';
 import type { Unit } from './units.js';
 
@@ -14,7 +14,7 @@ type Columns = readonly [Column, Column];
 type Sides = readonly (readonly [Part, Part])[];
 
 /** What each join's conditions show about the relations under it. */
-export function joinClues(evidence: Evidence): Clue[] {
+export function joinClues(evidence: ClueContext): Clue[] {
   const byColumnNames = columnNameReader(evidence);
   const columnPairsIn = (text: string): { columns: Columns; equated: boolean }[] =>
     evidence
@@ -45,7 +45,7 @@ export function joinClues(evidence: Evidence): Clue[] {
 }
 
 /** `a.x = b.y` puts a relation called `a` on one side and one called `b` on the other. */
-function byQualifiers([one, other]: Columns, sides: Sides, { qualifiedBy }: Evidence): Clue {
+function byQualifiers([one, other]: Columns, sides: Sides, { qualifiedBy }: ClueContext): Clue {
   const [firsts, seconds] = [qualifiedBy(one), qualifiedBy(other)];
   if (firsts.length + seconds.length === 0 || firsts.length * seconds.length * sides.length > MOST_READINGS) return [];
   const options = (units: readonly Unit[], side: Part): Placement[][] =>
@@ -61,7 +61,7 @@ function columnNameReader({
   domains,
   keys,
   mentions,
-}: Evidence): (columns: Columns, sides: Sides, join: Join) => Clue {
+}: ClueContext): (columns: Columns, sides: Sides, join: Join) => Clue {
   const subquerySites = new Set(units.flatMap((unit) => (unit.query?.role === 'in' ? (domains.get(unit) ?? []) : [])));
   const hasUsing = units.some(({ block }) => block?.joins.some(({ condition }) => condition === 'using'));
   const tablesOf = memoize((block: Unit) => groupBy(mentions.childrenOf(block), ({ key }) => key));

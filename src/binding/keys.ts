@@ -1,22 +1,22 @@
 import { groupBy, memoize } from '../collections.js';
-import type { Leaf, Part, Skeleton, Tree } from '../plan/skeleton.js';
+import type { JoinSkeleton, Leaf, Part, Skeleton } from '../plan/skeleton.js';
 import type { Cte, Query, Relation, Statement } from '../sql/types.js';
 
 /**
  * What a plan and a statement both call a relation: its table, or its alias where the plan prints aliases.
  * A key has a weight, and a set of relations the sum of its weights, so that equal sets are found by lookup.
  */
-export interface Keys {
+export interface TableKeys {
   /** Absent for a leaf that reads nothing, and for a relation that stands for a query copied into its place. */
   ofLeaf(leaf: Leaf): string | undefined;
   ofRelation(relation: Relation): string | undefined;
   weigh(key: string | undefined): number;
   weighPart(part: Part): number;
   /** The trees that may compute a CTE which the plan shares; none where it copies the CTE into each reader. */
-  producersOf(cte: Cte): readonly Tree[];
+  producersOf(cte: Cte): readonly JoinSkeleton[];
 }
 
-export function keysFor(skeleton: Skeleton, statement: Statement, byAlias: boolean): Keys {
+export function keysFor(skeleton: Skeleton, statement: Statement, byAlias: boolean): TableKeys {
   const weigh = memoize((key: string | undefined) => (key === undefined ? 0 : scatter(key)));
   const tableKey = (name: string, table: string | undefined): string | undefined =>
     byAlias ? name : table?.toLowerCase();
@@ -29,7 +29,7 @@ export function keysFor(skeleton: Skeleton, statement: Statement, byAlias: boole
   };
 
   // A CTE is known by the tables under it, since most plans print no name for it.
-  const treeWeight = guarded((tree: Tree): number =>
+  const treeWeight = guarded((tree: JoinSkeleton): number =>
     total(skeleton.leaves.slice(tree.root.from, tree.root.to), (leaf) => {
       const producer = leaf.node.kind === 'cte-scan' ? producers.get(leaf.node.cte) : undefined;
       return producer ? treeWeight(producer) : weigh(baseKeyOf(leaf));
@@ -56,7 +56,7 @@ export function keysFor(skeleton: Skeleton, statement: Statement, byAlias: boole
     return named ? queryWeight(named.query) : weight;
   });
   const producersByIdentity = groupBy(producers, ([id]) => identityOf(id));
-  const producersOf = memoize((cte: Cte): Tree[] => {
+  const producersOf = memoize((cte: Cte): JoinSkeleton[] => {
     if (producers.size === 0) return [];
     const alike = producersByIdentity.get(queryWeight(cte.query)) ?? [];
     const isShared = cte.readers.length > 1 || alike.length >= (ctesByWeight.get(queryWeight(cte.query))?.length ?? 0);

@@ -3,7 +3,7 @@ import { type Fork, leavesUnder, type Part, type Skeleton } from '../plan/skelet
 import type { PlanNode } from '../plan/types.js';
 
 /** For each part, the topmost part that is planned in one join search with it. */
-export type Levels = ReadonlyMap<Part, Part>;
+export type JoinSearches = ReadonlyMap<Part, Part>;
 
 function isFence({ kind }: PlanNode): boolean {
   return kind === 'subquery' || kind === 'limit' || kind === 'window';
@@ -14,7 +14,7 @@ function isGrouping(node: PlanNode): boolean {
 }
 
 /** Parts that are on one level for sure, or for an optimizer that joins `across` fences. */
-export function sureLevels(skeleton: Skeleton, across: boolean): Levels {
+export function sureLevels(skeleton: Skeleton, across: boolean): JoinSearches {
   return levelsBy(
     skeleton,
     ({ parent, above }) =>
@@ -26,7 +26,7 @@ export function sureLevels(skeleton: Skeleton, across: boolean): Levels {
  * Parts that may be: an aggregate can be the planner's way to make a semi join, and an Append one to join by
  * partition.
  */
-export function possibleLevels(skeleton: Skeleton): Levels {
+export function possibleLevels(skeleton: Skeleton): JoinSearches {
   const forks = partsOf(skeleton).filter((part): part is Fork => part.kind === 'fork');
   const partitionWise = new Set<Part | undefined>(forks.filter((fork) => joinsByPartition(skeleton, fork)));
   return levelsBy(
@@ -46,7 +46,7 @@ function joinsByPartition(skeleton: Skeleton, fork: Fork): boolean {
   return new Set(fork.inputs.map(namesIn)).size === 1;
 }
 
-function levelsBy(skeleton: Skeleton, sharesWithParent: (part: Part) => boolean): Levels {
+function levelsBy(skeleton: Skeleton, sharesWithParent: (part: Part) => boolean): JoinSearches {
   const levels = new Map<Part, Part>();
   for (const part of partsOf(skeleton)) {
     levels.set(part, (part.parent && sharesWithParent(part) ? levels.get(part.parent) : undefined) ?? part);

@@ -1,6 +1,6 @@
 import { isClosed, isExpression } from '../sql/structure.js';
 import type { Block, Cte, Query, Relation, Statement } from '../sql/types.js';
-import type { Keys } from './keys.js';
+import type { TableKeys } from './keys.js';
 
 /** A piece of the statement as the plan must hold it: a table or shared CTE (with a `key`), or a group of pieces. */
 export interface Unit {
@@ -35,7 +35,7 @@ const MOST_UNITS = 400_000;
 type Seed = Pick<Unit, 'relation' | 'block' | 'query' | 'sharedCte' | 'parent' | 'copy'>;
 
 /** Parents first. Undefined where copying the CTEs gets out of hand. */
-export function unitsOf(statement: Statement, keys: Keys): Unit[] | undefined {
+export function unitsOf(statement: Statement, keys: TableKeys): Unit[] | undefined {
   const units: Unit[] = [];
   const whole: Copy = { units: new Map() };
   const shared = new Set<Cte>();
@@ -59,7 +59,7 @@ export function unitsOf(statement: Statement, keys: Keys): Unit[] | undefined {
   return units;
 }
 
-function unitFrom(seed: Seed, index: number, keys: Keys): Unit {
+function unitFrom(seed: Seed, index: number, keys: TableKeys): Unit {
   const key = seed.relation && keys.ofRelation(seed.relation);
   const query = key === undefined && !isRecursion(seed) ? (seed.query ?? seed.relation?.query) : undefined;
   const block = seed.block ?? (query?.blocks.length === 1 ? query.blocks[0] : undefined);

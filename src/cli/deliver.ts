@@ -1,10 +1,10 @@
+import { save } from '../files/write.js';
+import { exitCodeOf } from '../problems/index.js';
 import { renderReport } from '../report/index.js';
-import { exitCodeOf } from '../report/problems.js';
 import { printable } from '../report/text.js';
 import type { RenderOptions, Report } from '../report/types.js';
 import { complain } from './messages.js';
-import type { Target } from './targets.js';
-import { save } from './write.js';
+import type { ReportTarget } from './targets.js';
 
 /** From package.json, by the build. */
 declare const HINTCHECK_VERSION: string;
@@ -12,7 +12,7 @@ declare const HINTCHECK_VERSION: string;
 /** Writes every report that was asked for, says what could not be checked, and sets the exit code. */
 export async function deliver(
   report: Report,
-  targets: readonly Target[],
+  targets: readonly ReportTarget[],
   { tree }: Pick<RenderOptions, 'tree'> = {},
 ): Promise<void> {
   const options = { version: HINTCHECK_VERSION, tree };
@@ -25,7 +25,7 @@ export async function deliver(
   }
 }
 
-async function write(report: Report, { format, path }: Target, options: RenderOptions): Promise<void> {
+async function write(report: Report, { format, path }: ReportTarget, options: RenderOptions): Promise<void> {
   if (format === 'terminal' && report.product !== undefined) return writeProduct(report, path, options);
   if (path) return save(path, await renderReport(report, format, options));
   process.stdout.write(await renderReport(report, format, { ...options, ...appearanceOn(process.stdout) }));

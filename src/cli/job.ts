@@ -1,9 +1,11 @@
 import { HintcheckError } from '../errors.js';
-import type { Grading } from '../report/problems.js';
-import { redactAll } from '../report/redact/index.js';
-import type { Report, Sources } from '../report/types.js';
+import { type Paths, readSources } from '../files/inputs.js';
+import { displayName } from '../files/read.js';
+import type { Grading } from '../problems/index.js';
+import { redactAll } from '../redact/index.js';
+import type { Report } from '../report/types.js';
+import type { SourceFiles } from '../source-file.js';
 import { deliver } from './deliver.js';
-import { displayName, type Paths, readSources } from './files.js';
 import { giveUp } from './messages.js';
 import { type TargetFlags, targetsOf } from './targets.js';
 
@@ -19,7 +21,7 @@ interface Job<R> {
   /** `trees` is true where some report draws the plans. */
   compute(texts: Partial<Record<keyof Paths, string>>, trees: boolean): R | Promise<R>;
   /** Texts that the result points into and that no file held. */
-  fetched?(result: R): Sources;
+  fetched?(result: R): SourceFiles;
   view(result: R, grading: Grading): Report;
 }
 
@@ -27,7 +29,7 @@ interface Job<R> {
 export async function runJob<R>(paths: Paths, flags: JobFlags, job: Job<R>): Promise<void> {
   const targets = targetsOf(flags, Object.values(paths).filter(Boolean));
   const trees = flags.tree || targets.some(({ format }) => format === 'html');
-  let sources: Sources = {};
+  let sources: SourceFiles = {};
   try {
     sources = await readSources(paths);
     const texts = Object.fromEntries(Object.entries(sources).map(([input, { text }]) => [input, text]));
@@ -50,6 +52,6 @@ function pathOf(input: keyof Paths, paths: Paths): string | undefined {
   return input === 'hint' ? '--hint' : (paths[input] ?? paths.after ?? paths.plan);
 }
 
-function withHints(sources: Sources, { hint }: JobFlags): Sources {
+function withHints(sources: SourceFiles, { hint }: JobFlags): SourceFiles {
   return hint ? { ...sources, hint: { name: '--hint', text: hint.join('\n') } } : sources;
 }

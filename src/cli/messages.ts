@@ -1,8 +1,8 @@
 import { HintcheckError } from '../errors.js';
 import { withoutUrlPasswords } from '../live/passwords.js';
-import { EXIT } from '../report/problems.js';
+import { EXIT } from '../problems/index.js';
+import type { Place } from '../problems/types.js';
 import { oneLine, placeText, printable } from '../report/text.js';
-import type { Place } from '../report/types.js';
 
 /** What a shell reports for Ctrl-C. */
 const EXIT_ON_INTERRUPT = 130;
@@ -18,8 +18,4 @@ export function giveUp(error: unknown, message: string, place?: Place): void {
   complain(message, place);
   const isInterrupt = error instanceof HintcheckError && error.code === 'interrupted';
   process.exitCode = isInterrupt ? EXIT_ON_INTERRUPT : EXIT.unchecked;
-}
-
-export function usageError(message: string): HintcheckError {
-  return new HintcheckError('usage', message);
 }

@@ -1,10 +1,10 @@
 import { isUtf8 } from 'node:buffer';
 import { readFileSync } from 'node:fs';
+import { UNDECODED } from '../files/encodings.js';
 import { patchOf } from '../live/patch.js';
 import type { RunResult } from '../live/types.js';
-import type { Source } from '../report/types.js';
 import type { Warning } from '../results.js';
-import { UNDECODED } from './encodings.js';
+import type { SourceFile } from '../source-file.js';
 
 const NO_PATCH: Warning = {
   code: 'not-utf8',
@@ -13,7 +13,7 @@ const NO_PATCH: Warning = {
 };
 
 /** A patch applies to a file's bytes, while its text has lost the byte order mark and whatever was not UTF-8. */
-export function withPatchFor({ name, text }: Source, result: RunResult): RunResult {
+export function withPatchFor({ name, text }: SourceFile, result: RunResult): RunResult {
   const { pruned, warnings } = result;
   if (!pruned?.patch) return result;
   const bytes = readFileSync(name);

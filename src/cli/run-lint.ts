@@ -1,15 +1,15 @@
 import { readFileSync, statSync } from 'node:fs';
-import { HintcheckError } from '../errors.js';
+import { HintcheckError, usageError } from '../errors.js';
+import { encoderFor } from '../files/encodings.js';
+import { refuseRepeatedStdin } from '../files/inputs.js';
+import { displayName, isXml, readBytes, STDIN, textOf } from '../files/read.js';
+import { writeWhole } from '../files/write.js';
 import { fixWith, lint } from '../lint/index.js';
 import type { LintInput } from '../lint/types.js';
-import { redactAll } from '../report/redact/index.js';
+import { redactAll } from '../redact/index.js';
 import { type LintedFile, lintReport } from '../report/views/lint.js';
 import { deliver } from './deliver.js';
-import { encoderFor } from './encodings.js';
-import { displayName, isXml, readBytes, refuseRepeatedStdin, STDIN, textOf } from './files.js';
-import { usageError } from './messages.js';
 import { type TargetFlags, targetsOf } from './targets.js';
-import { writeWhole } from './write.js';
 
 interface LintOptions extends TargetFlags, Omit<LintInput, 'sql'> {
   readonly strict?: boolean;
@@ -36,7 +36,7 @@ async function lintFile(path: string, options: LintOptions): Promise<LintedFile>
 
 async function outcomeOf(path: string, { fix, dialect, engineVersion }: LintOptions): Promise<LintedFile> {
   const name = displayName(path);
-  const linter = isXml(path) ? (await import('../mybatis/lint.js')).lintMapper : lint;
+  const linter = isXml(path) ? (await import('../statements/mybatis/lint.js')).lintMapper : lint;
   const linted = (text: string): LintedFile => ({
     source: { name, text },
     result: linter({ sql: text, dialect, engineVersion }),

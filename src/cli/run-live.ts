@@ -1,11 +1,11 @@
 import { statSync } from 'node:fs';
 import { dialectFor } from '../dialects/index.js';
+import { STDIN } from '../files/read.js';
 import { shownPath } from '../gate/paths.js';
 import { statementNameAt } from '../gate/queries.js';
 import { run } from '../live/run.js';
 import type { ParameterCase, RunInput } from '../live/types.js';
 import { runReport } from '../report/views/run.js';
-import { STDIN } from './files.js';
 import { interruptible } from './interrupt.js';
 import { type JobFlags, runJob } from './job.js';
 import { withPatchFor } from './prune-patch.js';

@@ -1,11 +1,11 @@
 import { diff } from '../diff/index.js';
+import { UNDECODED } from '../files/encodings.js';
 import type { LivePinResult, ParameterCase } from '../live/types.js';
 import { pin } from '../pin/index.js';
 import type { PinInput } from '../pin/types.js';
 import { pinReport } from '../report/views/pin.js';
 import { withProof } from '../report/views/proof.js';
 import type { Warning } from '../results.js';
-import { UNDECODED } from './encodings.js';
 import { interruptible } from './interrupt.js';
 import { type JobFlags, runJob } from './job.js';
 import { plannerOptions, type ServerFlags } from './server-flags.js';

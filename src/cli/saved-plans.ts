@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join, parse } from 'node:path';
+import { usageError } from '../errors.js';
+import { STDIN } from '../files/read.js';
+import { save } from '../files/write.js';
 import { qualifiersOf } from '../gate/baseline/names.js';
 import type { CaseResult } from '../live/types.js';
-import { STDIN } from './files.js';
-import { usageError } from './messages.js';
-import { save } from './write.js';
 
 export type PlanFiles = CaseResult['plans'];
 

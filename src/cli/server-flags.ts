@@ -1,7 +1,7 @@
 import * as Flags from '@oclif/core/flags';
+import { usageError } from '../errors.js';
 import type { ParameterCase, PlannerOptions } from '../live/types.js';
 import { repeatable } from './flags.js';
-import { usageError } from './messages.js';
 
 const helpGroup = 'server';
 

@@ -1,8 +1,8 @@
 import { fstatSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { usageError } from '../errors.js';
+import { STDIN } from '../files/read.js';
 import { FORMAT_NAMES, type FormatName } from '../report/index.js';
-import { STDIN } from './files.js';
-import { usageError } from './messages.js';
 
 export interface TargetFlags {
   readonly format: FormatName;
@@ -11,7 +11,7 @@ export interface TargetFlags {
 }
 
 /** A report to write. Without a path it is printed. */
-export interface Target {
+export interface ReportTarget {
   readonly format: FormatName;
   readonly path?: string;
 }
@@ -19,7 +19,7 @@ export interface Target {
 const REPORT_FLAG = /^(?<name>\w+)=(?<path>.+)$/s;
 
 /** The reports asked for, none of which may overwrite an input or another report. */
-export function targetsOf({ format, output, report = [] }: TargetFlags, inputs: readonly string[]): Target[] {
+export function targetsOf({ format, output, report = [] }: TargetFlags, inputs: readonly string[]): ReportTarget[] {
   const targets = [target(format, output), ...report.map(parseReport)];
   const paths = targets.flatMap(({ path }) => path ?? []);
   const read = new Set(paths.length > 0 ? inputs.map(identityOf) : []);
@@ -33,12 +33,12 @@ export function targetsOf({ format, output, report = [] }: TargetFlags, inputs: 
   return targets;
 }
 
-function target(format: FormatName, path: string | undefined): Target {
+function target(format: FormatName, path: string | undefined): ReportTarget {
   if (path === '') throw usageError('--output needs the name of a file');
   return path === '-' ? { format } : { format, path };
 }
 
-function parseReport(text: string): Target {
+function parseReport(text: string): ReportTarget {
   const { name, path } = REPORT_FLAG.exec(text)?.groups ?? {};
   const format = FORMAT_NAMES.find((known) => known === name);
   if (!format)

@@ -1,7 +1,7 @@
 import { BaseCommand } from '../cli/base-command.js';
-import { planPair } from '../cli/files.js';
 import { dialect, filesArgument, reportFlags, sql, tree } from '../cli/flags.js';
 import { runJob } from '../cli/job.js';
+import { planPair } from '../cli/plan-pair.js';
 
 export class Diff extends BaseCommand {
   static override summary = 'Say which decisions differ between two plans';

@@ -2,8 +2,8 @@ import * as Flags from '@oclif/core/flags';
 import type { Arg } from '@oclif/core/interfaces';
 import { BaseCommand } from '../cli/base-command.js';
 import { dialect, engineVersion, fileArgument, reportFlags, sql } from '../cli/flags.js';
-import { usageError } from '../cli/messages.js';
 import { parameterCase, serverFlags } from '../cli/server-flags.js';
+import { usageError } from '../errors.js';
 
 export class Pin extends BaseCommand {
   static override summary = 'Write the hints that ask for a plan';

@@ -1,8 +1,8 @@
 import * as Flags from '@oclif/core/flags';
 import { BaseCommand } from '../cli/base-command.js';
-import { planPair } from '../cli/files.js';
 import { dialect, engineVersion, filesArgument, repeatable, reportFlags, sql, strict, tree } from '../cli/flags.js';
 import { runJob } from '../cli/job.js';
+import { planPair } from '../cli/plan-pair.js';
 import { HintcheckError } from '../errors.js';
 import { verifyReport } from '../report/views/verify.js';
 import { verify } from '../verify/index.js';

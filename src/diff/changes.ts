@@ -12,14 +12,14 @@ import type { Change } from './types.js';
 /** More changes than this that differ only in their relations or indexes are told as one. */
 const MOST_LIKE_CHANGES = 10;
 
-interface Telling {
+interface ChangeWords {
   readonly subject: string;
   readonly before: string | undefined;
   readonly after: string | undefined;
   readonly isHashJoin: boolean;
 }
 
-const MESSAGES: Readonly<Record<DecisionKind, (telling: Telling) => string>> = {
+const MESSAGES: Readonly<Record<DecisionKind, (telling: ChangeWords) => string>> = {
   optimizer: ({ before, after }) => `optimizer: ${before} → ${after}`,
   'join-order': ({ before, after }) => {
     if (before === undefined) return `new join: ${shortOrder(after ?? '')}`;
@@ -47,7 +47,7 @@ const MESSAGES: Readonly<Record<DecisionKind, (telling: Telling) => string>> = {
   aggregation: ({ subject, before = 'none', after = 'none' }) => `aggregation of ${subject}: ${before} → ${after}`,
 };
 
-function fromTo({ subject, before, after }: Telling): string {
+function fromTo({ subject, before, after }: ChangeWords): string {
   return `${subject}: ${before} → ${after}`;
 }
 

@@ -79,11 +79,11 @@ function passesThrough(node: PlanNode): boolean {
   return node.kind === 'pass' || node.kind === 'subquery';
 }
 
-type Timing = Pick<TreeRow, 'timeMs' | 'ownTimeMs'>;
+type RowTiming = Pick<TreeRow, 'timeMs' | 'ownTimeMs'>;
 
-function timingsOf(view: PlanView, drafts: readonly Draft[]): Map<Draft, Timing> {
+function timingsOf(view: PlanView, drafts: readonly Draft[]): Map<Draft, RowTiming> {
   const contextOf = contextsOf(view);
-  const timings = new Map<Draft, Timing>();
+  const timings = new Map<Draft, RowTiming>();
   const totals = new Map(drafts.map((draft) => [draft, totalMs(view, draft, contextOf)]));
   const slowestReaders = new Map<string, Draft>();
   for (const [draft, total = 0] of totals) {

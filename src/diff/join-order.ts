@@ -3,11 +3,11 @@ import { subjectOf } from '../plan/keys.js';
 import { count } from '../words.js';
 
 /** A `join-order` value, read back. */
-interface Order {
+interface WrittenOrder {
   readonly text: string;
   /** Equal for two orders that differ only in the sides of their joins. */
   readonly shape: string;
-  readonly inputs: readonly Order[];
+  readonly inputs: readonly WrittenOrder[];
 }
 
 const TOKEN = /[()]|\{(?:"[^"]*"|[^"}])*\}|(?:"[^"]*"|[^\s"()])+/g;
@@ -16,9 +16,9 @@ const LONGEST_ORDER_IN_A_MESSAGE = 200;
 const MOST_RELATIONS_COMPARED = 6;
 
 /** Several orders stand side by side where the partitions of a partition-wise join differ. */
-function readOrders(value: string): Order[] {
-  const open: Order[][] = [];
-  let current: Order[] = [];
+function readOrders(value: string): WrittenOrder[] {
+  const open: WrittenOrder[][] = [];
+  let current: WrittenOrder[] = [];
   for (const token of value.match(TOKEN) ?? []) {
     if (token === '(') {
       open.push(current);
@@ -55,18 +55,18 @@ export function describeReordering(before: string, after: string): string {
 }
 
 /** Inner joins first. */
-function piecesOf(order: Order): Order[] {
+function piecesOf(order: WrittenOrder): WrittenOrder[] {
   const pieces = [order];
   for (const piece of pieces) pieces.push(...piece.inputs);
   return pieces.reverse();
 }
 
-function relationsOf(order: Order): string[] {
+function relationsOf(order: WrittenOrder): string[] {
   return piecesOf(order).flatMap(({ text, inputs }) => (inputs.length === 0 ? [text] : []));
 }
 
 /** The lowest join that is new, and how many more there are. */
-function firstDifference(before: Order, after: Order): string | undefined {
+function firstDifference(before: WrittenOrder, after: WrittenOrder): string | undefined {
   const known = new Set(piecesOf(before).map(({ shape }) => shape));
   const joins = piecesOf(after).filter(({ inputs }) => inputs.length > 0);
   const fresh = joins.filter(({ shape }) => !known.has(shape));
@@ -76,7 +76,7 @@ function firstDifference(before: Order, after: Order): string | undefined {
   return `${sides.join(' now meets ')} first, and ${share} are built differently`;
 }
 
-function unsharedInputs(order: Order, other: Order): Order[] {
+function unsharedInputs(order: WrittenOrder, other: WrittenOrder): WrittenOrder[] {
   return order.inputs.filter((input) => !other.inputs.some(({ shape }) => shape === input.shape));
 }
 

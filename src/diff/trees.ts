@@ -76,14 +76,14 @@ function aligned(before: Identified, after: Identified): PlanTrees['aligned'] {
   return lines;
 }
 
-interface Run {
+interface MatchChain {
   readonly match: Match;
-  readonly previous: Run | undefined;
+  readonly previous: MatchChain | undefined;
 }
 
 /** The most matches that keep their order in both trees. A general diff is quadratic where every branch changed. */
 function longestRun(matches: readonly Match[]): Match[] {
-  const shortestEnds: Run[] = [];
+  const shortestEnds: MatchChain[] = [];
   for (const match of matches) {
     const length = partitionPoint(shortestEnds, (end) => end.match.after < match.after);
     shortestEnds[length] = { match, previous: shortestEnds[length - 1] };

@@ -1,6 +1,6 @@
 import type { Facts, PlanNode } from '../plan/types.js';
 import { unqualified } from './mpp-values.js';
-import type { Note } from './printed-tree.js';
+import type { PlanNote } from './printed-tree.js';
 
 const CHOSEN_HEADING = 'MaterializedViewRewriteSuccessAndChose';
 const NEXT_HEADING = /^(?:MaterializedView|=====)/;
@@ -9,7 +9,7 @@ const AROUND_NAME = /^Names:| chose$/g;
 const UNKNOWN_STATISTICS = /^plann?ed with unknown column statistics/;
 
 /** The materialized views that Doris says it substituted, unqualified. */
-export function chosenViews(notes: readonly Note[]): ReadonlySet<string | undefined> {
+export function chosenViews(notes: readonly PlanNote[]): ReadonlySet<string | undefined> {
   const views = new Set<string>();
   const heading = notes.findIndex(({ text }) => text.startsWith(CHOSEN_HEADING));
   if (heading < 0) return views;
@@ -22,7 +22,7 @@ export function chosenViews(notes: readonly Note[]): ReadonlySet<string | undefi
 }
 
 /** Doris says this once, of the whole plan, so the line is kept as a detail of the root. */
-export function unknownStatisticsNote(notes: readonly Note[]): string | undefined {
+export function unknownStatisticsNote(notes: readonly PlanNote[]): string | undefined {
   return notes.findLast(({ text }) => UNKNOWN_STATISTICS.test(text))?.text;
 }
 

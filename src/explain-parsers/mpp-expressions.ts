@@ -60,7 +60,7 @@ interface Mark {
   readonly found: number;
 }
 
-interface Level {
+interface OpenBracket {
   readonly openedAt: number;
   /** The start of the list item being read, and of the conjunct within it. */
   item: Mark;
@@ -75,8 +75,8 @@ interface Level {
  */
 function splitConjuncts(text: string): string[] {
   const found: string[] = [];
-  const outer: Level[] = [];
-  const levelFrom = (at: number, openedAt: number): Level => {
+  const outer: OpenBracket[] = [];
+  const levelFrom = (at: number, openedAt: number): OpenBracket => {
     const mark = { at, found: found.length };
     return { openedAt, item: mark, conjunct: mark, indivisible: false };
   };
@@ -103,7 +103,7 @@ function splitConjuncts(text: string): string[] {
     } else if ((token === ')' || token === ']') && outer.length > 0) {
       finish(index);
       closed = { from: level.openedAt, to: next };
-      level = outer.pop() as Level;
+      level = outer.pop() as OpenBracket;
     } else if (token.startsWith(' ') && !level.indivisible) {
       finish(index);
       level.conjunct = { at: next, found: found.length };

@@ -20,12 +20,12 @@ export function addInput(parent: Printed, input: Printed): void {
   else children.push(input);
 }
 
-export type Note = Plan['notes'][number];
+export type PlanNote = Plan['notes'][number];
 export type Gap = NonNullable<Plan['incomplete']>;
 
 export interface PrintedPlan {
   readonly root: Printed;
-  readonly notes: readonly Note[];
+  readonly notes: readonly PlanNote[];
   /** Where the drawing itself shows that something is missing. */
   readonly gap?: Gap;
 }
@@ -60,7 +60,7 @@ export function endOf(sticky: RegExp, text: string, from = 0): number {
   return sticky.test(text) ? sticky.lastIndex : -1;
 }
 
-export function notesOf({ lines, numbers }: PlanText): Note[] {
+export function notesOf({ lines, numbers }: PlanText): PlanNote[] {
   return lines.map((line, index) => ({ line: numbers[index] ?? 0, text: line.trim() })).filter(({ text }) => text);
 }
 
@@ -80,7 +80,7 @@ export function readIndented(text: PlanText, layout: Layout): PrintedPlan {
 }
 
 export function readIndentedIfAny(text: PlanText, layout: Layout): Omit<PrintedPlan, 'root'> & { root?: Printed } {
-  const notes: Note[] = [];
+  const notes: PlanNote[] = [];
   const path = new Path();
   let lastLead = '';
   for (let index = 0; index < text.lines.length; index++) {

@@ -3,7 +3,7 @@ import type { PlanNode, ScanMethod } from '../plan/types.js';
 import { inputsOf } from '../plan/walk.js';
 import { chosenViews, unknownStatisticsNote } from './doris-footer.js';
 import type { Gap, Printed, PrintedPlan } from './printed-tree.js';
-import type { Reading } from './reader.js';
+import type { ParsedPlan } from './reader.js';
 
 type Without<T, Keys extends PropertyKey> = T extends unknown ? Omit<T, Keys> : never;
 
@@ -11,16 +11,16 @@ type Without<T, Keys extends PropertyKey> = T extends unknown ? Omit<T, Keys> : 
 export type Role = Without<PlanNode, keyof Printed>;
 
 /** `inputs` are the operator's finished children; `above` is the path from the root to its parent. */
-export type Rule = (printed: Printed, inputs: readonly PlanNode[], above: readonly Printed[]) => Role;
+export type RoleRule = (printed: Printed, inputs: readonly PlanNode[], above: readonly Printed[]) => Role;
 
-export type OperatorTable = Readonly<Record<string, Role | Rule>>;
+export type RoleTable = Readonly<Record<string, Role | RoleRule>>;
 
 export const PASS: Role = { kind: 'pass' };
 export const SOURCE: Role = { kind: 'source' };
 export const UNKNOWN: Role = { kind: 'unknown' };
 
 /** Looks operators up in a table, and leaves those that it lacks to `otherwise`. */
-export function ruleFrom(table: OperatorTable, otherwise: Rule): Rule {
+export function ruleFrom(table: RoleTable, otherwise: RoleRule): RoleRule {
   const entries = new Map(Object.entries(table));
   return (printed, inputs, above) => {
     const entry = entries.get(printed.operator) ?? otherwise;
@@ -29,7 +29,7 @@ export function ruleFrom(table: OperatorTable, otherwise: Rule): Rule {
 }
 
 /** For an operator that makes its own rows when it has no input, as a UNION of constants does. */
-export function sourceOr(role: Role): Rule {
+export function sourceOr(role: Role): RoleRule {
   return (_printed, inputs) => (inputs.length === 0 ? SOURCE : role);
 }
 
@@ -54,7 +54,7 @@ export function finishingAggregate(inputs: readonly PlanNode[]): Role {
 }
 
 /** Gives each printed operator its role, from the leaves up, and finds the first that lacks an input. */
-export function assemble(plan: PrintedPlan, rule: Rule, printedBy: Reading['printedBy']): Reading {
+export function assemble(plan: PrintedPlan, rule: RoleRule, printedBy: ParsedPlan['printedBy']): ParsedPlan {
   const views = chosenViews(plan.notes);
   const above: Printed[] = [];
   let incomplete: Gap | undefined;

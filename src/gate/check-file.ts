@@ -1,15 +1,14 @@
-import pMap from 'p-map';
-import { readBytes, textOf } from '../cli/files.js';
+import pLimit from 'p-limit';
 import { HintcheckError } from '../errors.js';
+import { readBytes, textOf } from '../files/read.js';
 import { baselineName } from './baseline/names.js';
 import { openBaseline } from './baseline/store.js';
 import { checkQuery, type QueryContext } from './check-query.js';
 import type { FileSettings } from './config/settings.js';
 import { inFile, problemOf } from './failure.js';
 import { graded } from './grading.js';
-import { type Query, queriesIn } from './queries.js';
-import type { Run } from './run.js';
-import type { Turn } from './turns.js';
+import { type GateQuery, queriesIn } from './queries.js';
+import type { GateRun } from './run.js';
 import type { CheckedQuery, Issue } from './types.js';
 
 export interface CheckedFile {
@@ -18,16 +17,15 @@ export interface CheckedFile {
 }
 
 /** `file` may be gone, and have left only its baselines. */
-export async function checkFile(file: string, run: Run, turn: Turn): Promise<CheckedFile> {
+export async function checkFile(file: string, run: GateRun): Promise<CheckedFile> {
   const name = run.shownFile(file);
   const settings = run.settingsOf(file);
   const stored = new Set(run.baselines.get(file));
   try {
-    const queries = run.files.has(file) ? await inFile(name, () => readQueries(file, name, settings, turn)) : [];
+    const queries = run.files.has(file) ? await inFile(name, () => readQueries(file, name, settings)) : [];
     const context: QueryContext = {
       update: run.update,
       sources: run.sources,
-      turn,
       plansOf: run.plansFor(queries),
       baselineOf(query, current) {
         const baseline = baselineName(query);
@@ -39,8 +37,9 @@ export async function checkFile(file: string, run: Run, turn: Turn): Promise<Che
       .filter((baseline) => !claimed.has(baseline))
       .map(run.shownBaseline)
       .map(orphan);
+    const limited = pLimit(run.concurrency);
     return {
-      queries: await pMap(queries, (query) => checkQuery(query, context), { concurrency: run.concurrency }),
+      queries: await Promise.all(queries.map((query) => limited(checkQuery, query, context))),
       orphans: graded(orphans, { settings: settings.of(), suppressions: [] }),
     };
   } catch (error) {
@@ -52,11 +51,9 @@ export async function checkFile(file: string, run: Run, turn: Turn): Promise<Che
   }
 }
 
-async function readQueries(file: string, name: string, settings: FileSettings, turn: Turn): Promise<Query[]> {
+async function readQueries(file: string, name: string, settings: FileSettings): Promise<GateQuery[]> {
   const text = textOrNothing(await readBytes(name));
-  await turn.pass(text);
   const queries = await queriesIn(file, { name, text }, settings.of);
-  await turn.pass();
   const absent = settings.named.find((statement) => !queries.some((query) => query.statement === statement));
   if (absent === undefined) return queries;
   throw new HintcheckError('bad-config', `an override names the statement "${absent}", which this file does not have`);

@@ -6,22 +6,20 @@ import { type Examination, examine } from './examine.js';
 import { problemOf, Unchecked } from './failure.js';
 import { asAccepted, graded, unusedSuppressions, waived, withAccepted } from './grading.js';
 import { type PlanSource, type Plans, planFileOf } from './plans.js';
-import type { Query } from './queries.js';
-import { type Comparison, outdated, regressionsOf, verdictsBefore } from './regressions.js';
-import type { Turn } from './turns.js';
+import type { GateQuery } from './queries.js';
+import { type BaselineComparison, outdated, regressionsOf, verdictsBefore } from './regressions.js';
 import type { CheckedHint, CheckedQuery, CheckOptions, Issue } from './types.js';
 
 export interface QueryContext extends Pick<CheckOptions, 'update' | 'sources'> {
-  readonly turn: Turn;
   readonly plansOf: PlanSource;
-  baselineOf(query: Query, current: Baseline): Promise<BaselineFile>;
+  baselineOf(query: GateQuery, current: Baseline): Promise<BaselineFile>;
 }
 
-type Outcome = Omit<CheckedQuery, 'id' | 'file' | 'line' | 'dialect' | 'status'>;
+type QueryOutcome = Omit<CheckedQuery, 'id' | 'file' | 'line' | 'dialect' | 'status'>;
 
-export async function checkQuery(query: Query, context: QueryContext): Promise<CheckedQuery> {
+export async function checkQuery(query: GateQuery, context: QueryContext): Promise<CheckedQuery> {
   const outcome = await outcomeOf(query, context).catch(
-    (error): Outcome => ({ hints: [], issues: [atLine(problemOf(error), query)] }),
+    (error): QueryOutcome => ({ hints: [], issues: [atLine(problemOf(error), query)] }),
   );
   const { file, line } = query.place;
   return {
@@ -34,7 +32,7 @@ export async function checkQuery(query: Query, context: QueryContext): Promise<C
   };
 }
 
-function atLine(issue: Issue, { place }: Query): Issue {
+function atLine(issue: Issue, { place }: GateQuery): Issue {
   return issue.place.file === place.file && issue.place.line === undefined ? { ...issue, place } : issue;
 }
 
@@ -47,16 +45,12 @@ function isError({ severity }: Issue): boolean {
   return severity === 'error';
 }
 
-async function outcomeOf(query: Query, context: QueryContext): Promise<Outcome> {
-  const { turn } = context;
+async function outcomeOf(query: GateQuery, context: QueryContext): Promise<QueryOutcome> {
   const plans = query.settings.lintOnly ? undefined : await context.plansOf(query);
-  await turn.pass(plans?.before?.text, plans?.after.text);
-  const found = await examine(query, plans, turn);
-  await turn.pass();
+  const found = await examine(query, plans);
   const own = graded(found.issues, query);
   const current = baselineOf(query, plans, found, own.filter(isError));
   const file = await context.baselineOf(query, current);
-  await turn.pass();
   const { stored } = file;
   if (!plans && stored?.plan !== undefined) throw planMissing(query, stored, file.name);
 
@@ -79,7 +73,12 @@ function originOf({ live }: Plans): 'server' | 'capture' {
 }
 
 /** What `--update` would store. A cost is kept only where the user has set a limit on it. */
-function baselineOf(query: Query, plans: Plans | undefined, found: Examination, failures: readonly Issue[]): Baseline {
+function baselineOf(
+  query: GateQuery,
+  plans: Plans | undefined,
+  found: Examination,
+  failures: readonly Issue[],
+): Baseline {
   const { engineVersion, maxCostGrowth } = query.settings;
   return {
     query: queryId(query),
@@ -95,7 +94,7 @@ function baselineOf(query: Query, plans: Plans | undefined, found: Examination, 
   };
 }
 
-function planMissing(query: Query, { plan }: Baseline, baseline: string): Unchecked {
+function planMissing(query: GateQuery, { plan }: Baseline, baseline: string): Unchecked {
   const isUnread = plan === FROM_SERVER || query.settings.lintOnly;
   const lack = isUnread ? 'the config now asks for none' : `there is no ${planFileOf(query)}`;
   return new Unchecked({
@@ -106,7 +105,7 @@ function planMissing(query: Query, { plan }: Baseline, baseline: string): Unchec
   });
 }
 
-function issuesOf(comparison: Comparison, own: readonly Issue[], update = false): Issue[] {
+function issuesOf(comparison: BaselineComparison, own: readonly Issue[], update = false): Issue[] {
   const { query, found, stored } = comparison;
   const { issues: known, gone } = withAccepted(own, stored?.accepted ?? []);
   const regressions = regressionsOf(comparison);

@@ -4,28 +4,25 @@ import { syntax } from '../hints/rules/rule.js';
 import { NEW_SESSION } from '../hints/session.js';
 import type { LintResult } from '../lint/types.js';
 import { verifyCapture } from '../live/verify-capture.js';
-import { type Sources as ReadPlans, readPair } from '../load/captures.js';
+import { type ExplainPair, readPair } from '../load/captures.js';
 import { bindPair, enginesOf, type LoadedPair } from '../load/index.js';
 import type { Decision } from '../plan/decisions.js';
-import { evidencePlace, placesIn } from '../report/places.js';
-import { hintProblem, resultProblems } from '../report/problems.js';
-import type { Problem, Sources } from '../report/types.js';
-import type { HintReport, LintVerdict, Verdict } from '../results.js';
-import type { Steps } from '../steps.js';
+import { hintProblem, resultProblems } from '../problems/index.js';
+import { evidencePlace, placesIn } from '../problems/places.js';
+import type { Problem } from '../problems/types.js';
+import type { AnyHint } from '../results.js';
+import type { SourceFiles } from '../source-file.js';
 import { verifyError } from '../verify/engine-error.js';
-import { verifying, verifyPair } from '../verify/index.js';
+import { verifyPair } from '../verify/index.js';
 import type { VerifyResult } from '../verify/types.js';
 import { inFile, Unchecked } from './failure.js';
 import type { Plans } from './plans.js';
-import type { Query } from './queries.js';
-import type { Turn } from './turns.js';
+import type { GateQuery } from './queries.js';
 import type { Issue } from './types.js';
-
-export type AnyHint = HintReport<Verdict | LintVerdict>;
 
 /** All that a query and its plans show without a baseline. */
 export interface Examination {
-  readonly sources: Sources;
+  readonly sources: SourceFiles;
   readonly hints: readonly AnyHint[];
   /** About its hints, warnings and findings, which a baseline can accept. */
   readonly issues: readonly Issue[];
@@ -36,22 +33,22 @@ export interface Examination {
   readonly cost?: number;
 }
 
-export function examine(query: Query, plans: Plans | undefined, turn: Turn): Promise<Examination> {
-  const sources: Sources = { sql: query.source, before: plans?.before, after: plans?.after };
-  const fileOf = (input: keyof Sources = 'sql'): string =>
+export function examine(query: GateQuery, plans: Plans | undefined): Promise<Examination> {
+  const sources: SourceFiles = { sql: query.source, before: plans?.before, after: plans?.after };
+  const fileOf = (input: keyof SourceFiles = 'sql'): string =>
     (plans?.live ? undefined : sources[input]?.name) ?? query.source.name;
   return inFile(
     ({ input }) => fileOf(input),
-    () => (plans ? turn.takes(withPlans(query, plans, sources)) : withoutPlan(query, query.lint(), sources)),
+    () => (plans ? withPlans(query, plans, sources) : withoutPlan(query, query.lint(), sources)),
   );
 }
 
-function withoutPlan(query: Query, result: LintResult | VerifyResult, sources: Sources): Examination {
+function withoutPlan(query: GateQuery, result: LintResult | VerifyResult, sources: SourceFiles): Examination {
   const unmet = query.settings.expect.map((text) => unmetExpectation(query, text, 'there is no plan'));
   return { sources, ...judged(query, result, sources), unmet };
 }
 
-function* withPlans(query: Query, plans: Plans, sources: Sources): Steps<Examination> {
+function withPlans(query: GateQuery, plans: Plans, sources: SourceFiles): Examination {
   const { dialect, engineVersion, expect } = query.settings;
   const { live } = plans;
   const options = {
@@ -66,12 +63,9 @@ function* withPlans(query: Query, plans: Plans, sources: Sources): Steps<Examina
   if (!read.after.plan)
     return withoutPlan(query, live ? verifyCapture(live) : verifyError(options, read, name), sources);
 
-  yield;
   const pair = bindPair(read, name, options);
   const decisions = pair.after.decisions();
-  yield;
-  const result = yield* verifying({}, read, pair);
-  yield;
+  const result = verifyPair({}, read, pair);
   const { hints, issues } = judged(
     query,
     { ...result, warnings: [...(live?.warnings ?? []), ...result.warnings] },
@@ -88,9 +82,9 @@ function* withPlans(query: Query, plans: Plans, sources: Sources): Steps<Examina
 }
 
 function judged(
-  query: Query,
+  query: GateQuery,
   result: LintResult | VerifyResult,
-  sources: Sources,
+  sources: SourceFiles,
 ): Pick<Examination, 'hints' | 'issues'> {
   const general = resultProblems(result, { sources });
   const cutShort = general.find(({ severity }) => severity === 'unchecked');
@@ -106,13 +100,17 @@ function judged(
 }
 
 /** Reviewers look at the SQL, and a plan from a server is in no file. */
-function atQuery(problem: Problem, query: Query): Issue {
+function atQuery(problem: Problem, query: GateQuery): Issue {
   const { file, line } = problem.place;
   if (line === undefined) return { ...problem, place: query.place };
   return file === query.place.file ? problem : { ...problem, place: query.place, evidence: [problem.place] };
 }
 
-function findingIssues({ place }: Query, { after, dialect, log, explained }: LoadedPair, sources: Sources): Issue[] {
+function findingIssues(
+  { place }: GateQuery,
+  { after, dialect, log, explained }: LoadedPair,
+  sources: SourceFiles,
+): Issue[] {
   return findingsOf({ view: after, dialect, log, explained }).map(({ code, message, advice, lines }) => ({
     code,
     severity: 'warning',
@@ -125,9 +123,9 @@ function findingIssues({ place }: Query, { after, dialect, log, explained }: Loa
 
 /** An expectation is never sent, so only the plan can speak for or against it: no other hint, log or rule of reading. */
 function checkExpectation(
-  query: Query,
+  query: GateQuery,
   text: string,
-  { read, pair, sources }: { read: ReadPlans; pair: LoadedPair; sources: Sources },
+  { read, pair, sources }: { read: ExplainPair; pair: LoadedPair; sources: SourceFiles },
 ): Issue[] {
   const explained = pair.explained && { ...pair.explained, hints: [] };
   const dialect = { ...pair.dialect, rules: [syntax] };
@@ -143,6 +141,6 @@ function checkExpectation(
     });
 }
 
-function unmetExpectation({ place }: Query, text: string, reason: string): Issue {
+function unmetExpectation({ place }: GateQuery, text: string, reason: string): Issue {
   return { code: 'expectation-failed', severity: 'error', message: `expected ${text}, but ${reason}`, place };
 }

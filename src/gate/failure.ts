@@ -1,7 +1,7 @@
 import { HintcheckError } from '../errors.js';
-import { errorProblem } from '../report/problems.js';
-import { redact } from '../report/redact/index.js';
-import type { Problem } from '../report/types.js';
+import { errorProblem } from '../problems/index.js';
+import type { Problem } from '../problems/types.js';
+import { redact } from '../redact/index.js';
 
 /** Ends the check of one query, and of no other. */
 export class Unchecked extends Error {

@@ -1,7 +1,7 @@
 import { concat, groupBy } from '../collections.js';
 import { oneSpaced } from './baseline/fingerprints.js';
 import type { Baseline } from './baseline/format.js';
-import type { Query } from './queries.js';
+import type { GateQuery } from './queries.js';
 import type { Issue, Waiver } from './types.js';
 
 type Accepted = Baseline['accepted'][number];
@@ -15,7 +15,7 @@ export function waived(issue: Issue, waiver: Waiver): Issue {
 /** Applies the query's suppressions, and the config's rules. */
 export function graded(
   issues: readonly Issue[],
-  { suppressions, settings }: Pick<Query, 'suppressions' | 'settings'>,
+  { suppressions, settings }: Pick<GateQuery, 'suppressions' | 'settings'>,
 ): Issue[] {
   return issues.flatMap((issue) => {
     const reason = suppressions.find(({ code }) => code === issue.code)?.reason;
@@ -26,7 +26,7 @@ export function graded(
   });
 }
 
-export function unusedSuppressions({ suppressions }: Query, issues: readonly Issue[]): Issue[] {
+export function unusedSuppressions({ suppressions }: GateQuery, issues: readonly Issue[]): Issue[] {
   const raised = new Set(issues.map(({ code }) => code));
   return suppressions
     .filter(({ code }) => !raised.has(code))

@@ -3,13 +3,14 @@ import { baselinesByFile } from './baseline/names.js';
 import { configError, connectionUrl, findConfig, loadConfig } from './config/load.js';
 import { requireSoundOverrides } from './config/settings.js';
 import { gathered, queueOf, workThrough } from './queue.js';
-import { runOnCaptures, type Scope } from './run.js';
+import { type GateScope, runOnCaptures } from './run.js';
 import { findFiles, select, unmatchedGlobs } from './selection.js';
 import { summaryOf } from './summary.js';
 import { startThreads } from './threads.js';
 import type { CheckOptions, CheckResult } from './types.js';
 
-const FILES_TAKING_TURNS = 16;
+/** A thread sends its results in groups, as each message has a cost. */
+const FILES_A_GROUP = 16;
 
 /**
  * Checks a repository's queries against their plans and baselines. It throws only where it could check none.
@@ -23,7 +24,7 @@ export async function check(options: CheckOptions = {}, threadScript?: URL): Pro
   const files = findFiles(config);
   requireSoundOverrides(config, files);
   const { root, baselines, written } = config;
-  const scope: Scope = {
+  const scope: GateScope = {
     update,
     sources,
     config: { root, baselines, written },
@@ -35,7 +36,7 @@ export async function check(options: CheckOptions = {}, threadScript?: URL): Pro
 
   const needsServer = url !== undefined && selected.some((file) => scope.files.has(file));
   const server = needsServer ? await (await import('./server.js')).openServer(url, config, signal) : undefined;
-  const queue = queueOf(selected, server ? 1 : FILES_TAKING_TURNS);
+  const queue = queueOf(selected, server ? 1 : FILES_A_GROUP);
   const checked = await gathered(queue, options, (deliver) => {
     if (server) {
       const live = { ...run, plansFor: server.plansFor, concurrency: server.poolSize };

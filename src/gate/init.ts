@@ -2,14 +2,14 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { posix } from 'node:path';
 import { escapePath, globSync } from 'tinyglobby';
 import { stringify } from 'yaml';
-import { fileError, isXml, readBytes, textOf } from '../cli/files.js';
 import { groupBy, unique } from '../collections.js';
 import { HintcheckError } from '../errors.js';
+import { fileError, isXml, readBytes, textOf } from '../files/read.js';
 import { readPair } from '../load/captures.js';
 import { possibleEngines } from '../load/engines.js';
 import { enginesOf } from '../load/index.js';
-import { readMapper } from '../mybatis/mapper.js';
 import { DIALECT_NAMES, type DialectName } from '../plan/types.js';
+import { readMapper } from '../statements/mybatis/mapper.js';
 import { CONFIG_NAMES } from './config/load.js';
 import type { WrittenConfig } from './config/schema.js';
 import { stemsOf, withoutExtension } from './paths.js';
@@ -25,7 +25,7 @@ export interface Initialised {
   readonly withPlans: number;
 }
 
-interface Found {
+interface QueryFile {
   readonly file: string;
   readonly hasPlan: boolean;
   /** Likeliest first; all of them where the file shows nothing. */
@@ -68,11 +68,11 @@ export async function init(given: DialectName | undefined): Promise<Initialised>
   };
 }
 
-async function survey(): Promise<Found[]> {
+async function survey(): Promise<QueryFile[]> {
   const search = (glob: string): string[] =>
     globSync(glob, { ignore: [...NEVER_SEARCHED, BUILD_FOLDERS], caseSensitiveMatch: false }).sort();
   const plans = new Map(search(`**/*${SUFFIXES.after}`).flatMap((plan) => stemsOf(plan).map((stem) => [stem, plan])));
-  const found: Found[] = [];
+  const found: QueryFile[] = [];
   for (const file of search('**/*.{sql,xml}')) {
     const sql = await attempt(async () => textOf(await readBytes(file)));
     if (sql === undefined || (isXml(file) && !(await attempt(() => readMapper(sql))))) continue;
@@ -103,7 +103,7 @@ function globFor(file: string): string {
 }
 
 /** Those that most files fit, the likeliest first. */
-function likeliestEngines(found: readonly Found[]): [DialectName, ...DialectName[]] {
+function likeliestEngines(found: readonly QueryFile[]): [DialectName, ...DialectName[]] {
   const telling = found.filter(({ engines }) => engines.length < DIALECT_NAMES.length);
   const candidates = unique(telling.flatMap(({ engines }) => engines));
   const fits = candidates.map((name) => telling.filter(({ engines }) => engines.includes(name)).length);
@@ -112,7 +112,7 @@ function likeliestEngines(found: readonly Found[]): [DialectName, ...DialectName
   throw new HintcheckError('ambiguous-dialect', 'no hint or plan here shows the engine: pass --dialect');
 }
 
-function overridesFor(found: readonly Found[], dialect: DialectName): NonNullable<WrittenConfig['overrides']> {
+function overridesFor(found: readonly QueryFile[], dialect: DialectName): NonNullable<WrittenConfig['overrides']> {
   const others = found.filter(({ engines }) => !engines.includes(dialect));
   return Array.from(
     groupBy(others, ({ engines }) => engines[0]),

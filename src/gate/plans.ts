@@ -1,43 +1,43 @@
 import { existsSync } from 'node:fs';
-import { readBytes, textOf } from '../cli/files.js';
 import { unique } from '../collections.js';
 import { dialectFor } from '../dialects/index.js';
 import { HintcheckError } from '../errors.js';
+import { readBytes, textOf } from '../files/read.js';
 import type { HintedStatement } from '../hints/script.js';
 import type { LiveCapture } from '../live/types.js';
 import { readPair } from '../load/captures.js';
 import { explainedStatement } from '../load/statement.js';
-import type { Source } from '../report/types.js';
+import type { SourceFile } from '../source-file.js';
 import { qualifiersOf } from './baseline/names.js';
 import { inFile, Unchecked } from './failure.js';
 import { withoutExtension } from './paths.js';
-import type { Query } from './queries.js';
+import type { GateQuery } from './queries.js';
 
 export interface Plans {
-  readonly before?: Source;
-  readonly after: Source;
+  readonly before?: SourceFile;
+  readonly after: SourceFile;
   /** Where they come from a server. */
   readonly live?: LiveCapture;
 }
 
 /** Gives nothing for a query that can only be linted. */
-export type PlanSource = (query: Query) => Promise<Plans | undefined>;
+export type PlanSource = (query: GateQuery) => Promise<Plans | undefined>;
 
 export const SUFFIXES = { before: '.before.txt', after: '.after.txt' } as const;
 export const PLAN_FILE = /\.(?:before|after)\.txt$/;
 
 /** `orders.after.txt`, with the statement and the case between them where there are any: `orders.2.after.txt`. */
-export function planFileOf(query: Query, side: keyof typeof SUFFIXES = 'after'): string {
+export function planFileOf(query: GateQuery, side: keyof typeof SUFFIXES = 'after'): string {
   return [withoutExtension(query.source.name), ...qualifiersOf(query)].join('.') + SUFFIXES[side];
 }
 
 /** The plans in the files beside one file of `queries`. */
-export function capturedPlans(queries: readonly Query[]): PlanSource {
+export function capturedPlans(queries: readonly GateQuery[]): PlanSource {
   const statements = unique(queries.flatMap(({ hinted }) => hinted ?? []));
   const owners = new Map<string | undefined, Promise<number | undefined>>();
 
   /** A plan whose file names no statement belongs to the one that it fits. */
-  async function owns(query: Query, plans: Plans): Promise<boolean> {
+  async function owns(query: GateQuery, plans: Plans): Promise<boolean> {
     if (statements.length === 1) return true;
     if (!owners.has(query.case))
       owners.set(
@@ -56,7 +56,7 @@ export function capturedPlans(queries: readonly Query[]): PlanSource {
   };
 }
 
-function ownerOf(query: Query, { before, after }: Plans): HintedStatement | undefined {
+function ownerOf(query: GateQuery, { before, after }: Plans): HintedStatement | undefined {
   const { dialect, engineVersion } = query.settings;
   const source = readPair(before?.text, after.text).after;
   try {
@@ -70,7 +70,7 @@ function ownerOf(query: Query, { before, after }: Plans): HintedStatement | unde
   }
 }
 
-async function readCapture(query: Query): Promise<Plans | undefined> {
+async function readCapture(query: GateQuery): Promise<Plans | undefined> {
   const [before, after] = [await readIfThere(planFileOf(query, 'before')), await readIfThere(planFileOf(query))];
   if (after) return { before, after };
   if (!before) return undefined;
@@ -78,6 +78,6 @@ async function readCapture(query: Query): Promise<Plans | undefined> {
   throw new Unchecked({ code: 'plan-missing', message, place: query.place });
 }
 
-async function readIfThere(name: string): Promise<Source | undefined> {
+async function readIfThere(name: string): Promise<SourceFile | undefined> {
   return existsSync(name) ? inFile(name, async () => ({ name, text: textOf(await readBytes(name)) })) : undefined;
 }

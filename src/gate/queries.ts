@@ -1,31 +1,32 @@
-import { isXml } from '../cli/files.js';
 import { type Dialect, dialectFor } from '../dialects/index.js';
+import { isXml } from '../files/read.js';
 import { positionsIn } from '../hints/report.js';
 import { type HintedStatement, readScript, reread } from '../hints/script.js';
 import type { Position } from '../hints/types.js';
 import { lintScript } from '../lint/index.js';
 import type { LintResult } from '../lint/types.js';
 import { isQuery } from '../load/statement.js';
-import type { Place, Source } from '../report/types.js';
+import type { Place } from '../problems/types.js';
+import type { SourceFile } from '../source-file.js';
 import { type Span, tokenize } from '../sql/lexer.js';
 import type { Comment } from '../sql/types.js';
 import type { QueryKey } from './baseline/names.js';
-import type { FileSettings, Settings } from './config/settings.js';
+import type { FileSettings, QuerySettings } from './config/settings.js';
 import { readSuppressions, type Suppressions } from './suppressions.js';
 
 /** One statement of a file, in one of its parameter cases. */
-export interface Query extends QueryKey, Suppressions {
+export interface GateQuery extends QueryKey, Suppressions {
   /** The whole file. */
-  readonly source: Source;
+  readonly source: SourceFile;
   /** Its first hint, or else its start. */
   readonly place: Place;
-  readonly settings: Settings;
+  readonly settings: QuerySettings;
   /** Absent for a mapper's statement, which has no plan. */
   readonly hinted?: HintedStatement;
   lint(): LintResult;
 }
 
-interface Found {
+interface FoundStatement {
   readonly name?: string;
   readonly start: number;
   readonly comments: readonly Comment[];
@@ -38,8 +39,12 @@ type Locate = (span: Span) => Position;
 /** As sqlc, yesql and aiosql name a statement. */
 const NAME_COMMENT = /^(?:--|\/\*)\s*name\s*:\s*(?<name>[\p{L}\w-]+)/u;
 
-export async function queriesIn(file: string, source: Source, settingsOf: FileSettings['of']): Promise<Query[]> {
-  const dialectOf = ({ dialect, engineVersion }: Settings): Dialect => dialectFor(dialect, engineVersion);
+export async function queriesIn(
+  file: string,
+  source: SourceFile,
+  settingsOf: FileSettings['of'],
+): Promise<GateQuery[]> {
+  const dialectOf = ({ dialect, engineVersion }: QuerySettings): Dialect => dialectFor(dialect, engineVersion);
   const locate = positionsIn(source.text, 'sql');
   const placeOf = ({ start }: Pick<Span, 'start'>): Place => {
     const { line, column } = locate({ start, end: start });
@@ -77,7 +82,7 @@ export function statementNameAt(sql: string, line: number, dialect: Dialect): st
 }
 
 /** Names that differ only in case would share a baseline on some file systems, so they count as repeats. */
-function namesOf(found: readonly Found[]): (string | undefined)[] {
+function namesOf(found: readonly FoundStatement[]): (string | undefined)[] {
   const uses = new Map<string, number>();
   return found.map(({ name }, index) => {
     if (name === undefined && found.length === 1) return undefined;
@@ -88,10 +93,10 @@ function namesOf(found: readonly Found[]): (string | undefined)[] {
   });
 }
 
-async function inMapper(xml: string, dialect: Dialect, locate: Locate): Promise<Found[]> {
+async function inMapper(xml: string, dialect: Dialect, locate: Locate): Promise<FoundStatement[]> {
   const [{ readMapper }, { commentsOf, lintMapped }] = await Promise.all([
-    import('../mybatis/mapper.js'),
-    import('../mybatis/lint.js'),
+    import('../statements/mybatis/mapper.js'),
+    import('../statements/mybatis/lint.js'),
   ]);
   return (readMapper(xml) ?? []).map((statement) => ({
     name: statement.id,
@@ -101,7 +106,7 @@ async function inMapper(xml: string, dialect: Dialect, locate: Locate): Promise<
   }));
 }
 
-function inScript(sql: string, dialect: Dialect, place: Locate): Found[] {
+function inScript(sql: string, dialect: Dialect, place: Locate): FoundStatement[] {
   const script = readScript(sql, dialect);
   const comments = commentsByStatement(sql, script, dialect, place);
   return script.flatMap((hinted, index) => {

@@ -1,8 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { HintcheckError } from '../errors.js';
 import { type CheckedFile, checkFile } from './check-file.js';
-import type { Run } from './run.js';
-import { takingTurns } from './turns.js';
+import type { GateRun } from './run.js';
 import type { CheckOptions } from './types.js';
 
 /** Files that are dealt out a group at a time, to any thread that has the queue. */
@@ -26,17 +25,18 @@ export function queueOf(files: readonly string[], groupSize: number): Queue {
   return { files, groupSize, dealt: shared(), stopped: shared() };
 }
 
-export async function workThrough(queue: Queue, run: Run, deliver: (group: CheckedGroup) => void): Promise<void> {
+export async function workThrough(queue: Queue, run: GateRun, deliver: (group: CheckedGroup) => void): Promise<void> {
   const { files, groupSize, dealt, stopped } = queue;
   const deal = (): number => Atomics.add(dealt, 0, groupSize);
-  const throwIfStopped = (): void => {
-    if (Atomics.load(stopped, 0)) throw interruption();
-  };
   for (let start = deal(); start < files.length; start = deal()) {
-    // Files are read without waiting, so nothing else would let a signal or a thread's message in.
-    await setImmediate();
-    const group = files.slice(start, start + groupSize);
-    deliver({ start, checked: await takingTurns(group, (file, turn) => checkFile(file, run, turn), throwIfStopped) });
+    const checked: CheckedFile[] = [];
+    for (const file of files.slice(start, start + groupSize)) {
+      // Files are read without waiting, so nothing else would let a signal or a thread's message in.
+      await setImmediate();
+      if (Atomics.load(stopped, 0)) throw interruption();
+      checked.push(await checkFile(file, run));
+    }
+    deliver({ start, checked });
   }
 }
 

@@ -1,16 +1,16 @@
 import { groupBy } from '../collections.js';
 import { changesBetween } from '../diff/changes.js';
-import { hintPlace, placesIn } from '../report/places.js';
-import type { LintVerdict, Verdict } from '../results.js';
+import { hintPlace, placesIn } from '../problems/places.js';
+import type { AnyHint, LintVerdict, Verdict } from '../results.js';
 import { count, times } from '../words.js';
 import { oneSpaced } from './baseline/fingerprints.js';
 import { type Baseline, FROM_SERVER } from './baseline/format.js';
-import type { AnyHint, Examination } from './examine.js';
-import type { Query } from './queries.js';
+import type { Examination } from './examine.js';
+import type { GateQuery } from './queries.js';
 import type { Issue } from './types.js';
 
-export interface Comparison {
-  readonly query: Query;
+export interface BaselineComparison {
+  readonly query: GateQuery;
   readonly found: Examination;
   readonly current: Baseline;
   readonly stored?: Baseline;
@@ -29,18 +29,23 @@ export function verdictsBefore(
 }
 
 /** How the query differs from its baseline, which `--update` settles. */
-export function regressionsOf(comparison: Comparison): Issue[] {
+export function regressionsOf(comparison: BaselineComparison): Issue[] {
   return [staleCapture, changedDecisions, lostVerdicts, costGrowth].flatMap((check) => check(comparison));
 }
 
-function staleCapture({ query, found, current, stored }: Comparison): Issue[] {
+function staleCapture({ query, found, current, stored }: BaselineComparison): Issue[] {
   if (!stored || stored.sql === current.sql || stored.plan !== current.plan || current.plan === FROM_SERVER) return [];
   const message = `the SQL changed and ${found.sources.after?.name} did not, so the capture may be stale`;
   const fix = `capture the plan again, or confirm it with ${UPDATE}`;
   return [{ code: 'stale-capture', severity: 'unchecked', message, place: query.place, fix }];
 }
 
-function changedDecisions({ query: { place }, found: { decisions, sources }, current, stored }: Comparison): Issue[] {
+function changedDecisions({
+  query: { place },
+  found: { decisions, sources },
+  current,
+  stored,
+}: BaselineComparison): Issue[] {
   const changed = { code: 'plan-changed', severity: 'error', place } as const;
   if (!stored?.decisions) return decisions ? [noBaseline('the plan has no baseline yet', place)] : [];
   if (!decisions) return [{ ...changed, message: 'the engine now gives an error instead of a plan' }];
@@ -56,7 +61,7 @@ function noBaseline(message: string, place: Issue['place']): Issue {
   return { code: 'no-baseline', severity: 'error', message, place, fix: `run ${UPDATE}, and commit what it writes` };
 }
 
-function lostVerdicts({ query, found: { hints, sources }, stored }: Comparison): Issue[] {
+function lostVerdicts({ query, found: { hints, sources }, stored }: BaselineComparison): Issue[] {
   const before = verdictsBefore(hints, stored);
   return hints.flatMap((hint, index): Issue | [] => {
     if (hint.verdict !== 'unverifiable' || !HELD.has(before[index])) return [];
@@ -66,7 +71,7 @@ function lostVerdicts({ query, found: { hints, sources }, stored }: Comparison):
   });
 }
 
-function costGrowth({ query: { place, settings }, current, stored }: Comparison): Issue[] {
+function costGrowth({ query: { place, settings }, current, stored }: BaselineComparison): Issue[] {
   const limit = settings.maxCostGrowth;
   if (limit === undefined || !current.decisions) return [];
   const [before, now] = [stored?.cost, current.cost];
@@ -82,7 +87,7 @@ function costGrowth({ query: { place, settings }, current, stored }: Comparison)
 }
 
 /** Left as it is, such a baseline would miss the next stale capture, or the return of a failure. */
-export function outdated({ query: { place }, current, stored }: Comparison, failuresGone: number): Issue[] {
+export function outdated({ query: { place }, current, stored }: BaselineComparison, failuresGone: number): Issue[] {
   const reasons = [
     stored?.sql !== undefined && stored.sql !== current.sql && 'is of earlier SQL',
     failuresGone > 0 && 'accepts a failure that is gone',

@@ -2,11 +2,11 @@ import type { Config } from './config/load.js';
 import { type FileSettings, settingsByFile } from './config/settings.js';
 import { shownUnder } from './paths.js';
 import { capturedPlans, type PlanSource } from './plans.js';
-import type { Query } from './queries.js';
+import type { GateQuery } from './queries.js';
 import type { CheckOptions } from './types.js';
 
 /** What a run is about, as data that can be sent to a thread. */
-export interface Scope extends Pick<CheckOptions, 'update' | 'sources'> {
+export interface GateScope extends Pick<CheckOptions, 'update' | 'sources'> {
   readonly config: Pick<Config, 'root' | 'baselines' | 'written'>;
   /** The files under `queries`. */
   readonly files: ReadonlySet<string>;
@@ -14,15 +14,15 @@ export interface Scope extends Pick<CheckOptions, 'update' | 'sources'> {
 }
 
 /** What holds for every file of a run. */
-export interface Run extends Scope {
+export interface GateRun extends GateScope {
   readonly shownFile: (file: string) => string;
   readonly shownBaseline: (baseline: string) => string;
   readonly settingsOf: (file: string) => FileSettings;
-  readonly plansFor: (queries: readonly Query[]) => PlanSource;
+  readonly plansFor: (queries: readonly GateQuery[]) => PlanSource;
   readonly concurrency: number;
 }
 
-export function runOnCaptures(scope: Scope): Run {
+export function runOnCaptures(scope: GateScope): GateRun {
   const { root, baselines, written } = scope.config;
   return {
     ...scope,

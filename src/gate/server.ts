@@ -7,19 +7,19 @@ import { queryId } from './baseline/names.js';
 import { type Config, listOf } from './config/load.js';
 import { inFile } from './failure.js';
 import { capturedPlans, type PlanSource, type Plans } from './plans.js';
-import type { Query } from './queries.js';
+import type { GateQuery } from './queries.js';
 
 const DEFAULT_POOL_SIZE = 4;
 const CONFIG_KEYS = { setup: '"setup" in the config', parameters: '"parameters" in an override of the config' };
 
-export interface Server {
+export interface ServerPlans {
   readonly poolSize: number;
   /** For the queries of one file. */
-  plansFor(queries: readonly Query[]): PlanSource;
+  plansFor(queries: readonly GateQuery[]): PlanSource;
   close(): Promise<void>;
 }
 
-export async function openServer(url: string, config: Config, signal: AbortSignal | undefined): Promise<Server> {
+export async function openServer(url: string, config: Config, signal: AbortSignal | undefined): Promise<ServerPlans> {
   const { dialect, setup, poolSize = DEFAULT_POOL_SIZE } = config.written;
   const planner = await openPlanner({
     url,
@@ -45,7 +45,7 @@ export async function openServer(url: string, config: Config, signal: AbortSigna
 }
 
 /** A template, or a statement that EXPLAIN does not take, is only linted. */
-async function ask(planner: Planner, query: Query, all: readonly Query[]): Promise<Plans | undefined> {
+async function ask(planner: Planner, query: GateQuery, all: readonly GateQuery[]): Promise<Plans | undefined> {
   const statement = query.hinted?.statement;
   if (!statement || statement.templated) return undefined;
   const parameters = query.case === undefined ? undefined : query.settings.parameters?.[query.case];
@@ -60,7 +60,7 @@ async function ask(planner: Planner, query: Query, all: readonly Query[]): Promi
 }
 
 /** Every character that stays keeps its line and column. */
-function withoutOtherQueries(sql: string, own: Statement, all: readonly Query[]): string {
+function withoutOtherQueries(sql: string, own: Statement, all: readonly GateQuery[]): string {
   const earlier = new Set(
     all.flatMap(({ hinted }) => (hinted && hinted.statement.start < own.start ? hinted.statement : [])),
   );

@@ -1,4 +1,4 @@
-import type { Place } from '../report/types.js';
+import type { Place } from '../problems/types.js';
 import type { Comment } from '../sql/types.js';
 import { RULES } from './config/schema.js';
 import type { Issue } from './types.js';

@@ -2,7 +2,7 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { workThrough } from './queue.js';
 import { runOnCaptures } from './run.js';
-import type { Assignment } from './threads.js';
+import type { ThreadData } from './threads.js';
 
-const { scope, queue }: Assignment = workerData;
+const { scope, queue }: ThreadData = workerData;
 await workThrough(queue, runOnCaptures(scope), (group) => parentPort?.postMessage(group));

@@ -2,11 +2,11 @@ import { once } from 'node:events';
 import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
 import type { CheckedGroup, Queue } from './queue.js';
-import type { Scope } from './run.js';
+import type { GateScope } from './run.js';
 
 /** What a thread is started with. */
-export interface Assignment {
-  readonly scope: Scope;
+export interface ThreadData {
+  readonly scope: GateScope;
   readonly queue: Queue;
 }
 
@@ -20,7 +20,7 @@ const CODE_MB = 32;
 /** Starts as many threads beside this one as the queue is worth. Each promise settles when its thread has ended. */
 export function startThreads(
   script: URL,
-  workerData: Assignment,
+  workerData: ThreadData,
   deliver: (group: CheckedGroup) => void,
 ): Promise<unknown>[] {
   // Node's permission model allows no threads unless it is told to.

@@ -1,8 +1,9 @@
 import type { CauseCode } from '../hints/causes.js';
 import type { Position } from '../hints/types.js';
 import type { DialectName } from '../plan/types.js';
-import type { Place, Problem, Source } from '../report/types.js';
+import type { Place, Problem } from '../problems/types.js';
 import type { LintVerdict, Verdict } from '../results.js';
+import type { SourceFile } from '../source-file.js';
 
 export interface CheckOptions {
   /** The config's path. Without it, the nearest hintcheck.yaml from the working directory upward. */
@@ -60,7 +61,7 @@ export interface CheckedQuery {
   readonly upgrade?: { readonly from: string; readonly to: string };
   /** This run wrote its baseline. */
   readonly written?: boolean;
-  readonly sources?: readonly Source[];
+  readonly sources?: readonly SourceFile[];
 }
 
 /** What has become of a hint that has a verdict from a plan, both in its baseline and now. */

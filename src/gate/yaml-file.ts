@@ -5,12 +5,12 @@ import { type ErrorCode, HintcheckError } from '../errors.js';
 import { nearest } from '../hints/spelling.js';
 import { listed } from '../words.js';
 
-type Keys = readonly unknown[];
+type YamlPath = readonly unknown[];
 
 export interface YamlFile {
   readonly value: unknown;
   /** The line of the deepest of these keys that the file has. */
-  lineOf(keys: Keys): number;
+  lineOf(keys: YamlPath): number;
   /** The value, or an error with the line, the key and the nearest valid one. */
   validated<S extends v.GenericSchema>(schema: S): v.InferOutput<S>;
 }
@@ -33,7 +33,7 @@ export function readYaml(text: string, code: ErrorCode): YamlFile {
     throw new HintcheckError(code, message, { line });
   };
   const lineAt = (offset: number): number => Math.max(1, lineCounter.linePos(offset).line);
-  const lineOf = (keys: Keys): number => lineAt(offsetOf(document, keys));
+  const lineOf = (keys: YamlPath): number => lineAt(offsetOf(document, keys));
 
   const [flaw] = [...document.errors, ...document.warnings];
   if (flaw)
@@ -62,7 +62,7 @@ function plainValueOf(document: Document, fail: (message: string) => never): unk
   }
 }
 
-function offsetOf(document: Document, keys: Keys): number {
+function offsetOf(document: Document, keys: YamlPath): number {
   if (keys.length === 0) return 0;
   const parent = document.getIn(keys.slice(0, -1), true);
   const node = isMap(parent)
@@ -76,12 +76,12 @@ function isUnknownKey({ expected }: v.BaseIssue<unknown>): boolean {
 }
 
 /** `"overrides[0].expect"`. */
-function nameOf(keys: Keys): string {
+function nameOf(keys: YamlPath): string {
   const path = keys.map((key) => (typeof key === 'number' ? `[${key}]` : `.${key}`)).join('');
   return keys.length > 0 ? `"${path.slice(1)}"` : 'the file';
 }
 
-function describe(issue: v.BaseIssue<unknown>, keys: Keys, schema: v.GenericSchema): string {
+function describe(issue: v.BaseIssue<unknown>, keys: YamlPath, schema: v.GenericSchema): string {
   const [name, parent] = [nameOf(keys), keys.slice(0, -1)];
   if (isUnknownKey(issue)) {
     // valibot takes a list for a mapping of its indexes.
@@ -109,7 +109,7 @@ interface Nesting {
 }
 
 /** The keys that the schema allows in the mapping at `keys`. */
-function keysAt(schema: object | undefined, keys: Keys): string[] {
+function keysAt(schema: object | undefined, keys: YamlPath): string[] {
   const { wrapped, item, entries = {} }: Nesting = schema ?? {};
   if (wrapped) return keysAt(wrapped, keys);
   return keys.length === 0 ? Object.keys(entries) : keysAt(item ?? entries[String(keys[0])], keys.slice(1));

@@ -21,7 +21,7 @@ export interface QualifiedName {
 export const TOP_LEVEL = '';
 
 /** `alias#occurrence/schema.partition@level`: one relation, where a hint's name means all that bear it. */
-export interface Target {
+export interface AdviceTarget {
   readonly alias: string;
   readonly occurrence: number;
   readonly partition?: QualifiedName;
@@ -30,7 +30,7 @@ export interface Target {
 }
 
 /** What a tag asks of its targets. */
-export type Wish =
+export type AdviceGoal =
   | { readonly kind: 'advised-scan'; readonly method: ScanMethod; readonly index?: QualifiedName }
   | { readonly kind: 'advised-order'; readonly steps: readonly JoinStep[] }
   | { readonly kind: 'inner-side'; readonly method: JoinMethod; readonly cache?: 'Materialize' | 'Memoize' }
@@ -42,9 +42,9 @@ export type Wish =
   | { readonly kind: 'not-scanned' };
 
 /** One request of plan advice. */
-export type AdviceDemand = Wish & {
+export type AdviceDemand = AdviceGoal & {
   /** Each is one relation or the join of several. Only a join order has more than one. */
-  readonly operands: readonly (readonly Target[])[];
+  readonly operands: readonly (readonly AdviceTarget[])[];
   /** The targets are known to be right, so what a plan does not print of them is taken on trust. */
   readonly confirmed?: boolean;
 };

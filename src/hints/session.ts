@@ -24,7 +24,7 @@ export function sessionOf(statements: readonly Statement[]): Session {
 }
 
 /** A setting that a statement makes or, without a `value`, resets. */
-interface Change {
+interface SettingChange {
   readonly name: string;
   readonly value?: Token;
 }
@@ -42,19 +42,19 @@ export function sessionAfter(statement: Statement, session: Session): Session {
   return { ...session, settings };
 }
 
-export function settingsChangedBy({ tokens, relations }: Statement): Change[] {
+export function settingsChangedBy({ tokens, relations }: Statement): SettingChange[] {
   const verb = tokens[0]?.key;
   if (verb === 'reset') return [{ name: settingName(tokens.slice(1)) }];
   if (verb === 'set') return splitArguments(tokens.slice(1)).flatMap(assignmentIn);
   return verb === 'select' && relations.length === 0 ? setConfigCalls(tokens) : [];
 }
 
-function assignmentIn(tokens: readonly Token[]): Change[] {
+function assignmentIn(tokens: readonly Token[]): SettingChange[] {
   const assignAt = tokens.findIndex(({ key }) => key === '=' || key === 'to');
   return assignAt < 0 ? [] : [{ name: settingName(tokens.slice(0, assignAt)), value: tokens[assignAt + 1] }];
 }
 
-function setConfigCalls(tokens: readonly Token[]): Change[] {
+function setConfigCalls(tokens: readonly Token[]): SettingChange[] {
   return tokens.flatMap(({ key }, index) => {
     const name = key === 'set_config' ? tokens[index + 2] : undefined;
     return name?.type === 'string' ? [{ name: plainText(name), value: tokens[index + 4] }] : [];

@@ -1,19 +1,19 @@
 import { echoOf, sqlOf } from './echo.js';
 import { mergeLogs, toLogMessage } from './logs/notices.js';
 import type { Message } from './message.js';
-import type { Piece } from './scan.js';
-import type { Source } from './source.js';
+import type { TranscriptItem } from './scan.js';
+import type { NumberedLines } from './source.js';
 import { isQuery } from './statement.js';
 import type { Capture, EngineLog } from './types.js';
 
 /** A plan or an error, and the pieces between it and the one before. */
 interface Turn {
-  readonly lead: readonly Piece[];
+  readonly lead: readonly TranscriptItem[];
   readonly capture: Capture;
 }
 
 /** Gives each plan or error the statements and logs that belong to it. */
-export function assemble(pieces: readonly Piece[]): Capture[] {
+export function assemble(pieces: readonly TranscriptItem[]): Capture[] {
   const { turns, tail } = splitTurns(pieces);
   // stderr and stdout interleave, so a log may follow its plan. It then does so throughout the text.
   const logsFollow = hasReport(tail.slice(0, firstNotLog(tail))) && !hasReport(turns[0]?.lead ?? []);
@@ -30,11 +30,11 @@ export function assemble(pieces: readonly Piece[]): Capture[] {
   });
 }
 
-function splitTurns(pieces: readonly Piece[]): { turns: Turn[]; tail: Piece[] } {
+function splitTurns(pieces: readonly TranscriptItem[]): { turns: Turn[]; tail: TranscriptItem[] } {
   const lastResult = pieces.findLastIndex(({ kind }) => kind === 'plan' || kind === 'error');
   const turns: Turn[] = [];
-  let lead: Piece[] = [];
-  let statement: Source | undefined;
+  let lead: TranscriptItem[] = [];
+  let statement: NumberedLines | undefined;
   for (const [at, piece] of pieces.entries()) {
     if (piece.kind === 'plan') {
       turns.push({ lead, capture: piece.capture });
@@ -54,7 +54,7 @@ function splitTurns(pieces: readonly Piece[]): { turns: Turn[]; tail: Piece[] } 
 }
 
 /** An error that came instead of a plan is a result. One that a SET or LOAD caused on the way is a message. */
-function standsForPlan(failed: Source | undefined, isLast: boolean, earlierResults: number): boolean {
+function standsForPlan(failed: NumberedLines | undefined, isLast: boolean, earlierResults: number): boolean {
   if (!failed) return isLast;
   return isQuery(sqlOf(failed)) || (isLast && earlierResults === 0);
 }
@@ -65,22 +65,22 @@ function captureOfError({ text, detail, line, statement }: Message): Capture {
   return { error: { message, line }, ...(echo && { echo }), log: { entries: [], messages: [] } };
 }
 
-function firstNotLog(pieces: readonly Piece[]): number {
+function firstNotLog(pieces: readonly TranscriptItem[]): number {
   const at = pieces.findIndex(({ kind }) => kind !== 'log');
   return at < 0 ? pieces.length : at;
 }
 
-function isQueryPiece(piece: Piece): boolean {
+function isQueryPiece(piece: TranscriptItem): boolean {
   return piece.kind === 'statement' && isQuery(sqlOf(piece.statement));
 }
 
-function beforeAnyQuery(pieces: readonly Piece[]): readonly Piece[] {
+function beforeAnyQuery(pieces: readonly TranscriptItem[]): readonly TranscriptItem[] {
   const query = pieces.findIndex(isQueryPiece);
   return query < 0 ? pieces : pieces.slice(0, query);
 }
 
 /** A log between two queries is about the first. */
-function sinceLastQuery(pieces: readonly Piece[]): readonly Piece[] {
+function sinceLastQuery(pieces: readonly TranscriptItem[]): readonly TranscriptItem[] {
   const queries = statementsIn(pieces.filter(isQueryPiece));
   // psql and the server may each echo the one query.
   const distinct = new Set(queries.map((query) => sqlOf(query).replace(/[\s;]+/g, '')));
@@ -88,14 +88,14 @@ function sinceLastQuery(pieces: readonly Piece[]): readonly Piece[] {
   return [...beforeAnyQuery(pieces), ...pieces.slice(pieces.findLastIndex(isQueryPiece))];
 }
 
-function hasReport(pieces: readonly Piece[]): boolean {
+function hasReport(pieces: readonly TranscriptItem[]): boolean {
   return logsIn(pieces).some((log) => log.entries.length > 0);
 }
 
-function logsIn(pieces: readonly Piece[]): EngineLog[] {
+function logsIn(pieces: readonly TranscriptItem[]): EngineLog[] {
   return pieces.flatMap((piece) => (piece.kind === 'log' ? [piece.log] : []));
 }
 
-function statementsIn(pieces: readonly Piece[]): Source[] {
+function statementsIn(pieces: readonly TranscriptItem[]): NumberedLines[] {
   return pieces.flatMap((piece) => (piece.kind === 'statement' ? [piece.statement] : []));
 }

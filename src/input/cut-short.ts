@@ -1,5 +1,5 @@
 import type { ResultSet } from './framings/framing.js';
-import type { Source } from './source.js';
+import type { NumberedLines } from './source.js';
 import type { PlanText } from './types.js';
 
 /** Lines that the server sets off with blank rows, and the most blank rows that each accounts for. */
@@ -20,7 +20,7 @@ const OTHER_RESULT_RATIO = 100;
 const LAST_FOOTER = /^ *Optimizer(?: status)?:/;
 
 /** Compares the rows with the number that the client stated. */
-export function cutShort(rows: Source, stated: ResultSet['stated'], hasLog: boolean): PlanText['cutShort'] {
+export function cutShort(rows: NumberedLines, stated: ResultSet['stated'], hasLog: boolean): PlanText['cutShort'] {
   const { lines } = rows;
   const missing = (stated?.count ?? 0) - lines.length;
   if (!stated || missing <= 0) return undefined;

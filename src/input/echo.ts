@@ -1,8 +1,8 @@
-import { numberAt, type Source } from './source.js';
+import { type NumberedLines, numberAt } from './source.js';
 import { isQuery } from './statement.js';
 import type { Capture } from './types.js';
 
-interface Statement {
+interface EchoedStatement {
   readonly sql: string;
   readonly line: number;
   readonly lastLine: number;
@@ -11,12 +11,12 @@ interface Statement {
 /** An acknowledgement such as `EXPLAIN`, or a plain comment that labels a plan. */
 const NO_STATEMENT = /^(?:\w*|\/\*[^+*][^*]*\*\/);?$/;
 
-export function sqlOf(statement: Source): string {
+export function sqlOf(statement: NumberedLines): string {
   return statement.lines.join('\n').trim();
 }
 
 /** Joins the statements ahead of a plan, each on its own line. Of several queries, the plan is the last one's. */
-export function echoOf(echoed: readonly Source[]): Capture['echo'] {
+export function echoOf(echoed: readonly NumberedLines[]): Capture['echo'] {
   const statements = echoed.map(placed).filter(({ sql }) => !NO_STATEMENT.test(sql.trim()));
   const query = statements.findLast(({ sql }) => isQuery(sql));
   const kept = statements.filter((statement) => statement === query || !isQuery(statement.sql));
@@ -29,7 +29,7 @@ export function echoOf(echoed: readonly Source[]): Capture['echo'] {
 }
 
 /** A line that was wrapped is followed by as many empty ones as it took. */
-function placed(statement: Source): Statement {
+function placed(statement: NumberedLines): EchoedStatement {
   const lines = statement.lines.slice(0, statement.lines.findLastIndex((line) => line.trim() !== '') + 1);
   const gapBefore = (at: number): number => (at === 0 ? 0 : numberAt(statement, at) - numberAt(statement, at - 1));
   return {

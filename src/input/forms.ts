@@ -1,6 +1,6 @@
 // Just enough about each form of EXPLAIN to find where a plan starts and ends when no client has marked that.
 import { unquoted } from './cells.js';
-import { matchesAny, nextFilled, type Source, textAt } from './source.js';
+import { matchesAny, type NumberedLines, nextFilled, textAt } from './source.js';
 
 export interface Form {
   /** Whether a line can be a plan's first. `next` is the line after it; both are trimmed. */
@@ -126,16 +126,16 @@ export function startsPlan(text: string, next: string): boolean {
   return PREAMBLE.test(text) || formOpenedBy(text, next) !== undefined;
 }
 
-export function cellAt(source: Source, at: number): string {
+export function cellAt(source: NumberedLines, at: number): string {
   return unquoted(textAt(source, at)).trim();
 }
 
-export function cellAfter(source: Source, at: number): string {
+export function cellAfter(source: NumberedLines, at: number): string {
   return cellAt(source, nextFilled(source, at + 1));
 }
 
 /** The form of the plan that starts at `start`, and where its first operator is. */
-export function planAt(source: Source, start: number): { form: Form; root: number } | undefined {
+export function planAt(source: NumberedLines, start: number): { form: Form; root: number } | undefined {
   let root = start;
   for (let skipped = 0; skipped < MAX_PREAMBLE_LINES; skipped++) {
     const text = cellAt(source, root);

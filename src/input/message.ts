@@ -1,23 +1,32 @@
 import { isBoundary } from './boundary.js';
 import { isReportHeading, pastReport } from './logs/report.js';
-import { messageHead, type Severity } from './severity.js';
-import { type Found, lineAt, nextFilled, numberAt, occurrences, type Source, sliceOf, textAt } from './source.js';
+import { type MessageSeverity, messageHead } from './severity.js';
+import {
+  lineAt,
+  type NumberedLines,
+  nextFilled,
+  numberAt,
+  occurrences,
+  type Parsed,
+  sliceOf,
+  textAt,
+} from './source.js';
 import { statementFrom } from './statement.js';
 
 /** Something that the server said, with the DETAIL and STATEMENT that belong to it. */
 export interface Message {
-  readonly severity: Severity;
+  readonly severity: MessageSeverity;
   /** Without the severity and what stood before it. */
-  readonly body: Source;
+  readonly body: NumberedLines;
   readonly text: string;
   readonly line: number;
   readonly detail?: string;
-  readonly statement?: Source;
+  readonly statement?: NumberedLines;
 }
 
 const LOGGED_STATEMENT = /^(?:duration: [\d.]+ ms {1,2})?(?:statement|execute [^:]{1,80}): ?/;
 
-export function readMessage(source: Source, at: number): Found<Message> | undefined {
+export function readMessage(source: NumberedLines, at: number): Parsed<Message> | undefined {
   const first = readPart(source, at);
   if (!first) return undefined;
   let { value: message, end } = first;
@@ -32,12 +41,12 @@ export function readMessage(source: Source, at: number): Found<Message> | undefi
   return { value: message, end };
 }
 
-function isAttachment(source: Source, at: number): boolean {
+function isAttachment(source: NumberedLines, at: number): boolean {
   const head = messageHead(textAt(source, at));
   return head !== undefined && head.severity !== 'error' && head.severity !== 'notice';
 }
 
-function readPart(source: Source, at: number): Found<Message> | undefined {
+function readPart(source: NumberedLines, at: number): Parsed<Message> | undefined {
   const text = textAt(source, at);
   const head = messageHead(text) ?? (text === 'used hint:' ? ({ severity: 'notice', text } as const) : undefined);
   if (!head) return undefined;
@@ -48,13 +57,13 @@ function readPart(source: Source, at: number): Found<Message> | undefined {
   return { value: { severity, body, text: body.lines.join('\n').trim(), line: numberAt(source, at) }, end };
 }
 
-function bodyFrom(source: Source, at: number, first: string): Found<Source> {
+function bodyFrom(source: NumberedLines, at: number, first: string): Parsed<NumberedLines> {
   const end = bodyEnd(source, at, first);
   const { lines, numbers } = sliceOf(source, at, end);
   return { value: { lines: lines.with(0, first), numbers }, end: pastErrorPosition(source, end) };
 }
 
-function bodyEnd(source: Source, at: number, first: string): number {
+function bodyEnd(source: NumberedLines, at: number, first: string): number {
   const second = nextFilled(source, at + 1);
   if (isReportHeading(first)) return pastReport(source, at);
   if (isReportHeading(textAt(source, second))) return pastReport(source, second);
@@ -64,7 +73,7 @@ function bodyEnd(source: Source, at: number, first: string): number {
 }
 
 /** A quoted hint or query may span lines. A quote that is never closed was not one. */
-function quoteEnd(source: Source, start: number, first: string): number {
+function quoteEnd(source: NumberedLines, start: number, first: string): number {
   let quotes = occurrences(first, '"');
   let at = start + 1;
   for (; quotes % 2 === 1; at++) {
@@ -75,6 +84,6 @@ function quoteEnd(source: Source, start: number, first: string): number {
 }
 
 /** psql shows where an error is, in two lines between the message and its DETAIL. */
-function pastErrorPosition(source: Source, at: number): number {
+function pastErrorPosition(source: NumberedLines, at: number): number {
   return textAt(source, at + 1) === '^' ? at + 2 : at;
 }

@@ -3,7 +3,7 @@ import type { ResultSet } from './framings/framing.js';
 import { findDorisLog } from './logs/doris.js';
 import { adviceInValue, findPlanAdvice } from './logs/plan-advice.js';
 import { repairRows } from './rows.js';
-import { filterLines, lineAt, numberAt, type Source, sliceOf, textAt } from './source.js';
+import { filterLines, lineAt, type NumberedLines, numberAt, sliceOf, textAt } from './source.js';
 import type { Capture } from './types.js';
 
 /** A property of a JSON or YAML plan is near one of its ends, or belongs to an operator. */
@@ -25,13 +25,13 @@ export function captureOf(result: ResultSet): Capture {
   };
 }
 
-function withoutBlankEnd(rows: Source): Source {
+function withoutBlankEnd(rows: NumberedLines): NumberedLines {
   const end = rows.lines.findLastIndex((line) => line.trim() !== '') + 1;
   return end === rows.lines.length ? rows : sliceOf(rows, 0, end);
 }
 
 /** PostgreSQL writes a string on one line and with JSON's escapes, in YAML too. */
-function stringProperty(rows: Source, name: string, from: number): { value: string; line: number } | undefined {
+function stringProperty(rows: NumberedLines, name: string, from: number): { value: string; line: number } | undefined {
   for (let at = from; at < Math.min(from + PROPERTY_ROWS, rows.lines.length); at++) {
     if (!lineAt(rows, at).includes(name)) continue;
     const text = textAt(rows, at);

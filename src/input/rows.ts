@@ -10,8 +10,8 @@ import {
   leavesBracketOpen,
   lineAt,
   mapLines,
+  type NumberedLines,
   numberAt,
-  type Source,
   SourceBuilder,
   textAt,
 } from './source.js';
@@ -19,15 +19,15 @@ import { withoutBreakMark } from './structured.js';
 
 const SAMPLE_ROWS = 400;
 
-const REPAIRS: readonly ((rows: Source) => Source)[] = [singleSpaced, withoutBreakMarks, oneLineARow];
+const REPAIRS: readonly ((rows: NumberedLines) => NumberedLines)[] = [singleSpaced, withoutBreakMarks, oneLineARow];
 
-export function repairRows({ rows, stated }: ResultSet): Source {
+export function repairRows({ rows, stated }: ResultSet): NumberedLines {
   const repaired = REPAIRS.reduce((source, repair) => repair(source), rows);
   return unfolded(stated ? withinCount(repaired, stated.count) : repaired);
 }
 
 /** In a box, psql's old-ascii style wraps rows without a mark. A count of one is that of a value of many lines. */
-function withinCount(rows: Source, count: number): Source {
+function withinCount(rows: NumberedLines, count: number): NumberedLines {
   if (count === 1 || rows.lines.length <= count) return rows;
   const width = rows.lines.reduce((widest, line) => Math.max(widest, widthOf(line)), 0);
   const rejoined = rejoinLines(rows, { width, margin: indentOf(lineAt(rows, 0)) });
@@ -35,18 +35,18 @@ function withinCount(rows: Source, count: number): Source {
 }
 
 /** Some editors and chat tools put a blank line after every line. */
-function singleSpaced(rows: Source): Source {
+function singleSpaced(rows: NumberedLines): NumberedLines {
   const doubled = rows.lines.length > 2 && rows.lines.every((line, at) => at % 2 === 0 || line.trim() === '');
   return doubled ? filterLines(rows, (at) => at % 2 === 0) : rows;
 }
 
-function withoutBreakMarks(rows: Source): Source {
+function withoutBreakMarks(rows: NumberedLines): NumberedLines {
   const first = lineAt(rows, 0);
   return withoutBreakMark(first) === first ? rows : mapLines(rows, withoutBreakMark);
 }
 
 /** Where a whole plan is one value, mysql's batch mode writes its line breaks as `\n`, and DBeaver as `¶`. */
-function oneLineARow(rows: Source): Source {
+function oneLineARow(rows: NumberedLines): NumberedLines {
   const first = lineAt(rows, 0);
   const isJson = /^ *[[{]/.test(first) && !/^ *\[(?:\\n|\d)/.test(first);
   if (rows.lines.slice(1, SAMPLE_ROWS).some((line) => line.trim() !== '')) return rows;
@@ -56,7 +56,7 @@ function oneLineARow(rows: Source): Source {
 }
 
 /** Mail programs fold a long line between words, and start the rest at the left margin. */
-function unfolded(rows: Source): Source {
+function unfolded(rows: NumberedLines): NumberedLines {
   const isTree = POSTGRES_TREE.opens(textAt(rows, 0), textAt(rows, 1)) || COST_ALONE.test(textAt(rows, 1));
   if (!isTree || !rows.lines.slice(0, SAMPLE_ROWS).some((_, at) => isRestOfLine(rows, at))) return rows;
   const result = new SourceBuilder();
@@ -67,7 +67,7 @@ function unfolded(rows: Source): Source {
   return result;
 }
 
-function isRestOfLine(rows: Source, at: number): boolean {
+function isRestOfLine(rows: NumberedLines, at: number): boolean {
   if (at === 0 || indentOf(lineAt(rows, at)) > indentOf(lineAt(rows, 0))) return false;
   const text = textAt(rows, at);
   if (text === '') return false;

@@ -4,20 +4,20 @@ import { isFence } from './landmarks.js';
 import { logOfNotice } from './logs/notices.js';
 import { type Message, readMessage } from './message.js';
 import { captureOf } from './result.js';
-import { type Found, nextFilled, type Source, textAt } from './source.js';
+import { type NumberedLines, nextFilled, type Parsed, textAt } from './source.js';
 import { readStatement } from './statement.js';
 import type { Capture, EngineLog } from './types.js';
 
-export type Piece =
+export type TranscriptItem =
   | { readonly kind: 'plan'; readonly capture: Capture }
   | { readonly kind: 'error'; readonly message: Message }
-  | { readonly kind: 'statement'; readonly statement: Source }
+  | { readonly kind: 'statement'; readonly statement: NumberedLines }
   | { readonly kind: 'log'; readonly log: EngineLog }
   | { readonly kind: 'fence' };
 
 /** Finds the plans, statements and messages in a text. Prose and the client's own chatter are passed over. */
-export function scan(source: Source): Piece[] {
-  const pieces: Piece[] = [];
+export function scan(source: NumberedLines): TranscriptItem[] {
+  const pieces: TranscriptItem[] = [];
   let items = 0;
   let otherLines = 0;
   for (let at = nextFilled(source, 0); at < source.lines.length; ) {
@@ -32,7 +32,7 @@ export function scan(source: Source): Piece[] {
   return pieces;
 }
 
-function pieceAt(source: Source, at: number): Found<Piece | undefined> | undefined {
+function pieceAt(source: NumberedLines, at: number): Parsed<TranscriptItem | undefined> | undefined {
   if (isFence(textAt(source, at))) return { value: { kind: 'fence' }, end: at + 1 };
   const message = readMessage(source, at);
   if (message) return { value: pieceOfMessage(message.value), end: message.end };
@@ -44,7 +44,7 @@ function pieceAt(source: Source, at: number): Found<Piece | undefined> | undefin
   return statement && { value: { kind: 'statement', statement: statement.value }, end: statement.end };
 }
 
-function pieceOfMessage(message: Message): Piece | undefined {
+function pieceOfMessage(message: Message): TranscriptItem | undefined {
   if (message.severity === 'error') return { kind: 'error', message };
   if (message.severity === 'statement') return { kind: 'statement', statement: message.body };
   const log = logOfNotice(message);

@@ -1,10 +1,10 @@
 /** The first line of something that the server or its driver said. */
 interface MessageHead {
-  readonly severity: Severity;
+  readonly severity: MessageSeverity;
   readonly text: string;
 }
 
-export type Severity = keyof typeof SEVERITIES;
+export type MessageSeverity = keyof typeof SEVERITIES;
 
 /** PostgreSQL translates these words. */
 const SEVERITIES = {
@@ -15,7 +15,7 @@ const SEVERITIES = {
   statement: 'STATEMENT',
 } as const;
 
-const SEVERITY_NAMES = Object.keys(SEVERITIES) as Severity[];
+const SEVERITY_NAMES = Object.keys(SEVERITIES) as MessageSeverity[];
 const ANY_SEVERITY = SEVERITY_NAMES.map((name) => `(?<${name}>${SEVERITIES[name]})`).join('|');
 
 const PREFIXES = [

@@ -1,17 +1,17 @@
 import type { PlanText } from './types.js';
 
 /** Lines, each with its number in the user's file. */
-export type Source = Pick<PlanText, 'lines' | 'numbers'>;
+export type NumberedLines = Pick<PlanText, 'lines' | 'numbers'>;
 
 /** What a reader made of the lines before index `end`. */
-export interface Found<T> {
+export interface Parsed<T> {
   readonly value: T;
   readonly end: number;
 }
 
 const BLANK = 0x20;
 
-export class SourceBuilder implements Source {
+export class SourceBuilder implements NumberedLines {
   readonly lines: string[] = [];
   readonly numbers: number[] = [];
 
@@ -21,34 +21,34 @@ export class SourceBuilder implements Source {
   }
 }
 
-export function lineAt(source: Source, at: number): string {
+export function lineAt(source: NumberedLines, at: number): string {
   return source.lines[at] ?? '';
 }
 
-export function textAt(source: Source, at: number): string {
+export function textAt(source: NumberedLines, at: number): string {
   return lineAt(source, at).trim();
 }
 
-export function numberAt(source: Source, at: number): number {
+export function numberAt(source: NumberedLines, at: number): number {
   return source.numbers[at] ?? 0;
 }
 
 /** The first line from `from` on that is not blank. Any paste may have gained blank lines, so readers step by this. */
-export function nextFilled(source: Source, from: number): number {
+export function nextFilled(source: NumberedLines, from: number): number {
   let at = from;
   while (at < source.lines.length && textAt(source, at) === '') at++;
   return at;
 }
 
-export function sliceOf(source: Source, from: number, to?: number): Source {
+export function sliceOf(source: NumberedLines, from: number, to?: number): NumberedLines {
   return { lines: source.lines.slice(from, to), numbers: source.numbers.slice(from, to) };
 }
 
-export function mapLines(source: Source, change: (line: string, at: number) => string): Source {
+export function mapLines(source: NumberedLines, change: (line: string, at: number) => string): NumberedLines {
   return { lines: source.lines.map(change), numbers: source.numbers };
 }
 
-export function filterLines(source: Source, keeps: (at: number) => boolean): Source {
+export function filterLines(source: NumberedLines, keeps: (at: number) => boolean): NumberedLines {
   return { lines: source.lines.filter((_, at) => keeps(at)), numbers: source.numbers.filter((_, at) => keeps(at)) };
 }
 

@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import { HintcheckError } from '../errors.js';
 import { enforceLimit, MAX_LINES } from '../limits.js';
-import type { Source } from './source.js';
+import type { NumberedLines } from './source.js';
 
 // What browsers and editors put into copied text. A pattern without the no-break space skips Latin-1 text.
 const NO_BREAK_SPACE = '\u00a0';
@@ -11,7 +11,7 @@ const INVISIBLE = '\u200b\ufeff';
 /** A CRLF file that was converted once more ends its lines in CR CR LF. */
 const LINE_END = /\r{0,2}\n|\r/;
 
-export function splitLines(text: string): Source {
+export function splitLines(text: string): NumberedLines {
   enforceLimit('size', text.length);
   if (text.includes('\0')) {
     throw new HintcheckError('binary-input', 'the input is not text: it holds NUL bytes (save it as UTF-8)');

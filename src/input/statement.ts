@@ -1,7 +1,7 @@
 import { isBoundary } from './boundary.js';
 import { cellAfter, formOpenedBy } from './forms.js';
 import { continuationPromptOf, promptOf } from './landmarks.js';
-import { type Found, lineAt, matchesAny, numberAt, type Source, SourceBuilder, textAt } from './source.js';
+import { lineAt, matchesAny, type NumberedLines, numberAt, type Parsed, SourceBuilder, textAt } from './source.js';
 
 /** Prose starts with these words too, so each needs some of its syntax. */
 const QUERY_OPENINGS = [
@@ -37,7 +37,7 @@ export function isQuery(sql: string): boolean {
 }
 
 /** Reads a statement that was typed at a prompt, echoed, or pasted. */
-export function readStatement(source: Source, at: number): Found<Source> | undefined {
+export function readStatement(source: NumberedLines, at: number): Parsed<NumberedLines> | undefined {
   const text = textAt(source, at);
   const prefix = promptOf(text) ?? AUTO_EXPLAIN_LABEL.exec(text)?.[0];
   if (prefix === undefined) return opensStatement(text) ? statementFrom(source, at, lineAt(source, at)) : undefined;
@@ -46,7 +46,7 @@ export function readStatement(source: Source, at: number): Found<Source> | undef
 }
 
 /** Reads on from a statement's first line, which is given without what stood before it. */
-export function statementFrom(source: Source, start: number, first: string): Found<Source> {
+export function statementFrom(source: NumberedLines, start: number, first: string): Parsed<NumberedLines> {
   const statement = new SourceBuilder();
   const oneLine = SETTING.test(first.trim().slice(0, GLANCE)) && !/[,=]$/.test(first.trim().slice(-1));
   const prompted = promptOf(textAt(source, start)) !== undefined;
@@ -62,7 +62,7 @@ export function statementFrom(source: Source, start: number, first: string): Fou
   return { value: statement, end: at };
 }
 
-function nextLine(source: Source, at: number, prompted: boolean, inComment: boolean): string | undefined {
+function nextLine(source: NumberedLines, at: number, prompted: boolean, inComment: boolean): string | undefined {
   if (at >= source.lines.length) return undefined;
   const text = textAt(source, at);
   if (text === '') return '';

@@ -8,17 +8,17 @@ import { counted } from '../words.js';
 import { comparePlans } from './compare.js';
 import { type Explainer, explain, optionalHints } from './explainer.js';
 import { patchOf } from './patch.js';
-import type { Query } from './query.js';
+import type { SentStatement } from './query.js';
 import type { Omission, Pruned } from './types.js';
 
 /** One parameter case, with its plan under all the hints and their verdicts in order. */
-export interface Target {
+export interface HintedCase {
   readonly explainer: Explainer;
   readonly plan: string;
   readonly reports: readonly HintReport[];
 }
 
-type Departure = Omit<Omission, 'hint'>;
+type OmissionEffect = Omit<Omission, 'hint'>;
 
 /** The hints whose whole effect is a plan's decisions and operators. */
 const SEEN_IN_PLANS: ReadonlySet<Demand['kind']> = new Set([
@@ -35,14 +35,14 @@ const SEEN_IN_PLANS: ReadonlySet<Demand['kind']> = new Set([
   'written-order',
 ] as const);
 
-const NO_EFFECT: Departure = { effect: 'none', summary: 'the plan stays the same', changes: [] };
-const UNSEEN: Departure = {
+const NO_EFFECT: OmissionEffect = { effect: 'none', summary: 'the plan stays the same', changes: [] };
+const UNSEEN: OmissionEffect = {
   effect: 'unseen',
   summary: 'the plan stays the same, but a plan cannot show all that this hint does',
   changes: [],
 };
 
-export async function omitEach(query: Query, targets: readonly Target[]): Promise<Omission[]> {
+export async function omitEach(query: SentStatement, targets: readonly HintedCase[]): Promise<Omission[]> {
   const seen = new Set(seenHints(query, targets));
   const omissions: Omission[] = [];
   for (const hint of optionalHints(query)) {
@@ -53,7 +53,7 @@ export async function omitEach(query: Query, targets: readonly Target[]): Promis
 }
 
 /** The reports on the advice follow those on the statement's own hints. */
-async function omitEachAdvice(query: Query, targets: readonly Target[]): Promise<Omission[]> {
+async function omitEachAdvice(query: SentStatement, targets: readonly HintedCase[]): Promise<Omission[]> {
   const items = targets[0]?.explainer.advice ? targets[0].reports.slice(query.hints.length) : [];
   const omissions: Omission[] = [];
   for (const item of items) {
@@ -68,8 +68,8 @@ async function omitEachAdvice(query: Query, targets: readonly Target[]): Promise
 export async function prune(
   script: string,
   fileName: string,
-  query: Query,
-  targets: readonly Target[],
+  query: SentStatement,
+  targets: readonly HintedCase[],
 ): Promise<Pruned> {
   const seen = seenHints(query, targets);
   // Of two that cover for each other, the one to keep is the one that the engine reads.
@@ -94,12 +94,12 @@ export async function prune(
   };
 }
 
-function reportsOf(hint: Hint, { hints }: Query, targets: readonly Target[]): HintReport[] {
+function reportsOf(hint: Hint, { hints }: SentStatement, targets: readonly HintedCase[]): HintReport[] {
   return targets.flatMap(({ reports }) => reports[hints.indexOf(hint)] ?? []);
 }
 
 /** The hints of which an unchanged plan proves that they do nothing. */
-function seenHints(query: Query, targets: readonly Target[]): Hint[] {
+function seenHints(query: SentStatement, targets: readonly HintedCase[]): Hint[] {
   return query.hints.filter((hint) => {
     const verdicts = reportsOf(hint, query, targets).map(({ verdict }) => verdict);
     if (!(hint.comment ?? hint.bracket) || verdicts.includes('unverifiable')) return false;
@@ -110,7 +110,10 @@ function seenHints(query: Query, targets: readonly Target[]): Hint[] {
 }
 
 /** Undefined where every case keeps its plan. */
-async function departureWithout(hints: readonly Hint[], targets: readonly Target[]): Promise<Departure | undefined> {
+async function departureWithout(
+  hints: readonly Hint[],
+  targets: readonly HintedCase[],
+): Promise<OmissionEffect | undefined> {
   for (const { explainer, plan } of targets) {
     const { text, error } = await explain(explainer, hints);
     if (error) return { effect: 'fails', summary: `the statement fails: ${error.message}`, changes: [] };

@@ -22,10 +22,10 @@ const LIBPQ_VARIABLES = {
 } as const;
 
 type Setting = keyof typeof LIBPQ_VARIABLES;
-type Settings = Partial<Record<Setting, string>>;
+type ConnectionSettings = Partial<Record<Setting, string>>;
 
 /** Where a server is and how to log in. It holds passwords, so only `label` may be shown. */
-export interface Address extends Readonly<Omit<Settings, 'port'>> {
+export interface Address extends Readonly<Omit<ConnectionSettings, 'port'>> {
   readonly wire: WireName;
   readonly host: string;
   readonly port: number;
@@ -36,7 +36,7 @@ export interface Address extends Readonly<Omit<Settings, 'port'>> {
 interface Scheme {
   readonly wire: WireName;
   readonly port: number;
-  readonly variables: Readonly<Settings>;
+  readonly variables: Readonly<ConnectionSettings>;
 }
 
 const POSTGRES: Scheme = { wire: 'postgres', port: 5432, variables: LIBPQ_VARIABLES };
@@ -94,7 +94,7 @@ export function addressOf(url: string, environment: NodeJS.ProcessEnv = process.
   const inherited = Object.entries(scheme.variables).map(([key, variable]) => [key, variable && environment[variable]]);
   const written = Object.entries({ ...parts, host: ipv6 ?? parts.host }).map(([key, text]) => [key, decoded(text)]);
   const given = [...inherited, ...written, ...parametersIn(query)].filter(([, value]) => value);
-  const settings: Settings = Object.fromEntries(given);
+  const settings: ConnectionSettings = Object.fromEntries(given);
 
   refuseUnmetDemands(settings, scheme, environment);
   const { host, user = userInfo().username } = settings;
@@ -106,7 +106,7 @@ export function addressOf(url: string, environment: NodeJS.ProcessEnv = process.
 
 /** To connect with less protection than was asked for could give the password away. */
 function refuseUnmetDemands(
-  { channel_binding = 'prefer' }: Settings,
+  { channel_binding = 'prefer' }: ConnectionSettings,
   scheme: Scheme,
   environment: NodeJS.ProcessEnv,
 ): void {

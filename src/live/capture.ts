@@ -1,6 +1,6 @@
 import { HintcheckError } from '../errors.js';
 import type { Hint } from '../hints/hint.js';
-import { type Answer, type Explainer, explain, explainUnhinted, optionalHints } from './explainer.js';
+import { type Explainer, explain, explainUnhinted, optionalHints, type TimedPlan } from './explainer.js';
 import type { Culprit, LiveCapture } from './types.js';
 
 /** Plans a statement with and without its hints. An error that comes only with them is theirs. */
@@ -22,7 +22,7 @@ export async function capture(explainer: Explainer): Promise<LiveCapture> {
   };
 }
 
-function sqlError(message: string, { error: hinted }: Answer, explainer: Explainer): HintcheckError {
+function sqlError(message: string, { error: hinted }: TimedPlan, explainer: Explainer): HintcheckError {
   const lead = hinted ? 'the server rejects the statement' : 'without its hints, the server rejects the statement';
   const remarks = suspicionsOf(explainer).map((suspicion) => ` (${suspicion})`);
   const line = hinted?.message === message ? hinted.line : undefined;

@@ -4,14 +4,14 @@ import { loadPair } from '../load/index.js';
 import { sameOperators } from '../plan/walk.js';
 import type { Explainer } from './explainer.js';
 
-export interface Comparison {
+export interface PlanComparison {
   /** Without lines, as the plans are not kept. */
   readonly changes: readonly Omit<Change, 'lines'>[];
   /** Also in the operators that are no decision, such as a sort. */
   readonly same: boolean;
 }
 
-export function comparePlans({ server, query }: Explainer, one: string, other: string): Comparison {
+export function comparePlans({ server, query }: Explainer, one: string, other: string): PlanComparison {
   const pair = loadPair({ ...server.identity, sql: query.sql, before: one, after: other });
   const { before = pair.after, after, incomplete } = pair;
   const changes = changesBetweenPlans(before, after).map(({ lines: _, ...change }) => change);

@@ -3,18 +3,18 @@ import { applyEdits } from '../hints/edits.js';
 import type { Hint } from '../hints/hint.js';
 import { removalOf } from '../hints/removal.js';
 import { ADVICE_OFF, HINTS_OFF } from '../input/logs/notices.js';
+import { adviceOf } from '../load/advice.js';
 import type { PlanForm } from '../plan/types.js';
 import { locatorOf } from '../sql/lines.js';
-import { adviceOf } from '../verify/advice.js';
 import { bind } from './parameters.js';
-import type { Query } from './query.js';
+import type { SentStatement } from './query.js';
 import type { Server, TimedReply } from './server.js';
 import type { ParameterCase } from './types.js';
 
 /** What stays the same while a statement is planned with one set of its hints after another. */
 export interface Explainer {
   readonly server: Server;
-  readonly query: Query;
+  readonly query: SentStatement;
   readonly parameters?: ParameterCase;
   readonly advice?: string;
   /** The form to print, where the plan is to be compared with one at hand. */
@@ -23,7 +23,7 @@ export interface Explainer {
   readonly command?: string;
 }
 
-export interface Answer {
+export interface TimedPlan {
   /** What `verify` reads: the hint log and the plan, or the error. */
   readonly text: string;
   readonly elapsedMs: number;
@@ -32,17 +32,17 @@ export interface Answer {
 }
 
 /** The hints that the statement can do without. */
-export function optionalHints({ hints }: Query): Hint[] {
+export function optionalHints({ hints }: SentStatement): Hint[] {
   return hints.filter(({ demand }) => !(demand?.kind === 'invisible' && demand.neededByQuery));
 }
 
-export function explainUnhinted(explainer: Explainer): Promise<Answer> {
+export function explainUnhinted(explainer: Explainer): Promise<TimedPlan> {
   const advice = explainer.advice === undefined ? undefined : '';
   return explain({ ...explainer, advice }, optionalHints(explainer.query));
 }
 
 /** An error that the statement is to blame for is an answer; any other is thrown. */
-export async function explain(explainer: Explainer, without: readonly Hint[] = []): Promise<Answer> {
+export async function explain(explainer: Explainer, without: readonly Hint[] = []): Promise<TimedPlan> {
   const { server, query, parameters, form } = explainer;
   const demands = query.hints.flatMap(({ demand }) => demand ?? []);
   const command = explainer.command ?? server.dialect.server.explain({ demands, form });

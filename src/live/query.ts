@@ -4,16 +4,16 @@ import { HintcheckError, reading } from '../errors.js';
 import { applyEdits, blanking } from '../hints/edits.js';
 import type { Hint } from '../hints/hint.js';
 import { type HintedStatement, readScript } from '../hints/script.js';
+import { adviceLiteral } from '../load/advice.js';
 import type { Warning } from '../results.js';
 import { type Span, type Token, unquote } from '../sql/lexer.js';
 import { locatorOf } from '../sql/lines.js';
-import { adviceLiteral } from '../verify/advice.js';
 import { listed } from '../words.js';
 import { FLAG_NAMES } from './option-names.js';
 import type { OptionNames } from './types.js';
 
 /** The one statement of a script that is sent. */
-export interface Query {
+export interface SentStatement {
   /** The script with every other statement, and this one's own EXPLAIN, blanked out. */
   readonly sql: string;
   /** Where the statement ends in it. */
@@ -26,7 +26,7 @@ export interface Query {
   readonly warnings: readonly Warning[];
 }
 
-interface Candidate extends HintedStatement {
+interface ScriptStatement extends HintedStatement {
   /** The index of its first token after any EXPLAIN; -1 where the engine does not explain it. */
   readonly bodyAt: number;
   readonly line: number;
@@ -36,7 +36,12 @@ const EXPLAINS = /^(?:explain|desc|describe)$/;
 const PREPARES_SESSION = /^(?:set|reset|load|use|switch)$/;
 
 /** Picks the statement at `line`, or else the one with hints, or else the only query. */
-export function queryIn(script: string, dialect: Dialect, line?: number, names: OptionNames = FLAG_NAMES): Query {
+export function queryIn(
+  script: string,
+  dialect: Dialect,
+  line?: number,
+  names: OptionNames = FLAG_NAMES,
+): SentStatement {
   return reading('sql', () => {
     if (typeof script !== 'string') throw new HintcheckError('usage', 'sql must be the text of a statement');
     const locate = locatorOf(script);
@@ -74,14 +79,14 @@ function bodyAt({ statement: { tokens, view, blocks } }: HintedStatement, { serv
   return tokens.findLastIndex(({ key }, index) => index < verbAt && key !== '(') + 1;
 }
 
-function likeliest(all: readonly Candidate[]): readonly Candidate[] {
+function likeliest(all: readonly ScriptStatement[]): readonly ScriptStatement[] {
   const hinted = all.filter(({ hints }) => hints.length > 0);
   const pool = hinted.length > 0 ? hinted : all;
   const explainable = pool.filter(({ bodyAt }) => bodyAt >= 0);
   return explainable.length > 0 ? explainable : pool.slice(-1);
 }
 
-function soleOf(candidates: readonly Candidate[], { label }: Dialect): Candidate {
+function soleOf(candidates: readonly ScriptStatement[], { label }: Dialect): ScriptStatement {
   const [chosen, second] = candidates;
   if (!chosen) throw new HintcheckError('usage', 'there is no statement to plan');
   if (second) {
@@ -96,7 +101,7 @@ function soleOf(candidates: readonly Candidate[], { label }: Dialect): Candidate
   throw new HintcheckError('unsafe-statement', message, { line });
 }
 
-function notRun({ statement: { tokens }, line }: Candidate, names: OptionNames): Warning[] {
+function notRun({ statement: { tokens }, line }: ScriptStatement, names: OptionNames): Warning[] {
   const verb = tokens[0]?.key ?? '';
   if (!PREPARES_SESSION.test(verb)) return [];
   const message = `this ${verb.toUpperCase()} was not run; if the query needs it, move it to ${names.setup}`;

@@ -1,6 +1,6 @@
 import { HintcheckError } from '../errors.js';
 import type { Verdict } from '../results.js';
-import { omitEach, prune, type Target } from './ablation.js';
+import { type HintedCase, omitEach, prune } from './ablation.js';
 import { capture } from './capture.js';
 import type { Explainer } from './explainer.js';
 import { queryIn } from './query.js';
@@ -11,7 +11,7 @@ import { verifyCapture } from './verify-capture.js';
 
 const WORST_FIRST: readonly Verdict[] = ['invalid', 'ignored', 'unverifiable', 'effective', 'satisfied', 'redundant'];
 
-interface PlannedCase extends Target {
+interface PlannedCase extends HintedCase {
   readonly result: CaseResult;
   readonly rejected: boolean;
 }

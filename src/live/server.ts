@@ -8,7 +8,7 @@ import type { Bound, Reply, Wire } from './wires/wire.js';
 
 const BACKSTOP_DELAY_MS = 1000;
 
-type Settings = Readonly<Record<string, string>>;
+type SessionSettings = Readonly<Record<string, string>>;
 
 export interface TimedReply extends Reply {
   readonly elapsedMs: number;
@@ -25,7 +25,7 @@ export class Server {
     private readonly closing: AbortController,
     readonly identity: Identity,
     readonly switches: Switches,
-    private readonly backstop: Settings,
+    private readonly backstop: SessionSettings,
   ) {
     this.dialect = dialectFor(identity.dialect, identity.engineVersion);
   }
@@ -54,7 +54,7 @@ export class Server {
   }
 
   /** Sends one statement; where the engine allows, in a read-only transaction that is rolled back with its settings. */
-  send(statement: Bound, settings: Settings = {}): Promise<TimedReply> {
+  send(statement: Bound, settings: SessionSettings = {}): Promise<TimedReply> {
     return this.inTurn(async () => {
       const connection = this.idle.pop() ?? (await connect(this.route));
       try {
@@ -84,12 +84,12 @@ export async function withServer<T>(options: PlannerOptions, work: (server: Serv
 }
 
 /** A limit on the server, just after ours, for when the client is killed. One that the server has already stays. */
-async function backstopOf(connection: Connection, { wire, limits }: Route): Promise<Settings> {
+async function backstopOf(connection: Connection, { wire, limits }: Route): Promise<SessionSettings> {
   const isUnlimited = wire.hasTransactions && (await connection.ask('SHOW statement_timeout')) === '0';
   return isUnlimited ? { statement_timeout: String(limits.statementTimeoutMs + BACKSTOP_DELAY_MS) } : {};
 }
 
-async function rolledBack(connection: Connection, statement: Bound, settings: Settings): Promise<TimedReply> {
+async function rolledBack(connection: Connection, statement: Bound, settings: SessionSettings): Promise<TimedReply> {
   const pairs = Object.entries(settings);
   const calls = pairs.map((_, index) => `pg_catalog.set_config($${2 * index + 1}, $${2 * index + 2}, true)`);
   await demand(connection, 'BEGIN READ ONLY');

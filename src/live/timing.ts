@@ -1,8 +1,8 @@
 import type { Dialect } from '../dialects/index.js';
 import { HintcheckError } from '../errors.js';
 import { locatorOf } from '../sql/lines.js';
-import { type Answer, type Explainer, explain, explainUnhinted } from './explainer.js';
-import type { Query } from './query.js';
+import { type Explainer, explain, explainUnhinted, type TimedPlan } from './explainer.js';
+import type { SentStatement } from './query.js';
 import type { Timing } from './types.js';
 
 const DEFAULT_RUNS = 3;
@@ -11,7 +11,7 @@ const DEFAULT_RUNS = 3;
 const WRITING_WORDS = /^(?:insert|update|delete|merge|create|into)$/;
 
 /** The command that runs a statement, provided that the statement only reads. */
-export function analyzeCommand({ sql, tokens }: Query, { server, label }: Dialect): string {
+export function analyzeCommand({ sql, tokens }: SentStatement, { server, label }: Dialect): string {
   if (!server.analyze) throw new HintcheckError('usage', `${label} has no EXPLAIN ANALYZE, which --analyze needs`);
   const writing = tokens.find(({ key }, index) => {
     const isName = tokens[index - 1]?.key === '.' || (key === 'insert' && tokens[index + 1]?.key === '(');
@@ -28,7 +28,7 @@ export async function measure(
   runs = DEFAULT_RUNS,
 ): Promise<{ before: string; after: string; timing: Timing }> {
   if (!Number.isInteger(runs) || runs < 1) throw new HintcheckError('usage', 'runs must be a whole number above 0');
-  const round = async (): Promise<Record<'before' | 'after', Answer>> => ({
+  const round = async (): Promise<Record<'before' | 'after', TimedPlan>> => ({
     before: succeeded(await explainUnhinted(explainer)),
     after: succeeded(await explain(explainer)),
   });
@@ -41,14 +41,14 @@ export async function measure(
   return { before: before.text, after: after.text, timing: { runs, beforeMs: before.ms, afterMs: after.ms } };
 }
 
-function succeeded(answer: Answer): Answer {
+function succeeded(answer: TimedPlan): TimedPlan {
   if (!answer.error) return answer;
   throw new HintcheckError('sql-error', `the statement fails when it runs: ${answer.error.message}`, { input: 'sql' });
 }
 
-function medianOf(answers: readonly Answer[]): { text: string; ms: number } {
+function medianOf(answers: readonly TimedPlan[]): { text: string; ms: number } {
   const sorted = answers.toSorted((one, other) => one.elapsedMs - other.elapsedMs);
   const middle = (sorted.length - 1) / 2;
-  const [low, high] = [sorted[Math.floor(middle)], sorted[Math.ceil(middle)]] as [Answer, Answer];
+  const [low, high] = [sorted[Math.floor(middle)], sorted[Math.ceil(middle)]] as [TimedPlan, TimedPlan];
   return { text: low.text, ms: (low.elapsedMs + high.elapsedMs) / 2 };
 }

@@ -6,7 +6,7 @@ import type { DialectName, Plan } from '../plan/types.js';
 import { listed } from '../words.js';
 
 /** One EXPLAIN from one of the user's texts, with its plan unless the engine gave an error instead. */
-export interface Source {
+export interface ExplainOutput {
   readonly input: InputName;
   readonly capture: Capture;
   readonly plan?: Plan;
@@ -14,13 +14,13 @@ export interface Source {
   readonly printedBy?: readonly DialectName[];
 }
 
-export interface Sources {
-  readonly before?: Source;
-  readonly after: Source;
+export interface ExplainPair {
+  readonly before?: ExplainOutput;
+  readonly after: ExplainOutput;
 }
 
 /** Where `before` is absent, `after` may hold both plans. */
-export function readPair(before: string | undefined, after: string): Sources {
+export function readPair(before: string | undefined, after: string): ExplainPair {
   if (before !== undefined && before !== null) {
     return { before: readOne('before', before), after: readOne('after', after) };
   }
@@ -28,11 +28,11 @@ export function readPair(before: string | undefined, after: string): Sources {
   return second ? { before: first, after: second } : { after: first };
 }
 
-export function readOne(input: InputName, text: string): Source {
+export function readOne(input: InputName, text: string): ExplainOutput {
   return readSources(input, text, 1)[0];
 }
 
-function readSources(input: InputName, text: string, most: number): [Source, ...Source[]] {
+function readSources(input: InputName, text: string, most: number): [ExplainOutput, ...ExplainOutput[]] {
   return reading(input, () => {
     if (typeof text !== 'string') throw new HintcheckError('usage', `${input} must be the text of an EXPLAIN`);
     const captures = readCaptures(text);
@@ -42,7 +42,11 @@ function readSources(input: InputName, text: string, most: number): [Source, ...
     const last = captures.at(-1);
     const [first, ...rest] = last?.error && !last.plan && plans.length < most ? [...plans, last] : plans;
     if (!first) throw new HintcheckError('not-a-plan', 'the text holds no EXPLAIN output that hintcheck reads');
-    const sourceOf = (capture: Capture): Source => ({ input, capture, ...(capture.plan && readPlan(capture.plan)) });
+    const sourceOf = (capture: Capture): ExplainOutput => ({
+      input,
+      capture,
+      ...(capture.plan && readPlan(capture.plan)),
+    });
     return [sourceOf(first), ...rest.map(sourceOf)];
   });
 }
@@ -53,7 +57,7 @@ function tooManyPlans(plans: readonly Capture[], most: number): HintcheckError {
   return new HintcheckError('several-plans', `the text holds ${plans.length} plans, at lines ${lines}; keep ${wanted}`);
 }
 
-export function planOf({ plan, capture: { error }, input }: Source): Plan {
+export function planOf({ plan, capture: { error }, input }: ExplainOutput): Plan {
   if (plan) return plan;
   throw new HintcheckError('sql-error', `the engine gave an error instead of a plan: ${error?.message}`, {
     input,

@@ -1,14 +1,17 @@
 import { dialectsOfSql } from '../dialects/detect.js';
 import { dialectFor } from '../dialects/index.js';
 import { HintcheckError } from '../errors.js';
+import type { Engines } from '../plan/types.js';
 import { DIALECT_NAMES, type DialectName } from '../plan/types.js';
 import { listed } from '../words.js';
-import type { Source } from './captures.js';
-
-export type Engines = readonly [DialectName, ...DialectName[]];
+import type { ExplainOutput } from './captures.js';
 
 /** The engines that the plans and the hints leave possible, likeliest first. */
-export function possibleEngines(sources: readonly Source[], hintText: string, given: DialectName | undefined): Engines {
+export function possibleEngines(
+  sources: readonly ExplainOutput[],
+  hintText: string,
+  given: DialectName | undefined,
+): Engines {
   if (given) dialectFor(given);
   let possible: readonly DialectName[] = given ? [given] : DIALECT_NAMES;
   for (const { printedBy, input } of sources) {
@@ -37,7 +40,7 @@ function labels(names: readonly DialectName[]): string {
 }
 
 function mismatch(
-  input: Source['input'],
+  input: ExplainOutput['input'],
   found: readonly DialectName[],
   expected: readonly DialectName[],
   given?: DialectName,

@@ -1,11 +1,11 @@
 import { type Dialect, dialectFor } from '../dialects/index.js';
 import type { EngineLog } from '../input/types.js';
-import type { DialectName, Plan } from '../plan/types.js';
+import type { DialectName, Engines, Plan } from '../plan/types.js';
 import type { Result, Warning } from '../results.js';
 import { type BoundPlan, bindPlans } from './bound-plan.js';
-import { planOf, readOne, readPair, type Source, type Sources } from './captures.js';
+import { type ExplainOutput, type ExplainPair, planOf, readOne, readPair } from './captures.js';
 import { withCutsFound } from './cuts.js';
-import { type Engines, possibleEngines } from './engines.js';
+import { possibleEngines } from './engines.js';
 import { requireSameQuery, sqlMismatch } from './same-query.js';
 import { type Explained, explainedStatement, type GivenSql } from './statement.js';
 
@@ -39,7 +39,7 @@ export function loadPlan(input: LoadOptions & { readonly plan: string }): Loaded
 
 /** `hints` are any that were given apart from the SQL. */
 export function enginesOf(
-  { before, after }: Sources,
+  { before, after }: ExplainPair,
   { sql, dialect }: LoadOptions,
   hints: readonly string[] = [],
 ): Engines {
@@ -47,7 +47,7 @@ export function enginesOf(
   return possibleEngines(before ? [before, after] : [after], written, dialect);
 }
 
-export function bindPair(sources: Sources, name: DialectName, options: LoadOptions): LoadedPair {
+export function bindPair(sources: ExplainPair, name: DialectName, options: LoadOptions): LoadedPair {
   const given = [sources.after, ...(sources.before ? [sources.before] : [])];
   const plans = withCutsFound(given.map((source) => asPlanOf(name, source)));
   const dialect = dialectFor(name, options.engineVersion, plans[0]);
@@ -73,7 +73,7 @@ export function bindPair(sources: Sources, name: DialectName, options: LoadOptio
 }
 
 /** A version that the wording suggests is the likeliest engine's, and means nothing for another. */
-export function asPlanOf(dialect: DialectName, source: Source): Plan {
+export function asPlanOf(dialect: DialectName, source: ExplainOutput): Plan {
   const plan = planOf(source);
   if (plan.dialect === dialect) return plan;
   const { versions: _, ...rest } = plan;

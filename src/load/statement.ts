@@ -5,7 +5,7 @@ import type { Position } from '../hints/types.js';
 import { skeletonOf } from '../plan/skeleton.js';
 import { locatorOf } from '../sql/lines.js';
 import { listed } from '../words.js';
-import type { Source } from './captures.js';
+import type { ExplainOutput } from './captures.js';
 import { tablesShared } from './same-query.js';
 
 /** The statement that was explained. */
@@ -26,7 +26,7 @@ export interface GivenSql {
 /** Takes it from the SQL given, or else from what the client echoed ahead of the plan. */
 export function explainedStatement(
   { sql: given, statement }: GivenSql,
-  source: Source,
+  source: ExplainOutput,
   dialect: Dialect,
 ): Explained | undefined {
   const { echo } = source.capture;
@@ -47,7 +47,7 @@ export function isQuery({ statement }: HintedStatement): boolean {
   return statement.blocks.length > 0;
 }
 
-function choose(script: readonly HintedStatement[], sql: string, { plan }: Source): HintedStatement | undefined {
+function choose(script: readonly HintedStatement[], sql: string, { plan }: ExplainOutput): HintedStatement | undefined {
   const hinted = script.filter(({ hints }) => hints.length > 0);
   const candidates = hinted.length > 0 ? hinted : script.filter((one) => isQuery(one) && !one.statement.view);
   if (candidates.length < 2) return candidates[0];

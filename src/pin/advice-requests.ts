@@ -1,36 +1,37 @@
-import { type Member, targetOf } from '../binding/advice-members.js';
+import { type AdviceRelation, targetOf } from '../binding/advice-members.js';
 import { rosterFor, scansOf } from '../binding/by-target.js';
 import { groupBy } from '../collections.js';
 import { schemaOf } from '../explain-parsers/postgres/head.js';
-import type { AdviceDemand, Target, Wish } from '../hints/advice.js';
+import type { AdviceDemand, AdviceGoal, AdviceTarget } from '../hints/advice.js';
 import type { JoinStep } from '../hints/demands.js';
+import { isGather } from '../judge/kinds/advice-gather.js';
+import { strategyOf } from '../judge/kinds/advice-joins.js';
 import type { BoundPlan } from '../load/bound-plan.js';
 import { partsOf } from '../plan/parts.js';
 import type { Join, Part } from '../plan/skeleton.js';
 import type { ScanNode } from '../plan/types.js';
-import { isGather } from '../verify/kinds/advice-gather.js';
-import { strategyOf } from '../verify/kinds/advice-joins.js';
 
 /** Undefined stands for a relation whose name in advice the input does not give away. */
-type Names = readonly (Target | undefined)[];
+type AdviceNames = readonly (AdviceTarget | undefined)[];
 
-const GATHERS: readonly Wish[] = [
+const GATHERS: readonly AdviceGoal[] = [
   { kind: 'gather', operator: 'Gather' },
   { kind: 'gather', operator: 'Gather Merge' },
 ];
-const SEMIJOINS: readonly Wish[] = [
+const SEMIJOINS: readonly AdviceGoal[] = [
   { kind: 'semijoin', unique: true },
   { kind: 'semijoin', unique: false },
 ];
 
-export function partitionTarget(member: Member, scan: ScanNode): Target | undefined {
+export function partitionTarget(member: AdviceRelation, scan: ScanNode): AdviceTarget | undefined {
   const [parent, schema] = [targetOf(member), schemaOf(scan.head)];
   if (!parent || schema === undefined || scan.table === undefined) return undefined;
   return { ...parent, partition: { schema, name: scan.table } };
 }
 
-function asking(wishes: readonly Wish[], operands: readonly Names[]): AdviceDemand[] {
-  const isNamed = (names: Names): names is readonly Target[] => names.length > 0 && !names.includes(undefined);
+function asking(wishes: readonly AdviceGoal[], operands: readonly AdviceNames[]): AdviceDemand[] {
+  const isNamed = (names: AdviceNames): names is readonly AdviceTarget[] =>
+    names.length > 0 && !names.includes(undefined);
   return operands.every(isNamed) ? wishes.map((wish) => ({ ...wish, operands })) : [];
 }
 
@@ -43,7 +44,7 @@ export function adviceRequests(view: BoundPlan): AdviceDemand[] {
     membersAt.get(part)?.some(({ member }) => member.kind === 'subquery') ?? false;
 
   /** The relations under a part, as seen from the join above it or, with `inside`, from within its subquery. */
-  function namesOf(part: Part, inside = false): Names {
+  function namesOf(part: Part, inside = false): AdviceNames {
     const here = membersAt.get(part)?.map(({ member }) => member) ?? [];
     if (isSubquery(part) && !inside) return here.filter(({ kind }) => kind === 'subquery').map(targetOf);
     if (part.kind === 'join') return part.inputs.flatMap((input) => namesOf(input));
@@ -55,14 +56,14 @@ export function adviceRequests(view: BoundPlan): AdviceDemand[] {
       );
   }
 
-  function wholeTablesOf(branch: Part): Names {
+  function wholeTablesOf(branch: Part): AdviceNames {
     if (branch.kind !== 'leaf') return branch.inputs.flatMap(wholeTablesOf);
     const here = membersAt.get(branch);
     return here ? here.map(({ member }) => (member.parts.length > 1 ? targetOf(member) : undefined)) : [undefined];
   }
 
   function orderOf(top: Join): AdviceDemand[] {
-    const operands: Names[] = [];
+    const operands: AdviceNames[] = [];
     const steps: JoinStep[] = [];
     const add = (part: Part): void => {
       if (part.kind !== 'join' || (part !== top && isSubquery(part))) return void operands.push(namesOf(part));
@@ -98,9 +99,9 @@ export function adviceRequests(view: BoundPlan): AdviceDemand[] {
   return [...partsOf(view.skeleton).flatMap(onPart), ...members.flatMap(onMember)];
 }
 
-function onMember(member: Member): AdviceDemand[] {
+function onMember(member: AdviceRelation): AdviceDemand[] {
   const own = [[targetOf(member)]];
-  const serial: Wish = { kind: 'no-gather' };
+  const serial: AdviceGoal = { kind: 'no-gather' };
   if (member.kind === 'table') return asking([...scansOf(member.parts).map(scanWish), serial], own);
   if (member.kind !== 'partitioned') return asking([serial], own);
   const scans = scansOf(member.parts);
@@ -111,6 +112,6 @@ function onMember(member: Member): AdviceDemand[] {
   ];
 }
 
-function scanWish({ method, indexes: [name] }: ScanNode): Wish {
+function scanWish({ method, indexes: [name] }: ScanNode): AdviceGoal {
   return { kind: 'advised-scan', method, ...(method !== 'bitmap' && name !== undefined && { index: { name } }) };
 }

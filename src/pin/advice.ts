@@ -1,19 +1,19 @@
-import { type Member, targetOf } from '../binding/advice-members.js';
+import { type AdviceRelation, targetOf } from '../binding/advice-members.js';
 import { rosterFor, scansOf } from '../binding/by-target.js';
 import { unique } from '../collections.js';
 import type { Dialect } from '../dialects/index.js';
 import type { AdviceDemand } from '../hints/advice.js';
 import { applyEdits, inserting, replacing } from '../hints/edits.js';
 import { isAdvice, printAdvice, printAdviceItems } from '../hints/languages/advice-tags.js';
+import { kindOf } from '../judge/kinds/index.js';
+import type { Outcome } from '../judge/outcome.js';
+import { adviceLiteral, adviceOf, requestsIn } from '../load/advice.js';
 import type { BoundPlan } from '../load/bound-plan.js';
 import type { LoadedPair } from '../load/index.js';
 import type { Explained } from '../load/statement.js';
 import { leavesUnder } from '../plan/skeleton.js';
 import type { Warning } from '../results.js';
 import { skipSpace } from '../sql/lexer.js';
-import { adviceLiteral, adviceOf, requestsIn } from '../verify/advice.js';
-import { kindOf } from '../verify/kinds/index.js';
-import type { Outcome } from '../verify/outcome.js';
 import { listed } from '../words.js';
 import { adviceRequests, partitionTarget } from './advice-requests.js';
 import type { PinResult } from './types.js';
@@ -68,7 +68,7 @@ function generatedAdvice({ plan: { notes } }: BoundPlan, dialect: Dialect): Advi
   return demands.length > 0 && demands.every(isAdvice) ? demands : undefined;
 }
 
-function lacksName(member: Member): boolean {
+function lacksName(member: AdviceRelation): boolean {
   if (member.kind === 'other') return false;
   if (!targetOf(member)) return true;
   return member.kind === 'partitioned' && scansOf(member.parts).some((scan) => !partitionTarget(member, scan));

@@ -1,12 +1,12 @@
 import { unique } from '../collections.js';
 import type { Dialect } from '../dialects/index.js';
+import { decidedBy } from '../judge/kinds/index.js';
 import type { BoundPlan } from '../load/bound-plan.js';
 import type { Decision, DecisionKind } from '../plan/decisions.js';
 import { subjectOf } from '../plan/keys.js';
 import type { Warning } from '../results.js';
-import { decidedBy } from '../verify/trials.js';
 import { listed } from '../words.js';
-import type { Pinned } from './select.js';
+import type { PinnedHint } from './select.js';
 import { ordersJoins } from './writing.js';
 
 const WHAT: Readonly<Partial<Record<DecisionKind, string>>> = {
@@ -26,7 +26,7 @@ const PLAIN_VALUES = /^(?:seq scan|no table|CTE scan|1 stage|hash join|nested lo
 /** The plan's decisions that none of the hints asks for. `only` narrows them to those that differ from another plan. */
 export function gapsOf(
   view: BoundPlan,
-  pinned: readonly Pinned[],
+  pinned: readonly PinnedHint[],
   dialect: Dialect,
   only?: (decision: Decision) => boolean,
 ): Warning[] {

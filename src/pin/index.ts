@@ -11,7 +11,7 @@ import { pinAdvice } from './advice.js';
 import { gapsOf } from './gaps.js';
 import { textOf } from './infer.js';
 import { soleComment, standingSettings, withHints } from './place.js';
-import { hintsFor, type Pinned } from './select.js';
+import { hintsFor, type PinnedHint } from './select.js';
 import type { PinInput, PinResult } from './types.js';
 
 const NO_QUERY: Warning = {
@@ -54,7 +54,7 @@ export function pin(input: PinInput): PinResult {
 
 /** What the hints depend on, unless the statement sets it already. */
 function settingsFor(
-  pinned: readonly Pinned[],
+  pinned: readonly PinnedHint[],
   { after, explained, dialect }: LoadedPair,
 ): { text: string; demand: Demand }[] {
   const largest = pinned.reduce((most, { hint }) => Math.max(most, relationsNamedBy(hint.demand).length), 0);
@@ -80,7 +80,7 @@ function differsFrom(from: BoundPlan, view: BoundPlan): (decision: Decision) => 
 
 function namesUnsure(
   { statement, binder }: BoundPlan,
-  pinned: readonly Pinned[],
+  pinned: readonly PinnedHint[],
   { naming, label }: Dialect,
 ): Warning[] {
   if (statement || binder.printsAliases || naming.tableNameWorks || pinned.length === 0) return [];
@@ -92,7 +92,7 @@ function namesUnsure(
   ];
 }
 
-function onlyPermitted(pinned: readonly Pinned[]): Warning[] {
+function onlyPermitted(pinned: readonly PinnedHint[]): Warning[] {
   return pinned
     .filter(({ hint: { demand } }) => demand.kind === 'memoize' && !demand.negated)
     .map(({ hint }) => ({

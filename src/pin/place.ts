@@ -21,12 +21,12 @@ const STAYING: readonly Demand['kind'][] = [
 
 const LONGEST_ONE_LINE_COMMENT = 100;
 
-type Placed = Pick<Hint, 'text' | 'block' | 'demand'>;
+type PlacedHint = Pick<Hint, 'text' | 'block' | 'demand'>;
 
 /** Objections that go away with the rewriting, as another hint's syntax error does. */
 const REMEDIED = ['after-syntax-error', 'second-comment', 'misplaced-hint', 'statement-rejected'];
 
-function commentOf(hints: readonly Placed[], { language }: Dialect): string {
+function commentOf(hints: readonly PlacedHint[], { language }: Dialect): string {
   const texts = hints.map(({ text }) => text);
   const inline = `${language.marker} ${texts.join(' ')} */`;
   if (inline.length <= LONGEST_ONE_LINE_COMMENT) return inline;
@@ -34,13 +34,13 @@ function commentOf(hints: readonly Placed[], { language }: Dialect): string {
 }
 
 /** The hints that are no brackets as one comment, unless they belong in several blocks. */
-export function soleComment(hints: readonly Placed[], dialect: Dialect): string | undefined {
+export function soleComment(hints: readonly PlacedHint[], dialect: Dialect): string | undefined {
   const inComment = hints.filter(goesInComment);
   const blocks = new Set(inComment.flatMap(({ block }) => block ?? []));
   return inComment.length > 0 && blocks.size < 2 ? commentOf(inComment, dialect) : undefined;
 }
 
-function goesInComment({ demand }: Placed): boolean {
+function goesInComment({ demand }: PlacedHint): boolean {
   return demand?.kind !== 'written-join';
 }
 
@@ -58,7 +58,7 @@ export function standingSettings(explained: Explained, dialect: Dialect): Hint[]
 }
 
 /** The SQL with its plan hints replaced by `pinned`. */
-export function withHints(explained: Explained, pinned: readonly Placed[], dialect: Dialect): string {
+export function withHints(explained: Explained, pinned: readonly PlacedHint[], dialect: Dialect): string {
   const { sql, statement, hints } = explained;
   const brackets = pinned.flatMap(({ demand, text }) =>
     demand?.kind === 'written-join' && demand.join ? [inserting(demand.join.keyword.end, ` ${text}`)] : [],
@@ -77,7 +77,7 @@ export function withHints(explained: Explained, pinned: readonly Placed[], diale
   ];
 
   const main = fresh.find(({ block }) => block)?.block ?? mainBlock(statement);
-  const homeOf = ({ block, demand }: Placed): Block | undefined =>
+  const homeOf = ({ block, demand }: PlacedHint): Block | undefined =>
     dialect.commentPlace === 'after-keyword' && demand?.kind !== 'setting' ? (block ?? main) : main;
   const comments = Array.from(groupBy([...fresh, ...moved], homeOf), ([block, inside]): Edit => {
     const comment = commentOf(inside, dialect);

@@ -5,11 +5,11 @@ import type { BoundPlan } from '../load/bound-plan.js';
 import { gatherOf } from '../plan/decisions.js';
 import { type Join, type Leaf, leavesUnder, type Part } from '../plan/skeleton.js';
 import type { Block } from '../sql/types.js';
-import { type Run, runsOf } from './runs.js';
+import { type JoinRun, runsOf } from './runs.js';
 import { ordersJoins } from './writing.js';
 
 /** One decision of a plan, or several, as a demand. */
-export interface Request {
+export interface PinRequest {
   readonly demand: Demand;
   readonly block?: Block;
   /** It forbids what optimizers seldom do unasked, so it is worth writing only against a plan that does it. */
@@ -17,7 +17,7 @@ export interface Request {
 }
 
 /** Everything that might be asked for. Which of it the engine can say, and the plan bears out, is settled later. */
-export function requestsFor(view: BoundPlan, dialect: Dialect): Request[] {
+export function requestsFor(view: BoundPlan, dialect: Dialect): PinRequest[] {
   const runs = runsOf(view, dialect);
   return [
     ...runs.flatMap((run) => [{ demand: orderOf(run, dialect), block: run.block }, ...joinRequests(run, view)]),
@@ -27,7 +27,7 @@ export function requestsFor(view: BoundPlan, dialect: Dialect): Request[] {
 }
 
 export function orderOf(
-  { relations, steps }: Run,
+  { relations, steps }: JoinRun,
   dialect: Dialect,
   wishOf = (join: Join) => wishFor(join, dialect),
 ): JoinOrderDemand {
@@ -40,8 +40,8 @@ function wishFor({ node }: Join, { wishes }: Dialect): MovementWish | undefined 
   return wishes.find(({ accepts }) => possible.length > 0 && possible.every((one) => accepts.includes(one)));
 }
 
-function joinRequests({ relations: names, parts, steps, block }: Run, view: BoundPlan): Request[] {
-  const onJoins = steps.flatMap(({ from, to, join: { node, inputs } }): Request[] => {
+function joinRequests({ relations: names, parts, steps, block }: JoinRun, view: BoundPlan): PinRequest[] {
+  const onJoins = steps.flatMap(({ from, to, join: { node, inputs } }): PinRequest[] => {
     const relations = names.slice(from, to);
     const memoized = inputs[1].above.some(({ kind }) => kind === 'memoize');
     const looksUp =
@@ -56,7 +56,7 @@ function joinRequests({ relations: names, parts, steps, block }: Run, view: Boun
   return [...onJoins, ...parts.flatMap((part, index) => movementRequests(part, names[index] ?? '', block))];
 }
 
-function movementRequests(part: Part, name: string, block: Block | undefined): Request[] {
+function movementRequests(part: Part, name: string, block: Block | undefined): PinRequest[] {
   const isBuildSide = part === part.parent?.inputs[1];
   return (['broadcast', 'gather'] as const).map((movement) => {
     const negated = !part.above.some((node) => node.kind === 'exchange' && node.movement === movement);
@@ -66,7 +66,7 @@ function movementRequests(part: Part, name: string, block: Block | undefined): R
 }
 
 /** For each join, every word from the strictest to the mere pinning of its sides. */
-function bracketRequests(view: BoundPlan, dialect: Dialect): Request[] {
+function bracketRequests(view: BoundPlan, dialect: Dialect): PinRequest[] {
   const { statement, skeleton } = view;
   const { wishes, language } = dialect;
   if (!language.readBracket) return [];
@@ -92,14 +92,14 @@ export function bracketOn(right: Part, wish: MovementWish | undefined, view: Bou
   };
 }
 
-function scanRequests(leaf: Leaf, view: BoundPlan): Request[] {
+function scanRequests(leaf: Leaf, view: BoundPlan): PinRequest[] {
   const relation = view.nameOf(leaf);
   const method = sole(unique(leaf.scans.map((scan) => scan.method)));
   if (leaf.scans.length === 0) return [];
   const indexes = view.binder.isPartitioned(leaf) ? [] : unique(leaf.scans[0]?.indexes ?? []);
   const gather = leaf.scans.some((scan) => scan.parallel) ? gatherOf(leaf) : undefined;
   const workers = (gather && view.facts(gather).workersPlanned) ?? 0;
-  const parallel: Request = {
+  const parallel: PinRequest = {
     demand: { kind: 'parallel', relation, workers, hard: workers > 0 },
     onlyAgainst: workers === 0,
   };

@@ -2,16 +2,16 @@ import { isUnbound } from '../binding/types.js';
 import { unique } from '../collections.js';
 import type { Dialect } from '../dialects/index.js';
 import { IN_SUBQUERY_NAME } from '../hints/naming.js';
+import { partOf } from '../judge/joins.js';
 import type { BoundPlan } from '../load/bound-plan.js';
 import { printedName } from '../plan/names.js';
 import { partsOf } from '../plan/parts.js';
 import { type Join, leavesUnder, meetingPoint, type Part } from '../plan/skeleton.js';
 import { isClosed, relationsInScope } from '../sql/structure.js';
 import type { Block, JoinRange } from '../sql/types.js';
-import { partOf } from '../verify/joins.js';
 
 /** Joins that one order hint can describe, over relations that hints can name. */
-export interface Run {
+export interface JoinRun {
   /** Where its hints go, for an engine whose hints belong to a block. */
   readonly block?: Block;
   readonly relations: readonly string[];
@@ -20,10 +20,10 @@ export interface Run {
   readonly steps: readonly (JoinRange & { readonly join: Join })[];
 }
 
-export function runsOf(view: BoundPlan, { naming }: Dialect): Run[] {
+export function runsOf(view: BoundPlan, { naming }: Dialect): JoinRun[] {
   const { statement } = view;
   if (naming.scope === 'statement' || !statement) return runsByPlanNames(view);
-  const runs = new Map<Block, Run>();
+  const runs = new Map<Block, JoinRun>();
   for (const block of statement.blocks) {
     // Where an INSERT joins its target, its hints speak for its SELECT as well.
     const isCovered = block.query.role === 'insert-source' && block.query.parent && runs.has(block.query.parent);
@@ -33,7 +33,7 @@ export function runsOf(view: BoundPlan, { naming }: Dialect): Run[] {
   return [...runs.values()];
 }
 
-function runOfBlock(block: Block, view: BoundPlan): Run | undefined {
+function runOfBlock(block: Block, view: BoundPlan): JoinRun | undefined {
   const relations = relationsInScope(block);
   if (relations.length < 2 || relations.some(({ name }) => !name)) return undefined;
   const [binding] = view.binder.relations(relations.map((relation) => [relation]))[0] ?? [];
@@ -48,7 +48,7 @@ function runOfBlock(block: Block, view: BoundPlan): Run | undefined {
 }
 
 /** The largest subtrees all of whose inputs have a name, on each query level. */
-function runsByPlanNames(view: BoundPlan): Run[] {
+function runsByPlanNames(view: BoundPlan): JoinRun[] {
   const subqueries = subqueryNames(view);
   const nameOf = (part: Part): string | undefined => {
     const isRelation =
@@ -89,8 +89,8 @@ function runFrom(
   top: Part,
   nameOf: (part: Part) => string | undefined,
   isAside: (part: Part) => boolean = () => false,
-): Run | undefined {
-  const run = { relations: [] as string[], parts: [] as Part[], steps: [] as Run['steps'][number][] };
+): JoinRun | undefined {
+  const run = { relations: [] as string[], parts: [] as Part[], steps: [] as JoinRun['steps'][number][] };
   function visit(part: Part): boolean {
     const name = nameOf(part);
     if (name !== undefined) {
@@ -112,7 +112,7 @@ function runFrom(
 }
 
 /** The same joins with the sides of one the other way round. */
-export function withSidesSwapped(run: Run, join: Join): Run {
+export function withSidesSwapped(run: JoinRun, join: Join): JoinRun {
   const step = run.steps.find((one) => one.join === join);
   if (!step) return run;
   const { from, middle, to } = step;

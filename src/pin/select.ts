@@ -1,29 +1,29 @@
 import { groupBy } from '../collections.js';
 import type { Dialect } from '../dialects/index.js';
+import { kindOf } from '../judge/kinds/index.js';
+import type { Outcome } from '../judge/outcome.js';
 import type { BoundPlan } from '../load/bound-plan.js';
-import { kindOf } from '../verify/kinds/index.js';
-import type { Outcome } from '../verify/outcome.js';
-import { type Request, requestsFor } from './requests.js';
+import { type PinRequest, requestsFor } from './requests.js';
 import { acceptedHints, type WrittenHint, writeHint } from './writing.js';
 
 /** A hint that the engine reads and that the plan bears out. */
-export interface Pinned {
+export interface PinnedHint {
   readonly hint: WrittenHint;
   readonly outcome: Outcome;
   /** What the plan to get away from has of it. */
   readonly against?: Outcome;
 }
 
-interface Candidate extends Pick<Request, 'onlyAgainst'> {
+interface CandidateHint extends Pick<PinRequest, 'onlyAgainst'> {
   readonly hint: WrittenHint;
 }
 
 /** The hints that ask for a plan, each checked by the rules and judged on that plan as `verify` would. */
-export function hintsFor(view: BoundPlan, dialect: Dialect, from?: BoundPlan): Pinned[] {
+export function hintsFor(view: BoundPlan, dialect: Dialect, from?: BoundPlan): PinnedHint[] {
   const judge = (on: BoundPlan, { demand, block }: WrittenHint): Outcome =>
     kindOf(demand).judge(demand, { view: on, dialect, statement: on.statement, block, demands: [] });
 
-  function firstThatHolds(options: readonly Candidate[]): Pinned[] {
+  function firstThatHolds(options: readonly CandidateHint[]): PinnedHint[] {
     for (const { hint, onlyAgainst } of options) {
       const outcome = judge(view, hint);
       if (outcome.status !== 'holds') continue;
@@ -44,8 +44,8 @@ export function hintsFor(view: BoundPlan, dialect: Dialect, from?: BoundPlan): P
 }
 
 /** A written join has several words to choose from. A name that occurs twice asks twice for the same. */
-function choicesAmong(candidates: readonly Candidate[]): Candidate[][] {
-  const joinOf = ({ hint: { demand } }: Candidate) => (demand.kind === 'written-join' ? demand.join : undefined);
+function choicesAmong(candidates: readonly CandidateHint[]): CandidateHint[][] {
+  const joinOf = ({ hint: { demand } }: CandidateHint) => (demand.kind === 'written-join' ? demand.join : undefined);
   const choices = groupBy(candidates, (one) => joinOf(one) ?? `${one.hint.block?.start} ${one.hint.text}`);
   return Array.from(choices.values(), (options) => (joinOf(options[0]) ? options : [options[0]]));
 }

@@ -5,11 +5,11 @@ import type { BoundPlan } from '../load/bound-plan.js';
 import type { Join, Leaf } from '../plan/skeleton.js';
 import type { JoinMethod, ScanMethod } from '../plan/types.js';
 import { bracketOn, orderOf } from './requests.js';
-import { type Run, runsOf, withSidesSwapped } from './runs.js';
+import { type JoinRun, runsOf, withSidesSwapped } from './runs.js';
 import { acceptedHints, printDemand, writeHint } from './writing.js';
 
 /** A change to a plan that a finding recommends. `movement` is about the join's inner side. */
-export type Wish =
+export type SuggestedChange =
   | { readonly kind: 'swap-sides'; readonly join: Join }
   | { readonly kind: 'join-method'; readonly join: Join; readonly method: JoinMethod }
   | { readonly kind: 'movement'; readonly join: Join; readonly movement: 'broadcast' | 'shuffle' }
@@ -17,10 +17,10 @@ export type Wish =
   | { readonly kind: 'rows'; readonly join: Join; readonly rows: number }
   | { readonly kind: 'scan'; readonly leaf: Leaf; readonly method: ScanMethod };
 
-type ScanWish = Extract<Wish, { kind: 'scan' }>;
+type ScanWish = Extract<SuggestedChange, { kind: 'scan' }>;
 
 /** Turns a wish into a hint in the engine's syntax; undefined where it has none, or the names are not sure. */
-export function hintSuggester(dialect: Dialect, view: BoundPlan): (wish: Wish) => string | undefined {
+export function hintSuggester(dialect: Dialect, view: BoundPlan): (wish: SuggestedChange) => string | undefined {
   const runs = lazy(
     () => new Map(runsOf(view, dialect).flatMap((run) => run.steps.map(({ join }) => [join, run] as const))),
   );
@@ -40,7 +40,12 @@ function scanDemand({ leaf, method }: ScanWish, view: BoundPlan): Demand {
 }
 
 /** The ways to ask for it, the best first. */
-function joinDemands(wish: Exclude<Wish, ScanWish>, run: Run | undefined, dialect: Dialect, view: BoundPlan): Demand[] {
+function joinDemands(
+  wish: Exclude<SuggestedChange, ScanWish>,
+  run: JoinRun | undefined,
+  dialect: Dialect,
+  view: BoundPlan,
+): Demand[] {
   const step = run?.steps.find(({ join }) => join === wish.join);
   if (!run || !step || unique(run.relations).length < run.relations.length) return [];
   const relations = run.relations.slice(step.from, step.to);

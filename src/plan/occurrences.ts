@@ -12,13 +12,13 @@ interface NumberedLeaf {
 }
 
 /** A leaf, and the branch of the nearest set operation that it stands in. */
-interface Placed {
+interface LeafInBranch {
   readonly leaf: Leaf;
   readonly branch: Part | undefined;
 }
 
 /** What a run of joins brings together. The optimizer may put its members in any order. */
-interface Member {
+interface JoinMember {
   readonly part: Part;
   readonly depth: number;
 }
@@ -50,14 +50,14 @@ function stableNamer(view: PlanView): (leaf: Leaf) => string {
   };
 }
 
-function inStableOrder(view: PlanView, nameOf: (leaf: Leaf) => string): Placed[] {
-  const placed: Placed[] = [];
+function inStableOrder(view: PlanView, nameOf: (leaf: Leaf) => string): LeafInBranch[] {
+  const placed: LeafInBranch[] = [];
   const describe = (part: Part, text: (leaf: Leaf) => string): string =>
     leavesUnder(view.skeleton, part).map(text).sort().join(' ');
   const filtersOf = (leaf: Leaf): string => view.conditions(leaf.node).filters.toSorted().join(' ');
 
   /** Like members are told apart by their filters, and failing that by how early they are joined. */
-  function sorted(members: readonly Member[]): Part[] {
+  function sorted(members: readonly JoinMember[]): Part[] {
     if (members.length === 1) return members.map(({ part }) => part);
     const alike = [...groupBy(members, ({ part }) => describe(part, nameOf))];
     alike.sort(([one], [other]) => compareText(one, other));
@@ -83,9 +83,9 @@ function inStableOrder(view: PlanView, nameOf: (leaf: Leaf) => string): Placed[]
   return placed;
 }
 
-function membersOf(top: Part): Member[] {
-  const members: Member[] = [];
-  const pending: Member[] = [{ part: top, depth: 0 }];
+function membersOf(top: Part): JoinMember[] {
+  const members: JoinMember[] = [];
+  const pending: JoinMember[] = [{ part: top, depth: 0 }];
   for (let next = pending.pop(); next; next = pending.pop()) {
     const { part, depth } = next;
     if (part.kind !== 'join' || (part !== top && part.above.some(endsQuery))) members.push(next);
@@ -98,7 +98,7 @@ function membersOf(top: Part): Member[] {
  * EXPLAIN's `_1` follows the query's text, so it outranks the place in the plan, which a Parallel Append shuffles.
  * A partition-wise join scans another table of the same name in each branch: those are one occurrence.
  */
-function numbered(name: string, group: readonly Placed[]): NumberedLeaf[] {
+function numbered(name: string, group: readonly LeafInBranch[]): NumberedLeaf[] {
   const ordered = group.map((placed) => ({ ...placed, repeat: repeatOf(placed.leaf) }));
   ordered.sort((one, other) => one.repeat - other.repeat);
   let occurrence = 0;

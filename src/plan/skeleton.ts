@@ -6,14 +6,14 @@ import { inputsOf, isAttached, nodesOf } from './walk.js';
 export interface Skeleton {
   readonly plan: Plan;
   /** The main query, then each shared CTE and subplan. */
-  readonly trees: readonly Tree[];
+  readonly trees: readonly JoinSkeleton[];
   /** In order, so that `leaves.slice(part.from, part.to)` are the leaves under a part. */
   readonly leaves: readonly Leaf[];
   /** Inner joins before the joins that read them. */
   readonly joins: readonly Join[];
 }
 
-export interface Tree {
+export interface JoinSkeleton {
   /** The plan's root, or a `cte` or `subplan` node. */
   readonly top: PlanNode;
   readonly root: Part;

@@ -1,6 +1,9 @@
 export const DIALECT_NAMES = ['hologres', 'cloudberry', 'postgres', 'doris', 'starrocks'] as const;
 export type DialectName = (typeof DIALECT_NAMES)[number];
 
+/** The engines that an input leaves possible, likeliest first. */
+export type Engines = readonly [DialectName, ...DialectName[]];
+
 /** The layouts that plans are printed in. Each has one reader. */
 export type PlanForm =
   | 'postgres-text'

@@ -1,22 +1,11 @@
+import type { Place, Problem } from '../problems/types.js';
 import { unicodeEscaped } from '../words.js';
-import type { Place, Problem } from './types.js';
 
 // Controls but for tab and newline, marks that reorder text, and what XML cannot hold.
 const UNPRINTABLE = /(?![\t\n])[\p{Cc}\p{Cs}\p{Bidi_Control}\u2028\u2029\ufffe\uffff]/gu;
 
 export function printable(text: string): string {
   return text.replace(/\r\n?/g, '\n').replace(UNPRINTABLE, '\ufffd');
-}
-
-/** A copy of plain data with each string passed through `change`, which learns the keys that lead to it. */
-export function mapStrings<T>(value: T, change: (text: string, keys: readonly string[]) => string): T {
-  const visit = (item: unknown, keys: readonly string[]): unknown => {
-    if (typeof item === 'string') return change(item, keys);
-    if (Array.isArray(item)) return item.map((element) => visit(element, keys));
-    if (typeof item !== 'object' || item === null) return item;
-    return Object.fromEntries(Object.entries(item).map(([key, field]) => [key, visit(field, [...keys, key])]));
-  };
-  return visit(value, []) as T;
 }
 
 /** Indented JSON that escapes what a terminal would act on, so it loses nothing. */

@@ -1,22 +1,6 @@
 import type { ComparedRow, PlanTrees } from '../diff/types.js';
-import type { InputName } from '../errors.js';
-
-/** A text that the user gave, under the name that reports call it by. */
-export interface Source {
-  readonly name: string;
-  readonly text: string;
-}
-
-export type Sources = Readonly<Partial<Record<InputName, Source>>>;
-
-/** Lines and columns count from 1, and the end is exclusive. */
-export interface Place {
-  readonly file: string;
-  readonly line?: number;
-  readonly column?: number;
-  readonly endLine?: number;
-  readonly endColumn?: number;
-}
+import type { GradedItem, Place } from '../problems/types.js';
+import type { SourceFile } from '../source-file.js';
 
 /** A command's result in the three shapes that formats read. A view makes one; no format knows a command. */
 export interface Report {
@@ -25,7 +9,7 @@ export interface Report {
   /** For the formats that people read. */
   readonly outline: Outline;
   /** For the CI formats and the exit code. */
-  readonly subjects: readonly Subject[];
+  readonly subjects: readonly GradedItem[];
   /** SQL that the command exists to print. It takes the terminal report's place, so that it can be redirected. */
   readonly product?: string;
 }
@@ -40,24 +24,6 @@ export interface RenderOptions {
   readonly width?: number;
 }
 
-/** One thing that passes or fails as a whole: a file or a query. */
-export interface Subject {
-  readonly name: string;
-  readonly problems: readonly Problem[];
-}
-
-/** `unchecked` exits 2 and `error` 1; the others fail nothing. */
-export type ProblemSeverity = 'unchecked' | 'error' | 'warning' | 'note';
-
-/** It quotes no literal from a plan. */
-export interface Problem {
-  readonly code: string;
-  readonly severity: ProblemSeverity;
-  readonly message: string;
-  readonly place: Place;
-  readonly fix?: string;
-}
-
 export type Tone = 'good' | 'bad' | 'warn' | 'unknown' | 'neutral' | 'change';
 
 export interface Outline {
@@ -70,7 +36,7 @@ export interface Outline {
   readonly sections: readonly Section[];
   readonly drawing?: Drawing;
   /** The texts that entries point into. */
-  readonly sources: readonly Source[];
+  readonly sources: readonly SourceFile[];
 }
 
 export interface Section {

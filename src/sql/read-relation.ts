@@ -21,9 +21,9 @@ export function readRelation(stream: TokenStream, range: Range, block: Block, is
   }
 }
 
-type Source = Pick<Relation, 'source' | 'table' | 'qualified' | 'query'> & { readonly end: number };
+type RelationSource = Pick<Relation, 'source' | 'table' | 'qualified' | 'query'> & { readonly end: number };
 
-function readSource(stream: TokenStream, start: number, block: Block, isTarget: boolean): Source {
+function readSource(stream: TokenStream, start: number, block: Block, isTarget: boolean): RelationSource {
   if (stream.key(start) === '(') {
     const query = stream.defer('derived', stream.inside(start), block.query, block);
     return { source: 'derived', query, end: stream.next(start) };

@@ -1,17 +1,14 @@
 import { groupBy } from '../collections.js';
-import type { Dialect } from '../dialects/index.js';
 import { HintcheckError, reading } from '../errors.js';
-import type { Advice } from '../hints/advice.js';
 import type { CauseCode } from '../hints/causes.js';
 import { type Hint, ignored, isFatal, type Objection } from '../hints/hint.js';
 import { isAdvice } from '../hints/languages/advice-tags.js';
 import { applyRules } from '../hints/rules/rule.js';
-import { NEW_SESSION, settingsChangedBy } from '../hints/session.js';
+import { NEW_SESSION } from '../hints/session.js';
 import type { LogEntry } from '../input/types.js';
-import type { Explained } from '../load/statement.js';
-import { type Token, unquote } from '../sql/lexer.js';
-import { outlineStatements } from '../sql/outline.js';
-import type { HintSources, Subject } from './subjects.js';
+import { adviceLiteral, adviceOf, requestsIn } from '../load/advice.js';
+import { unquote } from '../sql/lexer.js';
+import type { HintSources, ReadHint } from './subjects.js';
 
 /** What the words of the server's feedback say about advice that the plan does not meet, the most telling first. */
 const FEEDBACK: readonly (readonly [word: string, message: string])[] = [
@@ -32,29 +29,8 @@ const PLAN_DIFFERS: readonly CauseCode[] = [
   'join-not-formed',
 ];
 
-export function adviceOf({ advice, label }: Dialect): Advice {
-  if (advice) return advice;
-  throw new HintcheckError('usage', `${label} takes no plan advice: that is a feature of PostgreSQL 19 and later`);
-}
-
-export function requestsIn(text: string, advice: Advice): Hint[] {
-  return advice.read(text, { start: 0, end: text.length });
-}
-
-/** The string in the SET that gives the statement its advice. */
-export function adviceLiteral(
-  { sql, statement, session }: Pick<Explained, 'sql' | 'statement' | 'session'>,
-  dialect: Dialect,
-): Token | undefined {
-  const setting = dialect.advice?.setting ?? '';
-  if (!session.settings.has(setting)) return undefined;
-  const changes = outlineStatements(sql.slice(0, statement.start), dialect.sql).flatMap(settingsChangedBy);
-  const value = changes.findLast(({ name }) => name === setting)?.value;
-  return value?.text.startsWith("'") ? value : undefined;
-}
-
 /** Takes the advice from the caller, or else from a SET ahead of the statement, or else from the server's feedback. */
-export function adviceSubjects({ dialect, explained, log, advice: given }: HintSources): Subject[] {
+export function adviceSubjects({ dialect, explained, log, advice: given }: HintSources): ReadHint[] {
   if ((given ?? dialect.advice) === undefined) return [];
   const advice = adviceOf(dialect);
   const feedback = log.entries

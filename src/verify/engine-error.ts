@@ -1,6 +1,6 @@
 import { dialectFor } from '../dialects/index.js';
 import { ignored, invalid, isFatal } from '../hints/hint.js';
-import { planOf, type Sources } from '../load/captures.js';
+import { type ExplainPair, planOf } from '../load/captures.js';
 import type { LoadOptions } from '../load/index.js';
 import { explainedStatement } from '../load/statement.js';
 import type { DialectName } from '../plan/types.js';
@@ -13,7 +13,7 @@ const NO_PLAN = /failed to produce a plan|No plan has been computed/i;
 /** The hinted statement gave an error instead of a plan, so every hint in it has failed. */
 export function verifyError(
   input: LoadOptions & Pick<VerifyInput, 'hints' | 'advice'>,
-  { after, before }: Sources,
+  { after, before }: ExplainPair,
   name: DialectName,
 ): VerifyResult {
   const dialect = dialectFor(name, input.engineVersion, before?.plan);

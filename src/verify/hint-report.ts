@@ -1,13 +1,13 @@
 import { unique } from '../collections.js';
 import { reportOf, summaryOf } from '../hints/report.js';
+import type { Outcome } from '../judge/outcome.js';
+import { scanShown } from '../judge/scans.js';
 import type { PlanNode } from '../plan/types.js';
 import { JOIN_WORDS } from '../plan/wording.js';
 import type { Evidence, HintReport } from '../results.js';
-import type { Outcome } from './outcome.js';
-import { scanShown } from './scans.js';
-import type { Ruling, Trial } from './verdict.js';
+import type { JudgedHint, Ruling } from './verdict.js';
 
-export function hintReport(trial: Trial, ruling: Ruling): HintReport {
+export function hintReport(trial: JudgedHint, ruling: Ruling): HintReport {
   const { hint, position, logged } = trial;
   const { verdict, cause, fix } = ruling;
   return reportOf({
@@ -23,7 +23,7 @@ export function hintReport(trial: Trial, ruling: Ruling): HintReport {
   });
 }
 
-function passSummary({ before, after }: Trial, { verdict }: Ruling): string {
+function passSummary({ before, after }: JudgedHint, { verdict }: Ruling): string {
   if (after?.status !== 'holds') return '';
   const { shows = '', alone = shows } = after;
   if (verdict === 'redundant') return `${alone}, before the hint as well`;

@@ -1,21 +1,20 @@
 import { changesBetweenPlans } from '../diff/changes.js';
 import { planTrees } from '../diff/trees.js';
 import type { Change } from '../diff/types.js';
-import { readPair, type Sources } from '../load/captures.js';
+import { type ExplainPair, readPair } from '../load/captures.js';
 import { takingAdvice, whereEnginesAgree } from '../load/engines.js';
 import { bindPair, enginesOf, type LoadedPair } from '../load/index.js';
 import { inferHints } from '../pin/infer.js';
 import type { DialectName } from '../plan/types.js';
-import { completed, type Steps } from '../steps.js';
 import { verifyError } from './engine-error.js';
 import { hintReport } from './hint-report.js';
 import { subjectsOf } from './subjects.js';
-import { type TriedHint, tryHints } from './trials.js';
+import { type HintWithChanges, tryHints } from './trials.js';
 import type { VerifyInput, VerifyResult } from './types.js';
 import { type Ruling, rule } from './verdict.js';
 import { warningsOf } from './warnings.js';
 
-type Asked = Pick<VerifyInput, 'hints' | 'advice' | 'trees'>;
+type VerifyOptions = Pick<VerifyInput, 'hints' | 'advice' | 'trees'>;
 
 /** Says for each hint whether it took effect, why not, and what to write instead. */
 export function verify(input: VerifyInput): VerifyResult {
@@ -29,11 +28,7 @@ export function verify(input: VerifyInput): VerifyResult {
 }
 
 /** The same for plans that are already loaded. */
-export function verifyPair(input: Asked, sources: Sources, pair: LoadedPair): VerifyResult {
-  return completed(verifying(input, sources, pair));
-}
-
-export function* verifying(input: Asked, sources: Sources, pair: LoadedPair): Steps<VerifyResult> {
+export function verifyPair(input: VerifyOptions, sources: ExplainPair, pair: LoadedPair): VerifyResult {
   const { dialect, before, after, explained, log, incomplete } = pair;
   const subjects = subjectsOf({
     dialect,
@@ -44,11 +39,8 @@ export function* verifying(input: Asked, sources: Sources, pair: LoadedPair): St
     echo: sources.after.capture.echo,
     planRelations: after.binder.planRelations(),
   });
-  yield;
   const differences = before ? changesBetweenPlans(before, after) : [];
-  yield;
   const judged = tryHints(subjects, pair, differences).map((trial) => ({ trial, ruling: rule(trial, dialect) }));
-  yield;
   const changes = credited(differences, judged);
   return {
     dialect: dialect.name,
@@ -64,7 +56,7 @@ export function* verifying(input: Asked, sources: Sources, pair: LoadedPair): St
 }
 
 /** Gives each change the first effective hint that asked for it. */
-function credited(changes: readonly Change[], judged: readonly { trial: TriedHint; ruling: Ruling }[]): Change[] {
+function credited(changes: readonly Change[], judged: readonly { trial: HintWithChanges; ruling: Ruling }[]): Change[] {
   const askedBy = new Map<Change, string>();
   for (const { trial, ruling } of judged.toReversed()) {
     if (ruling.verdict === 'effective') for (const change of trial.changes) askedBy.set(change, trial.hint.text);

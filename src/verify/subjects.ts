@@ -16,7 +16,7 @@ import { hintsFromLog, matchLog } from './engine-log.js';
 import { signsOfUnread } from './transcript.js';
 
 /** A hint with all that is known of it before any plan is looked at. */
-export interface Subject {
+export interface ReadHint {
   readonly hint: Hint;
   readonly objections: readonly Objection[];
   readonly logged?: LogEntry;
@@ -35,12 +35,12 @@ export interface HintSources {
   readonly planRelations?: readonly Named[];
 }
 
-export function subjectsOf(sources: HintSources): Subject[] {
+export function subjectsOf(sources: HintSources): ReadHint[] {
   return [...hintSubjects(sources), ...adviceSubjects(sources)];
 }
 
 /** Takes the hints from the statement and from `loose`, or else from the engine's log. */
-function hintSubjects({ dialect, explained, loose, log, echo, planRelations }: HintSources): Subject[] {
+function hintSubjects({ dialect, explained, loose, log, echo, planRelations }: HintSources): ReadHint[] {
   // Hints that the caller gives go before those of an echo, and are not judged twice where the SQL has them too.
   const written = explained && (explained.input === 'sql' || loose.length === 0) ? explained.hints : [];
   const texts = new Set(written.map(({ text }) => text));

@@ -1,27 +1,29 @@
 import { groupBy } from '../collections.js';
 import type { Change } from '../diff/types.js';
 import type { AdviceDemand } from '../hints/advice.js';
-import type { Demand } from '../hints/demands.js';
 import { isFatal } from '../hints/hint.js';
 import { isAdvice } from '../hints/languages/advice-tags.js';
+import { despiteCut } from '../judge/cut-short.js';
+import { withDisabledMark } from '../judge/disabled-marks.js';
+import { decidedBy, kindOf } from '../judge/kinds/index.js';
+import { fails, holds, type JudgeContext, type Outcome } from '../judge/outcome.js';
 import type { BoundPlan } from '../load/bound-plan.js';
 import type { LoadedPair } from '../load/index.js';
-import type { DecisionKind } from '../plan/decisions.js';
 import { sameOperators } from '../plan/walk.js';
-import { despiteCut } from './cut-short.js';
-import { withDisabledMark } from './disabled-marks.js';
-import { kindOf } from './kinds/index.js';
-import { fails, holds, type Outcome, type Scene } from './outcome.js';
-import type { Subject } from './subjects.js';
-import type { Trial } from './verdict.js';
+import type { ReadHint } from './subjects.js';
+import type { JudgedHint } from './verdict.js';
 
-export interface TriedHint extends Trial {
+export interface HintWithChanges extends JudgedHint {
   /** The changes that the hint asks for. */
   readonly changes: readonly Change[];
 }
 
 /** Judges each hint's demand on both plans. */
-export function tryHints(subjects: readonly Subject[], pair: LoadedPair, changes: readonly Change[]): TriedHint[] {
+export function tryHints(
+  subjects: readonly ReadHint[],
+  pair: LoadedPair,
+  changes: readonly Change[],
+): HintWithChanges[] {
   const { dialect, before, after, explained } = pair;
   const demands = subjects.flatMap(({ hint, objections }) =>
     hint.demand && !objections.some(isFatal) ? [hint.demand] : [],
@@ -31,10 +33,17 @@ export function tryHints(subjects: readonly Subject[], pair: LoadedPair, changes
     const { demand, block } = subject.hint;
     if (!demand) return { ...subject, changes: [] };
     const judge = (view: BoundPlan): Outcome => {
-      const scene: Scene = { view, baseline: before, dialect, statement: explained?.statement, block, demands };
+      const context: JudgeContext = {
+        view,
+        unhinted: before,
+        dialect,
+        statement: explained?.statement,
+        block,
+        demands,
+      };
       const kind = kindOf(demand);
-      const outcome = kind.judge(demand, scene);
-      return despiteCut(kind.disables ? withDisabledMark(outcome, view) : outcome, demand, scene);
+      const outcome = kind.judge(demand, context);
+      return despiteCut(kind.disables ? withDisabledMark(outcome, view) : outcome, demand, context);
     };
     const outcomes = { after: judge(after), before: before && judge(before) };
     if (isForLogToDecide(subject, outcomes.after)) return { ...subject, ...byLog(pair, changes), changes };
@@ -55,12 +64,7 @@ function byLine(changes: readonly Change[], side: 'before' | 'after'): Map<numbe
   );
 }
 
-export function decidedBy(demand: Demand): readonly DecisionKind[] {
-  const { decides } = kindOf(demand);
-  return demand.kind === 'join-order' && demand.steps.some(({ wish }) => wish) ? [...decides, 'movement'] : decides;
-}
-
-function isForLogToDecide({ hint: { demand }, logged }: Subject, outcome: Outcome): boolean {
+function isForLogToDecide({ hint: { demand }, logged }: ReadHint, outcome: Outcome): boolean {
   const onlyLogShows = demand?.kind === 'rule' || demand?.kind === 'materialized-view';
   return (
     onlyLogShows &&
@@ -71,7 +75,7 @@ function isForLogToDecide({ hint: { demand }, logged }: Subject, outcome: Outcom
 }
 
 /** A rewrite that the log calls used took effect if the plans differ at all. */
-function byLog(pair: LoadedPair, changes: readonly Change[]): Pick<Trial, 'before' | 'after'> {
+function byLog(pair: LoadedPair, changes: readonly Change[]): Pick<JudgedHint, 'before' | 'after'> {
   const used = holds('the Hint log calls it used', []);
   if (!pair.before) return { after: used };
   return {
@@ -82,10 +86,10 @@ function byLog(pair: LoadedPair, changes: readonly Change[]): Pick<Trial, 'befor
 
 /** The server has checked confirmed advice against its plan. That it mattered must still show in the plans. */
 function withFeedback(
-  { before, after }: Pick<Trial, 'before'> & { readonly after: Outcome },
+  { before, after }: Pick<JudgedHint, 'before'> & { readonly after: Outcome },
   { confirmed }: AdviceDemand,
   differ: () => boolean,
-): Pick<Trial, 'before' | 'after'> {
+): Pick<JudgedHint, 'before' | 'after'> {
   const met = confirmed && after.status === 'unknown' ? holds('the server says that the plan complies', []) : after;
   if (before?.status !== 'unknown') return { before, after: met };
   return { before: differ() ? undefined : met, after: met };

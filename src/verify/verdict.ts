@@ -3,12 +3,12 @@ import { fixOf, inserting, rewrite } from '../hints/edits.js';
 import { type Hint, ignored, invalid, type Objection } from '../hints/hint.js';
 import type { Cause, Fix } from '../hints/types.js';
 import type { LogEntry } from '../input/types.js';
+import type { Outcome, Remedy, Unmet } from '../judge/outcome.js';
 import type { Verdict } from '../results.js';
-import type { Lacks, Outcome, Remedy } from './outcome.js';
-import type { Subject } from './subjects.js';
+import type { ReadHint } from './subjects.js';
 
 /** A hint, and what each plan has of its demand. */
-export interface Trial extends Subject {
+export interface JudgedHint extends ReadHint {
   readonly after?: Outcome;
   readonly before?: Outcome;
   /** A decision that the hint is about differs between the plans; undefined where there is only one. */
@@ -23,7 +23,7 @@ export interface Ruling {
 }
 
 /** The SQL's objections come first, then the log's, then the plan's. A hint passes only if there are none. */
-export function rule(trial: Trial, dialect: Dialect): Ruling {
+export function rule(trial: JudgedHint, dialect: Dialect): Ruling {
   const { after, logged } = trial;
   // An engine that reports a hint as used has read it, whatever we make of the SQL.
   const objections = trial.objections.filter(({ force }) => force === 'risk' || logged?.status !== 'used' || !after);
@@ -42,7 +42,7 @@ export function rule(trial: Trial, dialect: Dialect): Ruling {
 }
 
 /** Where `before` cannot be judged, the decisions show whether the hint changed anything. */
-function passingVerdict({ before, changed }: Trial): Verdict {
+function passingVerdict({ before, changed }: JudgedHint): Verdict {
   if (!before || (before.status === 'unknown' && before.cause.code === 'plan-incomplete')) return 'satisfied';
   if (before.status === 'unknown') return changed ? 'effective' : 'redundant';
   return before.status === 'fails' ? 'effective' : 'redundant';
@@ -68,8 +68,8 @@ function explained(ruling: Ruling, objections: readonly Objection[]): Ruling {
 }
 
 function failure(
-  { cause, remedy }: Lacks,
-  { hint }: Trial,
+  { cause, remedy }: Unmet,
+  { hint }: JudgedHint,
   objections: readonly Objection[],
   dialect: Dialect,
 ): Ruling {

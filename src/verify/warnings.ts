@@ -6,23 +6,23 @@ import { isAdvice } from '../hints/languages/advice-tags.js';
 import { readScript } from '../hints/script.js';
 import { NEW_SESSION, settingsInForce } from '../hints/session.js';
 import { isOff } from '../hints/settings.js';
-import type { Sources } from '../load/captures.js';
+import type { ExplainPair } from '../load/captures.js';
 import type { LoadedPair } from '../load/index.js';
 import type { PlanView } from '../plan/view.js';
 import { nodesOf } from '../plan/walk.js';
 import type { Warning } from '../results.js';
 import { listed } from '../words.js';
 import { manualDisagrees } from './manual.js';
-import type { Ruling, Trial } from './verdict.js';
+import type { JudgedHint, Ruling } from './verdict.js';
 
 export interface Judged {
-  readonly trial: Trial;
+  readonly trial: JudgedHint;
   readonly ruling: Ruling;
 }
 
 export interface Review {
   readonly pair: LoadedPair;
-  readonly sources: Sources;
+  readonly sources: ExplainPair;
   readonly judged: readonly Judged[];
   readonly changes: readonly Change[];
 }
@@ -50,7 +50,7 @@ function filesSwapped(review: Review): Warning[] {
 }
 
 function onlyBeforeIsHinted({ pair, sources: { before, after } }: Review): string | undefined {
-  const hasHints = ({ capture: { log, echo } }: Sources['after']): boolean =>
+  const hasHints = ({ capture: { log, echo } }: ExplainPair['after']): boolean =>
     log.entries.length > 0 ||
     (echo !== undefined && readScript(echo.sql, pair.dialect).some(({ hints }) => hints.length > 0));
   return before && hasHints(before) && !hasHints(after) ? 'only "before" comes with hints or a hint log' : undefined;
@@ -103,14 +103,14 @@ function logDisagrees({ judged }: Review): Warning[] {
   });
 }
 
-function contrastWithLog({ hint, logged, after }: Trial): string | undefined {
+function contrastWithLog({ hint, logged, after }: JudgedHint): string | undefined {
   if (logged?.status === 'unused' && after?.status === 'holds') return 'the plan has it anyway';
   if (logged?.status !== 'used' || after?.status !== 'fails') return undefined;
   return `the plan does not have it${isAdvice(hint.demand) ? '' : ': "used" means only that the hint was read'}`;
 }
 
 function reorderingOff({ judged, changes }: Review): Warning[] {
-  const pins = ({ hint: { demand }, objections }: Trial): boolean =>
+  const pins = ({ hint: { demand }, objections }: JudgedHint): boolean =>
     demand?.kind === 'written-join' && demand.pinsSides && !objections.some(isFatal);
   const pinning = judged.find(({ trial }) => pins(trial))?.trial.hint;
   if (!pinning || !changes.some(({ kind }) => kind === 'join-order')) return [];

@@ -1,6 +1,6 @@
 import { linkSync, symlinkSync, truncateSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { describeFailure } from '../../src/cli/failures.js';
+import { describeFailure } from '../../src/main/failures.js';
 import { sample, sandbox } from './sandbox.js';
 
 const files = {

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { check } from '../../src/gate/index.js';
 import { fixWith } from '../../src/lint/index.js';
-import { lintMapper } from '../../src/mybatis/lint.js';
+import { lintMapper } from '../../src/statements/mybatis/lint.js';
 import { cli, gist, read, repository } from './repository.js';
 
 const mapper = (body: string) => `<?xml version="1.0"?>\n<mapper namespace="m">\n${body}\n</mapper>\n`;

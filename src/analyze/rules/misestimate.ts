@@ -6,7 +6,7 @@ import type { Survey } from '../survey.js';
 /** Too low an estimate is the more dangerous, as it invites a nested loop, so a gross one counts on fewer rows. */
 const thresholds = { timesOff: 10, rows: 10_000, timesTooLow: 100, rowsIfTooLow: 1000 };
 
-interface Miss {
+interface Misestimate {
   readonly estimated: number;
   readonly actual: number;
   readonly factor: number;
@@ -24,7 +24,7 @@ export const misestimate: FindingRule = {
     }),
 };
 
-function missOf(part: Part, { view, contextOf, rowsOf }: Survey): Miss | undefined {
+function missOf(part: Part, { view, contextOf, rowsOf }: Survey): Misestimate | undefined {
   const { estimatedRows: estimated, actualRows: actual, loops = 1 } = view.facts(part.node);
   if (estimated === undefined || actual === undefined || part.kind === 'fork') return undefined;
   const { cutShort, processes } = contextOf(part.node);
@@ -42,7 +42,7 @@ function missOf(part: Part, { view, contextOf, rowsOf }: Survey): Miss | undefin
 
 function observed(
   part: Part,
-  { estimated, actual, factor, volume }: Miss,
+  { estimated, actual, factor, volume }: Misestimate,
   { nameOf, contextOf, dialect }: Survey,
 ): Observation {
   const { repeated } = contextOf(part.node);

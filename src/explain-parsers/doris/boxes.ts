@@ -1,7 +1,7 @@
 import { HintcheckError } from '../../errors.js';
 import type { PlanText } from '../../input/types.js';
 import { enforceLimit } from '../../limits.js';
-import { endOf, type Gap, type Note, noOperators, type Printed, type PrintedPlan } from '../printed-tree.js';
+import { endOf, type Gap, noOperators, type PlanNote, type Printed, type PrintedPlan } from '../printed-tree.js';
 
 interface Box {
   readonly node: Printed;
@@ -20,7 +20,7 @@ const ROWS_TO_INPUT = 3;
 
 /** Reads a tree of boxes, row by row. Inputs stand side by side under their parent, the first on the left. */
 export function readBoxes(text: PlanText, nameOf: (title: string) => string): PrintedPlan {
-  const notes: Note[] = [];
+  const notes: PlanNote[] = [];
   const endedAt: Box[][] = [];
   let open: Box[] = [];
   let root: Printed | undefined;

@@ -4,7 +4,7 @@ import { readHeader } from '../fragments/header.js';
 import { fragmentRule } from '../fragments/operators.js';
 import { type Fragment, stitch } from '../fragments/stitch.js';
 import { type Layout, noOperators, opensWith, type Printed, type PrintedPlan, readIndented } from '../printed-tree.js';
-import type { PlanReader, Reading } from '../reader.js';
+import type { ParsedPlan, PlanReader } from '../reader.js';
 import { assemble } from '../roles.js';
 import { readBoxes } from './boxes.js';
 
@@ -43,7 +43,7 @@ function isSink(node: Printed): boolean {
 }
 
 /** These forms draw a shared fragment again under each reader. Cut at its sinks, the tree is stitched as any other. */
-function restitch(text: PlanText, drawn: PrintedPlan): Reading {
+function restitch(text: PlanText, drawn: PrintedPlan): ParsedPlan {
   const notes = [...drawn.notes];
   const fragments: Fragment[] = isSink(drawn.root) ? [] : [{ root: drawn.root, sends: [] }];
   const sinks = new Set<string>();

@@ -1,6 +1,6 @@
 import type { Movement } from '../../plan/types.js';
 import { endOf, type Printed } from '../printed-tree.js';
-import { finishingAggregate, type OperatorTable, PASS, type Role, type Rule, SOURCE } from '../roles.js';
+import { finishingAggregate, PASS, type Role, type RoleRule, type RoleTable, SOURCE } from '../roles.js';
 
 const NAME = /\w*/y;
 const UP_TO_BRACKET = /\w* ?\[/y;
@@ -39,19 +39,19 @@ function phaseOf(printed: Printed | undefined): number {
 }
 
 /** An aggregate in one stage is LOCAL or GLOBAL, by version, so only a later phase above makes one partial. */
-export const aggregate: Rule = (printed, inputs, above) => {
+export const aggregate: RoleRule = (printed, inputs, above) => {
   const reader = above.findLast(({ operator }) => !BETWEEN_PHASES.includes(operator));
   return phaseOf(reader) > phaseOf(printed) ? { kind: 'aggregate', stage: 'partial' } : finishingAggregate(inputs);
 };
 
 const CTE_ID = /CTEId#(?<id>\d+)/;
 
-export function cteRule(kind: 'cte' | 'cte-scan'): Rule {
+export function cteRule(kind: 'cte' | 'cte-scan'): RoleRule {
   return ({ head }) => ({ kind, cte: CTE_ID.exec(head)?.groups?.id ?? '' });
 }
 
 /** The operators that shape plans and physical plans name alike. */
-export const commonOperators: OperatorTable = {
+export const commonOperators: RoleTable = {
   PhysicalDistribute: distribute,
   PhysicalIntersect: { kind: 'set-operation' },
   PhysicalExcept: { kind: 'set-operation' },

@@ -5,8 +5,8 @@ import { conjunctsOf, mixedConditions } from '../mpp-expressions.js';
 import { ANY_DISTRIBUTION, distributionsOver, feederOf, joinTypeIn, keyedJoin, nestedLoop } from '../mpp-joins.js';
 import { splitBracketed } from '../mpp-values.js';
 import { type Layout, opensWith, type Printed, readIndented } from '../printed-tree.js';
-import type { PlanReader, Reading } from '../reader.js';
-import { assemble, PASS, type Role, type Rule, ruleFrom, sourceOr, tableScan, UNKNOWN } from '../roles.js';
+import type { ParsedPlan, PlanReader } from '../reader.js';
+import { assemble, PASS, type Role, type RoleRule, ruleFrom, sourceOr, tableScan, UNKNOWN } from '../roles.js';
 import { aggregate, bracketOf, commonOperators, cteRule, nameOf } from './operators.js';
 
 const OPENING = /^\s*(?:--+(?:Physical|hash[AJ]|NestedLoop|filter)|Physical(?:\w+\s*$|CteAnchor))/;
@@ -20,7 +20,7 @@ const NAMED_DISTRIBUTIONS = new Map<string, readonly Distribution[]>([
   ['colocated', ['colocate']],
 ]);
 
-function hashJoin(showsExchanges: boolean): Rule {
+function hashJoin(showsExchanges: boolean): RoleRule {
   return ({ head }, inputs) => {
     const [type = '', word] = bracketOf(head).split(' ', 2);
     const unnamed = showsExchanges && !word ? distributionsOver(inputs, 'shuffle') : undefined;
@@ -40,7 +40,7 @@ function scan({ head }: Printed): Role {
   return alias ? { alias, ...tableScan(table, 'seq') } : tableScan(table, 'seq');
 }
 
-function shapeRule(showsExchanges: boolean): Rule {
+function shapeRule(showsExchanges: boolean): RoleRule {
   return ruleFrom(
     {
       ...commonOperators,
@@ -58,7 +58,7 @@ function shapeRule(showsExchanges: boolean): Rule {
   );
 }
 
-function read(text: PlanText): Reading {
+function read(text: PlanText): ParsedPlan {
   // `ignore_shape_nodes` can hide every exchange, and then a join without one is no sign of colocation.
   const showsExchanges = text.lines.some((line) => line.includes('-PhysicalDistribute'));
   return assemble(readIndented(text, LAYOUT), shapeRule(showsExchanges), ['doris']);

@@ -1,4 +1,4 @@
-import type { Note, Printed } from '../printed-tree.js';
+import type { PlanNote, Printed } from '../printed-tree.js';
 import type { Fragment, Send } from './stitch.js';
 
 const SHARED_SINK = /^(?:Multi|Split)CastDataSink/;
@@ -6,7 +6,7 @@ const STREAM_SINK = /^(?:STREAM DATA SINK|OutPut Partition:)/;
 const DESTINATION = /^(?:EXCHANGE ID|OutPut Exchange [Ii]d): *(?<id>\d+)/;
 
 /** Reads the sinks from the lines above a fragment's operators, and adds the other lines to `notes`. */
-export function readHeader(header: readonly Note[], root: Printed | undefined, notes: Note[]): Fragment {
+export function readHeader(header: readonly PlanNote[], root: Printed | undefined, notes: PlanNote[]): Fragment {
   const sends: Send[] = [];
   let shared: Printed | undefined;
   let sink: Printed | undefined;

@@ -4,9 +4,9 @@ import {
   addInput,
   endOf,
   type Gap,
-  type Note,
   noOperators,
   openBranchAt,
+  type PlanNote,
   type Printed,
   type PrintedPlan,
   secondPlan,
@@ -41,10 +41,10 @@ export function readFragments(text: PlanText): PrintedPlan {
 
 class FragmentLines {
   readonly fragments: Fragment[] = [];
-  readonly notes: Note[] = [];
+  readonly notes: PlanNote[] = [];
   gap: Gap | undefined;
   private section: 'header' | 'operators' | 'footer' = 'header';
-  private header: Note[] = [];
+  private header: PlanNote[] = [];
   private root: Printed | undefined;
   /** For each number of bars, the operator last drawn behind so many. */
   private readonly open: Printed[] = [];

@@ -1,4 +1,4 @@
-import { type OperatorTable, PASS, type Rule, ruleFrom, SOURCE } from '../roles.js';
+import { PASS, type RoleRule, type RoleTable, ruleFrom, SOURCE } from '../roles.js';
 import {
   aggregate,
   detailedSourceOr,
@@ -13,7 +13,7 @@ import {
 import { LOOSE_FRAGMENTS, SHARED, SHARED_READ } from './stitch.js';
 
 /** Those that stitching adds, and those that EXPLAIN ANALYZE names as EXPLAIN does. */
-export const commonOperators: OperatorTable = {
+export const commonOperators: RoleTable = {
   [SHARED]: ({ details: [cte = ''] }) => ({ kind: 'cte', cte }),
   [SHARED_READ]: ({ details: [cte = ''] }) => ({ kind: 'cte-scan', cte }),
   [LOOSE_FRAGMENTS]: { kind: 'set-operation' },
@@ -26,7 +26,7 @@ export const commonOperators: OperatorTable = {
   RAW_VALUES: SOURCE,
 };
 
-const operators: OperatorTable = {
+const operators: RoleTable = {
   ...commonOperators,
   OlapScanNode: fullScan,
   MetaScan: scan('meta'),
@@ -61,4 +61,4 @@ const operators: OperatorTable = {
 /** Doris puts a V, for vectorized, before each name. */
 const vectorized = Object.fromEntries(Object.entries(operators).map(([name, entry]) => [`V${name}`, entry]));
 
-export const fragmentRule: Rule = ruleFrom({ ...operators, ...vectorized }, scanOrUnknown);
+export const fragmentRule: RoleRule = ruleFrom({ ...operators, ...vectorized }, scanOrUnknown);

@@ -4,7 +4,7 @@ import { detailAfter, detailMatch } from '../detail-lines.js';
 import { ANY_DISTRIBUTION, joinTypeIn, keyedJoin, nestedLoop } from '../mpp-joins.js';
 import { splitBracketed, unqualified } from '../mpp-values.js';
 import type { Printed } from '../printed-tree.js';
-import { finishingAggregate, type Role, type Rule, SOURCE, tableScan, UNKNOWN } from '../roles.js';
+import { finishingAggregate, type Role, type RoleRule, SOURCE, tableScan, UNKNOWN } from '../roles.js';
 
 const MODES: Readonly<Record<string, Distribution>> = {
   BROADCAST: 'broadcast',
@@ -27,7 +27,7 @@ function distributionsOf(join: Printed): readonly Distribution[] {
   return named && named !== 'colocate' ? [named, 'colocate'] : ['colocate'];
 }
 
-export function joinOnKeys(method: JoinMethod): Rule {
+export function joinOnKeys(method: JoinMethod): RoleRule {
   return (join) => keyedJoin(method, joinTypeIn(joinOp(join)), distributionsOf(join));
 }
 
@@ -38,7 +38,7 @@ export function loopJoin(join: Printed): Role {
 const PARTITIONING = /^(?:OutPut Partition: |PartitionType: )?(?<name>RANDOM|[A-Z_]*PARTITIONED)\b/;
 
 /** An unpartitioned stream goes to every node that reads it: all of them under a broadcast join, else just one. */
-export const exchange: Rule = (printed, _inputs, above) => {
+export const exchange: RoleRule = (printed, _inputs, above) => {
   const partitioning = detailMatch(printed, PARTITIONING)?.name;
   let movement: Movement = partitioning && partitioning !== 'RANDOM' ? 'shuffle' : 'unknown';
   if (partitioning === 'UNPARTITIONED') movement = isBroadcastSide(printed, above.at(-1)) ? 'broadcast' : 'gather';
@@ -53,13 +53,13 @@ function isBroadcastSide(side: Printed, parent: Printed | undefined): boolean {
   return distributionsOf(parent).includes('broadcast');
 }
 
-export const aggregate: Rule = ({ head }, inputs) => {
+export const aggregate: RoleRule = ({ head }, inputs) => {
   if (head.includes('serialize')) return { kind: 'aggregate', stage: 'partial' };
   return head.includes('merge') ? { kind: 'aggregate', stage: 'final' } : finishingAggregate(inputs);
 };
 
 /** An operator that makes its own rows says so in its details. With neither details nor inputs it was cut off. */
-export function detailedSourceOr(role: Role): Rule {
+export function detailedSourceOr(role: Role): RoleRule {
   return ({ details }, inputs) => (inputs.length === 0 && details.length > 0 ? SOURCE : role);
 }
 
@@ -71,7 +71,7 @@ export function sort(printed: Printed): Role {
 const TABLE = /^(?:TABLE|[Tt]able):(?: :)? (?<name>[^,]+)/;
 const ROLLUP = /(?:^|, )[Rr]ollup: (?<name>[^,]+)/;
 
-export function scan(method: ScanMethod): Rule {
+export function scan(method: ScanMethod): RoleRule {
   return (printed) => {
     const [name, bracketed] = splitBracketed(detailMatch(printed, TABLE)?.name ?? '');
     const rollup = bracketed ?? detailMatch(printed, ROLLUP)?.name;
@@ -81,10 +81,10 @@ export function scan(method: ScanMethod): Rule {
 }
 
 const SCAN_NAME = /scan/i;
-export const fullScan: Rule = scan('seq');
+export const fullScan: RoleRule = scan('seq');
 
 /** Each connector has a scan operator of its own, and new ones keep coming. */
-export const scanOrUnknown: Rule = (printed, inputs, above) => {
+export const scanOrUnknown: RoleRule = (printed, inputs, above) => {
   const readsTable = inputs.length === 0 && (SCAN_NAME.test(printed.operator) || detailMatch(printed, TABLE));
   return readsTable ? fullScan(printed, inputs, above) : UNKNOWN;
 };

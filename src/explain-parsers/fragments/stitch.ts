@@ -1,4 +1,4 @@
-import { addInput, type Gap, type Note, type Printed, type PrintedPlan } from '../printed-tree.js';
+import { addInput, type Gap, type PlanNote, type Printed, type PrintedPlan } from '../printed-tree.js';
 
 /** One destination of a fragment's rows. `sink` holds the lines that say how they are sent. */
 export interface Send {
@@ -24,7 +24,7 @@ const DIGIT = /\d/;
 type Whole = Fragment & { readonly root: Printed };
 
 /** Hangs each fragment under the exchange that it sends to, and each shared one under the root. */
-export function stitch(fragments: readonly Fragment[], notes: readonly Note[]): PrintedPlan | undefined {
+export function stitch(fragments: readonly Fragment[], notes: readonly PlanNote[]): PrintedPlan | undefined {
   const whole = fragments.filter((fragment): fragment is Whole => fragment.root !== undefined);
   const shared = whole.filter((fragment) => fragment.shared).reverse();
   const streams = whole.filter((fragment) => !fragment.shared);

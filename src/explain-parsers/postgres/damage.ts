@@ -2,7 +2,7 @@ import { concat } from '../../collections.js';
 import { HintcheckError } from '../../errors.js';
 import { figuresOf, readHead } from './head.js';
 import { beginsOperatorName, type Operator, operatorNamed, UNKNOWN } from './operators.js';
-import type { Branch, Outline } from './outline.js';
+import type { Branch, PlanOutline } from './outline.js';
 import { openQuote, outsideQuotes } from './quotes.js';
 
 export const BROKEN_OFF = 'the last line breaks off';
@@ -28,7 +28,7 @@ function wasPruned(details: readonly string[]): boolean {
 }
 
 /** Judges whether a plan whose tree ends on `line` stops early. */
-export function cutAtEnd(roots: Outline['roots'], line: number): Outline['incomplete'] {
+export function cutAtEnd(roots: PlanOutline['roots'], line: number): PlanOutline['incomplete'] {
   const path: Branch[] = [];
   for (let branch = roots.at(-1); branch; branch = branch.children.at(-1)) path.push(branch);
   const last = path.at(-1) as Branch;

@@ -9,11 +9,11 @@ export interface PlanDocument {
   readonly incomplete: Plan['incomplete'];
 }
 
-export type Fields = Readonly<Record<string, unknown>>;
+export type NodeFields = Readonly<Record<string, unknown>>;
 
 export const NODE_TYPE = 'Node Type';
 
-export function isFields(value: unknown): value is Fields {
+export function isFields(value: unknown): value is NodeFields {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 

@@ -7,7 +7,7 @@ const PUNCTUATION = /["{}[\],\n]/g;
 const COLON = /\s*:/y;
 
 /** What JSON.parse does not tell: the lines of the keys, and how far a text that was cut short holds. */
-interface Survey {
+interface JsonLayout {
   readonly keyLines: KeyLines;
   /** The end of the last whole value. */
   readonly end: number;
@@ -30,7 +30,7 @@ export function readJson({ lines, numbers }: PlanText): PlanDocument {
   }
 }
 
-function survey(source: string, numbers: readonly number[]): Survey {
+function survey(source: string, numbers: readonly number[]): JsonLayout {
   const keyLines = new KeyLines();
   const closers: string[] = [];
   let objects = 0;

@@ -179,12 +179,12 @@ export function beginsOperatorName(text: string): boolean {
 }
 
 /** What an engine's silence or a round number means. */
-interface Habits {
+interface EngineDefaults {
   /** The row estimate that it prints for a table without statistics. */
   readonly defaultRows?: number;
   readonly printsRuntimeFilters?: boolean;
 }
 
-export const HABITS: Partial<Record<DialectName, Habits>> = {
+export const HABITS: Partial<Record<DialectName, EngineDefaults>> = {
   hologres: { defaultRows: 1000, printsRuntimeFilters: true },
 };

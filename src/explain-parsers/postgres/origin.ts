@@ -1,9 +1,8 @@
-import type { DialectName, Plan, PlanNode } from '../../plan/types.js';
-import type { Reading } from '../reader.js';
+import type { DialectName, Engines, Plan, PlanNode } from '../../plan/types.js';
+import type { ParsedPlan } from '../reader.js';
 import { figuresOf } from './head.js';
 import type { Operator } from './operators.js';
 
-type Engines = Reading['printedBy'];
 type Versions = NonNullable<Plan['versions']>;
 
 const ALL_ENGINES: Engines = ['postgres', 'hologres', 'cloudberry'];
@@ -81,7 +80,7 @@ export class Origin {
     this.upTo = Math.min(this.upTo, upTo);
   }
 
-  conclude(rootHead: string, notes: Plan['notes']): Pick<Reading, 'printedBy' | 'optimizer' | 'versions'> {
+  conclude(rootHead: string, notes: Plan['notes']): Pick<ParsedPlan, 'printedBy' | 'optimizer' | 'versions'> {
     const figures = figuresOf(rootHead);
     this.seeWording(ROOT_FIGURES, figures);
     this.seeLines(notes.map(({ text }) => text));

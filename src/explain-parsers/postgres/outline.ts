@@ -1,7 +1,7 @@
 import type { Plan } from '../../plan/types.js';
 
 /** A plan's tree before its operators are known. The text and the structured forms both come to this. */
-export interface Outline {
+export interface PlanOutline {
   readonly roots: readonly [Branch, ...Branch[]];
   readonly notes: Plan['notes'];
   readonly incomplete: Plan['incomplete'];

@@ -1,15 +1,15 @@
 import type { Plan, PlanNode } from '../../plan/types.js';
 import { isAttached } from '../../plan/walk.js';
-import type { Reading } from '../reader.js';
+import type { ParsedPlan } from '../reader.js';
 import { indentationLost, missingInputs } from './damage.js';
 import { readHead } from './head.js';
 import { labelNode, operatorNode } from './nodes.js';
 import { operatorNamed } from './operators.js';
 import { Origin } from './origin.js';
-import type { Branch, Outline } from './outline.js';
+import type { Branch, PlanOutline } from './outline.js';
 
 /** Gives each branch of an outline its meaning. */
-export function readOutline({ roots, notes, incomplete }: Outline): Reading {
+export function readOutline({ roots, notes, incomplete }: PlanOutline): ParsedPlan {
   const origin = new Origin();
   let gap: Plan['incomplete'];
 

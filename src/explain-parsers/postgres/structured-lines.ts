@@ -1,5 +1,5 @@
 import { doubleQuoted } from '../../words.js';
-import { type Fields, isFields, NODE_TYPE } from './document.js';
+import { isFields, NODE_TYPE, type NodeFields } from './document.js';
 
 const AGGREGATES: ReadonlyMap<string, string> = new Map([
   ['Sorted', 'GroupAggregate'],
@@ -19,11 +19,11 @@ const HEAD_KEYS: ReadonlySet<string> = new Set([
 const DEEPEST_VALUE = 4;
 
 /** The line that the text form prints for a node. */
-export function headOf(node: Fields): string {
+export function headOf(node: NodeFields): string {
   return nameOf(node) + targetOf(node) + estimatesOf(node) + measurementsOf(node);
 }
 
-export function detailsOf(node: Fields): string[] {
+export function detailsOf(node: NodeFields): string[] {
   return Object.entries(node).flatMap(([key, value]) => {
     if (HEAD_KEYS.has(key)) return [];
     if (key === 'Workers' && Array.isArray(value)) return value.filter(isFields).map(workerLine);
@@ -40,13 +40,13 @@ export function print(value: unknown, depth = 0): string {
     .join('  ');
 }
 
-function workerLine(worker: Fields): string {
+function workerLine(worker: NodeFields): string {
   const others = Object.fromEntries(Object.entries(worker).filter(([key]) => !HEAD_KEYS.has(key)));
   const parts = [`Worker ${print(worker['Worker Number'])}:`, actualsOf(worker), print(others)];
   return parts.filter((part) => part !== '').join('  ');
 }
 
-function nameOf(node: Fields): string {
+function nameOf(node: NodeFields): string {
   const mode = print(node['Partial Mode']);
   const words = [
     node['Parallel Aware'] === true && 'Parallel',
@@ -59,7 +59,7 @@ function nameOf(node: Fields): string {
   return words.filter(Boolean).join(' ');
 }
 
-function bareNameOf(node: Fields): string {
+function bareNameOf(node: NodeFields): string {
   const type = print(node[NODE_TYPE]);
   const joinType = print(node['Join Type']);
   if (joinType !== '' && joinType !== 'Inner') return `${type.replace(/ Join$/, '')} ${joinType} Join`;
@@ -81,7 +81,7 @@ function bareNameOf(node: Fields): string {
   }
 }
 
-function targetOf(node: Fields): string {
+function targetOf(node: NodeFields): string {
   const objectKey = OBJECT_KEYS.find((key) => key in node);
   const object = objectKey && quote(node[objectKey]);
   const alias = 'Alias' in node ? quote(node.Alias) : object;
@@ -96,19 +96,19 @@ function quote(value: unknown): string {
   return /^[a-z_][a-z\d_]*$/.test(name) && name !== 'on' ? name : doubleQuoted(name);
 }
 
-function estimatesOf(node: Fields): string {
+function estimatesOf(node: NodeFields): string {
   if (!('Total Cost' in node)) return '';
   const cost = `${fixed(node['Startup Cost'], 2)}..${fixed(node['Total Cost'], 2)}`;
   return `  (cost=${cost} rows=${fixed(node['Plan Rows'], 0)} width=${print(node['Plan Width'])})`;
 }
 
-function measurementsOf(node: Fields): string {
+function measurementsOf(node: NodeFields): string {
   if (node['Actual Loops'] === 0) return ' (never executed)';
   const actuals = actualsOf(node);
   return actuals && ` (${actuals})`;
 }
 
-function actualsOf(node: Fields): string {
+function actualsOf(node: NodeFields): string {
   if (!('Actual Loops' in node)) return '';
   const range = `${fixed(node['Actual Startup Time'], 3)}..${fixed(node['Actual Total Time'], 3)}`;
   const time = 'Actual Total Time' in node ? `time=${range} ` : '';

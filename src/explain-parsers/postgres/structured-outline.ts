@@ -2,9 +2,9 @@ import { HintcheckError } from '../../errors.js';
 import type { PlanText } from '../../input/types.js';
 import { enforceLimit } from '../../limits.js';
 import { cutAtEnd } from './damage.js';
-import { type Fields, isFields, NODE_TYPE } from './document.js';
+import { isFields, NODE_TYPE, type NodeFields } from './document.js';
 import { readJson } from './json.js';
-import { type Branch, isLabel, type Outline } from './outline.js';
+import { type Branch, isLabel, type PlanOutline } from './outline.js';
 import { detailsOf, headOf, print } from './structured-lines.js';
 import { readYaml } from './yaml.js';
 
@@ -28,7 +28,7 @@ export function isStructured(text: PlanText): boolean {
   return JSON_OPENING.test(opening) ? text.lines.some((line) => JSON_PLAN.test(line)) : YAML_OPENING.test(opening);
 }
 
-export function outlineOfStructured(text: PlanText): Outline {
+export function outlineOfStructured(text: PlanText): PlanOutline {
   const {
     value,
     keyLines,
@@ -38,7 +38,7 @@ export function outlineOfStructured(text: PlanText): Outline {
   const firstLine = text.numbers[0] as number;
   const lineOf = (key: string): number => keyLines.take(key) ?? firstLine;
 
-  function branchOf(node: Fields, depth: number): Branch {
+  function branchOf(node: NodeFields, depth: number): Branch {
     enforceLimit('nesting', depth, firstLine);
     // A plan that was stored as jsonb has its keys sorted, and so its inputs ahead of its type.
     const keys = Object.keys(node);
@@ -70,19 +70,19 @@ export function outlineOfStructured(text: PlanText): Outline {
   };
 }
 
-function nodesIn(list: unknown): Fields[] {
+function nodesIn(list: unknown): NodeFields[] {
   return Array.isArray(list) ? list.filter((node) => isFields(node) && NODE_TYPE in node) : [];
 }
 
 /** The text form gives a subplan a line of its own, above its top operator. */
-function labelled(node: Fields, branch: Branch): Branch {
+function labelled(node: NodeFields, branch: Branch): Branch {
   if (!('Subplan Name' in node)) return branch;
   const name = print(node['Subplan Name']);
   const head = isLabel(name) ? name : `${print(node['Parent Relationship'])} ${name}`;
   return { line: branch.line, head, details: [], children: [branch], isLabel: true };
 }
 
-function footersOf(statement: Fields): [key: string, value: unknown][] {
+function footersOf(statement: NodeFields): [key: string, value: unknown][] {
   if (NODE_TYPE in statement) return [];
   const footers = Object.entries(statement).filter(([key]) => key !== 'Plan');
   // Greenplum 6 names its optimizer among the settings.

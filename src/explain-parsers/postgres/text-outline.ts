@@ -4,7 +4,7 @@ import { enforceLimit } from '../../limits.js';
 import { cutAtEnd, indentationLost, missingInputs } from './damage.js';
 import { readHead } from './head.js';
 import { operatorNamed, UNKNOWN } from './operators.js';
-import { type Branch, isLabel, type Outline } from './outline.js';
+import { type Branch, isLabel, type PlanOutline } from './outline.js';
 import { closingQuote, openQuote } from './quotes.js';
 
 interface PlacedBranch extends Branch {
@@ -41,7 +41,7 @@ function isOperator(text: string): boolean {
   return BRACKET_OR_END.test(rest) || text.charAt(end) === '"';
 }
 
-export function outlineOfText(text: PlanText): Outline {
+export function outlineOfText(text: PlanText): PlanOutline {
   const { lines, numbers } = text;
   const tree = new TreeBuilder();
   const start = rootIndex(text);
@@ -93,7 +93,7 @@ class TreeBuilder {
   private lastLine = 0;
   /** The first line since the root that is neither an operator, a detail nor a footer. */
   private strayLine: number | undefined;
-  private interrupted: Outline['incomplete'];
+  private interrupted: PlanOutline['incomplete'];
 
   add(content: string, column: number, line: number): void {
     const current = this.path.at(-1);
@@ -156,13 +156,13 @@ class TreeBuilder {
     enforceLimit('nesting', path.length, line);
   }
 
-  finish(): Outline {
+  finish(): PlanOutline {
     const roots = this.roots as [PlacedBranch, ...PlacedBranch[]];
     this.refuseIfFlattened(roots[0]);
     return { roots, notes: this.notes, incomplete: this.missingPart(roots) };
   }
 
-  private missingPart(roots: Outline['roots']): Outline['incomplete'] {
+  private missingPart(roots: PlanOutline['roots']): PlanOutline['incomplete'] {
     if (this.startsWithArrow) return { line: roots[0].line, reason: 'the top of the plan is missing' };
     // A footer shows that the tree above it was printed to its end.
     return this.interrupted ?? (this.inFooter ? undefined : cutAtEnd(roots, this.lastLine));

@@ -4,7 +4,7 @@ import { BROKEN_OFF, indentationLost } from './damage.js';
 import { KeyLines, NODE_TYPE, operatorDepth, type PlanDocument } from './document.js';
 
 /** An open list or mapping. */
-interface Block {
+interface YamlCollection {
   readonly column: number;
   readonly value: unknown[] | Record<string, unknown>;
 }
@@ -23,7 +23,7 @@ const KEY = /(?<key>[^":]{1,200}):(?: +|$)/y;
 export function readYaml({ lines, numbers }: PlanText): PlanDocument {
   const keyLines = new KeyLines();
   const notes: { line: number; text: string }[] = [];
-  const open: Block[] = [];
+  const open: YamlCollection[] = [];
   let value: unknown;
   let operators = 0;
   let brokenLine: number | undefined;
@@ -32,7 +32,7 @@ export function readYaml({ lines, numbers }: PlanText): PlanDocument {
     value = inner;
   };
 
-  function blockAt<Value extends Block['value']>(column: number, fresh: Value, line: number): Value {
+  function blockAt<Value extends YamlCollection['value']>(column: number, fresh: Value, line: number): Value {
     if (fill && column > (open.at(-1)?.column ?? -1)) {
       fill(fresh);
       open.push({ column, value: fresh });

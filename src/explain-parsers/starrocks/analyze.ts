@@ -20,14 +20,14 @@ import { numberIn } from '../mpp-values.js';
 import {
   type Gap,
   type Layout,
-  type Note,
   noOperators,
   opensWith,
+  type PlanNote,
   type Printed,
   readIndentedIfAny,
   secondPlan,
 } from '../printed-tree.js';
-import type { PlanReader, Reading } from '../reader.js';
+import type { ParsedPlan, PlanReader } from '../reader.js';
 import { assemble, PASS, ruleFrom, SOURCE } from '../roles.js';
 import { estimatesOf } from './estimates.js';
 
@@ -70,7 +70,7 @@ const analyzeRule = ruleFrom(
 const DESTINATIONS = /^\W*(?:DATA_STREAM|\w+_CAST_DATA)_SINK \(ids?=\[?(?<ids>[\d, ]*)/;
 
 /** The top of each fragment's tree is its sink. */
-function fragmentUnder(sink: Printed, notes: Note[]): Fragment {
+function fragmentUnder(sink: Printed, notes: PlanNote[]): Fragment {
   const ids = DESTINATIONS.exec(sink.head)?.groups?.ids;
   if (ids === undefined) for (const text of [sink.head, ...sink.details]) notes.push({ line: sink.line, text });
   const sends: Send[] = [];
@@ -80,8 +80,8 @@ function fragmentUnder(sink: Printed, notes: Note[]): Fragment {
   return { root: sink.children[0], sends, shared: sink.operator.includes('_CAST_') ? sink : undefined };
 }
 
-function read(text: PlanText): Reading {
-  const notes: Note[] = [];
+function read(text: PlanText): ParsedPlan {
+  const notes: PlanNote[] = [];
   const fragments: Fragment[] = [];
   let gap: Gap | undefined;
   let from = 0;

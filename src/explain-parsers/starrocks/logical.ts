@@ -11,7 +11,7 @@ import {
   finishingAggregate,
   PASS,
   type Role,
-  type Rule,
+  type RoleRule,
   ruleFrom,
   SOURCE,
   sourceOr,
@@ -35,7 +35,7 @@ function within(head: string, open: string, close: string): string {
   return from > 0 && to > 0 ? head.slice(from, to) : '';
 }
 
-function scan(method: ScanMethod): Rule {
+function scan(method: ScanMethod): RoleRule {
   return ({ head }) => tableScan(unqualified(within(head, '[', ']')), method);
 }
 
@@ -45,7 +45,7 @@ const MOVEMENTS = new Map<string, Movement>([
   ['GATHER', 'gather'],
 ]);
 
-function cteRule(kind: 'cte' | 'cte-scan'): Rule {
+function cteRule(kind: 'cte' | 'cte-scan'): RoleRule {
   return ({ head }) => ({ kind, cte: `cte#${within(head, '[', ']')}` });
 }
 

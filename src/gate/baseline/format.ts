@@ -84,15 +84,15 @@ function block(key: string, lines: readonly string[], empty: string): string[] {
   return lines.length === 0 ? [`${key}: ${empty}`] : [`${key}:`, ...lines.map((line) => `  ${line}`)];
 }
 
-type Fields = Readonly<Record<string, string | number | undefined>>;
+type BaselineFields = Readonly<Record<string, string | number | undefined>>;
 
-function fields(values: Fields): string[] {
+function fields(values: BaselineFields): string[] {
   const lines: string[] = [];
   for (const key in values) if (values[key] !== undefined) lines.push(`${key}: ${scalar(values[key])}`);
   return lines;
 }
 
-function item(values: Fields): string[] {
+function item(values: BaselineFields): string[] {
   return fields(values).map((line, index) => (index === 0 ? '- ' : '  ') + line);
 }
 

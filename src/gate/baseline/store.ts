@@ -1,5 +1,5 @@
-import { readBytes, textOf } from '../../cli/files.js';
-import { writeWhole } from '../../cli/write.js';
+import { readBytes, textOf } from '../../files/read.js';
+import { writeWhole } from '../../files/write.js';
 import { inFile } from '../failure.js';
 import { type Baseline, parseBaseline, printBaseline } from './format.js';
 

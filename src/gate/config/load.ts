@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve, sep } from 'node:path';
-import { readSources } from '../../cli/files.js';
 import { HintcheckError, reading } from '../../errors.js';
+import { readSources } from '../../files/inputs.js';
 import { readYaml, type YamlFile } from '../yaml-file.js';
 import { configSchema, type WrittenConfig } from './schema.js';
 

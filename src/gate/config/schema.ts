@@ -5,7 +5,7 @@ import { DIALECT_NAMES } from '../../plan/types.js';
 import { GATE_RULES } from '../codes.js';
 
 const LEVELS = ['off', 'warn', 'error'] as const;
-export type Level = (typeof LEVELS)[number];
+export type RuleLevel = (typeof LEVELS)[number];
 
 /** A measured time can raise this warning, and time alone must fail no run. */
 const NEVER_AN_ERROR = 'plan-looks-worse';

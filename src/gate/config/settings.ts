@@ -2,17 +2,17 @@ import picomatch from 'picomatch';
 import type { DialectName } from '../../plan/types.js';
 import { portableGlob } from '../paths.js';
 import { type Config, configError, listOf } from './load.js';
-import type { Level, Override, WrittenConfig } from './schema.js';
+import type { Override, RuleLevel, WrittenConfig } from './schema.js';
 
 /** The config as it stands for one query. */
-export interface Settings extends Pick<Override, 'engineVersion' | 'maxCostGrowth' | 'lintOnly' | 'parameters'> {
+export interface QuerySettings extends Pick<Override, 'engineVersion' | 'maxCostGrowth' | 'lintOnly' | 'parameters'> {
   readonly dialect: DialectName;
-  readonly rules: Readonly<Record<string, Level | undefined>>;
+  readonly rules: Readonly<Record<string, RuleLevel | undefined>>;
   readonly expect: readonly string[];
 }
 
 export interface FileSettings {
-  of(statement?: string): Settings;
+  of(statement?: string): QuerySettings;
   /** The statements that overrides name. */
   readonly named: readonly string[];
 }
@@ -41,7 +41,7 @@ export function requireSoundOverrides(config: Config, files: readonly string[]):
 
 export function settingsByFile(written: WrittenConfig): (file: string) => FileSettings {
   const { dialect, engineVersion, maxCostGrowth, rules = {}, overrides = [] } = written;
-  const base: Settings = { dialect, engineVersion, maxCostGrowth, rules, expect: [] };
+  const base: QuerySettings = { dialect, engineVersion, maxCostGrowth, rules, expect: [] };
   const scoped = overrides.map((override) => ({ override, matches: matcherOf(listOf(override.files)) }));
   return (file) => {
     const own = scoped.filter(({ matches }) => matches(file)).map(({ override }) => override);
@@ -55,7 +55,10 @@ export function settingsByFile(written: WrittenConfig): (file: string) => FileSe
   };
 }
 
-function overridden(settings: Settings, { files: _, statement: __, rules, expect, ...rest }: Override): Settings {
+function overridden(
+  settings: QuerySettings,
+  { files: _, statement: __, rules, expect, ...rest }: Override,
+): QuerySettings {
   // A version is that of one engine.
   const inherited =
     rest.dialect && rest.dialect !== settings.dialect ? { ...settings, engineVersion: undefined } : settings;

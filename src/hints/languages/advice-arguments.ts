@@ -1,5 +1,5 @@
 import { foldedName, type Span, unquote } from '../../sql/lexer.js';
-import { type AdviceDemand, type QualifiedName, type Target, TOP_LEVEL } from '../advice.js';
+import { type AdviceDemand, type AdviceTarget, type QualifiedName, TOP_LEVEL } from '../advice.js';
 import type { Tag } from './advice-tags.js';
 import { readJoinTree, type TreeItem } from './join-tree.js';
 
@@ -9,7 +9,7 @@ export interface AdviceToken extends Span {
 }
 
 /** One request of an item, and where its arguments stand. */
-interface Request extends Span {
+interface AdviceRequest extends Span {
   readonly demand: AdviceDemand;
 }
 
@@ -27,14 +27,14 @@ export class ArgumentReader {
     this.#tokens = tokens;
   }
 
-  requests(tag: Tag): Request[] {
+  requests(tag: Tag): AdviceRequest[] {
     if (tag.takes === 'tree') return [this.#spanning(() => this.#order())];
-    const requests: Request[] = [];
+    const requests: AdviceRequest[] = [];
     while (this.#at < this.#tokens.length) requests.push(this.#spanning(() => this.#request(tag)));
     return requests;
   }
 
-  #spanning(read: () => AdviceDemand): Request {
+  #spanning(read: () => AdviceDemand): AdviceRequest {
     const start = this.#tokens[this.#at]?.start ?? 0;
     const demand = read();
     return { demand, start, end: this.#tokens[this.#at - 1]?.end ?? start };
@@ -53,7 +53,7 @@ export class ArgumentReader {
   /** Names in braces may be joined in any way, so the order has them as one operand. */
   #order(): AdviceDemand {
     const items: TreeItem[] = [];
-    const operands: Target[][] = [];
+    const operands: AdviceTarget[][] = [];
     for (let token = this.#tokens[this.#at]; token; token = this.#tokens[this.#at]) {
       if (this.#skip('(')) items.push('open');
       else if (this.#skip(')')) items.push('close');
@@ -69,13 +69,13 @@ export class ArgumentReader {
     return { kind: 'advised-order', steps: tree.steps, operands };
   }
 
-  #targetsUpTo(close: string): Target[] {
-    const targets: Target[] = [];
+  #targetsUpTo(close: string): AdviceTarget[] {
+    const targets: AdviceTarget[] = [];
     while (!this.#skip(close)) targets.push(this.#target());
     return targets;
   }
 
-  #target(): Target {
+  #target(): AdviceTarget {
     const alias = this.#name('a relation');
     const occurrence = this.#skip('#') ? this.#occurrence() : 1;
     const partition = this.#skip('/') ? this.#qualified('a partition') : undefined;

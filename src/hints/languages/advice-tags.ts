@@ -1,10 +1,10 @@
 import { doubleQuoted } from '../../words.js';
-import { type AdviceDemand, type QualifiedName, type Target, TOP_LEVEL, type Wish } from '../advice.js';
+import { type AdviceDemand, type AdviceGoal, type AdviceTarget, type QualifiedName, TOP_LEVEL } from '../advice.js';
 import type { Demand } from '../demands.js';
 import { printJoinTree } from './join-tree.js';
 
 export interface Tag {
-  readonly wish: Wish;
+  readonly wish: AdviceGoal;
   /** `sets` are names or names in parentheses, `joins` only the latter; `indexes` pair each name with an index. */
   readonly takes: 'names' | 'indexes' | 'sets' | 'joins' | 'tree';
 }
@@ -39,7 +39,7 @@ export const TAGS: ReadonlyMap<string, Tag> = new Map<string, Tag>([
 const PLAIN_NAME = /^[a-z_][a-z\d_$]*$/;
 const TAG_BY_WISH = new Map(Array.from(TAGS, ([tag, { wish }]) => [essenceOf(wish), tag]));
 
-function essenceOf(wish: Wish): string {
+function essenceOf(wish: AdviceGoal): string {
   const { kind, method, cache, operator, unique }: Record<string, unknown> = wish;
   return JSON.stringify([kind, method, cache, operator, unique]);
 }
@@ -57,7 +57,7 @@ function printQualified({ schema, name }: QualifiedName): string {
   return schema === undefined ? quote(name) : `${quote(schema)}.${quote(name)}`;
 }
 
-export function printTarget({ alias, occurrence, partition, level }: Target): string {
+export function printTarget({ alias, occurrence, partition, level }: AdviceTarget): string {
   return [
     quote(alias),
     occurrence > 1 ? `#${occurrence}` : '',
@@ -66,7 +66,7 @@ export function printTarget({ alias, occurrence, partition, level }: Target): st
   ].join('');
 }
 
-export function printOperand(targets: readonly Target[], [open, close] = '()'): string {
+export function printOperand(targets: readonly AdviceTarget[], [open, close] = '()'): string {
   const names = targets.map(printTarget).join(' ');
   return targets.length > 1 ? `${open}${names}${close}` : names;
 }

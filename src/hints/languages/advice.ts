@@ -13,7 +13,7 @@ const TOKEN =
 const TOKEN_TYPES = ['word', 'quoted', 'number'] as const;
 
 /** `TAG(arguments)`, or whatever stands where one should. */
-type Item = [AdviceToken, ...AdviceToken[]];
+type AdviceItem = [AdviceToken, ...AdviceToken[]];
 
 /** pg_plan_advice's language. A list asks the same of each name in it, so each becomes a hint of its own. */
 export function readAdvice(text: string, body: Span): Hint[] {
@@ -31,8 +31,8 @@ function tokensIn(text: string, body: Span): AdviceToken[] {
   return tokens;
 }
 
-function itemsOf(tokens: readonly AdviceToken[]): Item[] {
-  const items: Item[] = [];
+function itemsOf(tokens: readonly AdviceToken[]): AdviceItem[] {
+  const items: AdviceItem[] = [];
   let depth = 0;
   for (const [index, token] of tokens.entries()) {
     const item = items.at(-1);
@@ -49,7 +49,7 @@ function nesting({ text }: AdviceToken): number {
   return Number(text === '(') - Number(text === ')');
 }
 
-function hintsOf(source: string, item: Item): Hint[] {
+function hintsOf(source: string, item: AdviceItem): Hint[] {
   const [{ text: keyword, start }] = item;
   const end = item.at(-1)?.end ?? start;
   const whole: Hint = { text: source.slice(start, end), start, end, keyword, names: [] };
@@ -71,7 +71,7 @@ function hintsOf(source: string, item: Item): Hint[] {
 
 const NO_NAMES = ignored('wrong-arguments', 'it names no relation, so it asks for nothing');
 
-function argumentsOf([keyword, ...rest]: Item): AdviceToken[] {
+function argumentsOf([keyword, ...rest]: AdviceItem): AdviceToken[] {
   if (rest[0]?.text !== '(') throw new Malformed(`${keyword.text} needs its names in parentheses`);
   let depth = 0;
   const close = rest.findIndex((token) => {
@@ -93,7 +93,7 @@ function unknownTag(hint: Hint): Objection {
   return invalid('unknown-keyword', `plan advice has no tag "${keyword}"`, { fix });
 }
 
-function withCommas(hint: Hint, item: Item): Objection | undefined {
+function withCommas(hint: Hint, item: AdviceItem): Objection | undefined {
   const commas = new Set(item.filter(({ text }) => text === ',').map(({ start }) => start - hint.start));
   if (commas.size === 0) return undefined;
   const text = hint.text.replace(/, ?/g, (comma, at: number) => (commas.has(at) ? ' ' : comma)).trimEnd();

@@ -27,7 +27,7 @@ export interface HintPlanGrammar {
   readonly manual?: { readonly halfNestedLeading: string; readonly bareSetting: string };
 }
 
-interface Reading extends Partial<Pick<Hint, 'demand' | 'flaw' | 'names'>> {
+interface ParsedHint extends Partial<Pick<Hint, 'demand' | 'flaw' | 'names'>> {
   readonly endsReading?: boolean;
 }
 
@@ -74,7 +74,7 @@ function lostAfter({ keyword }: Call, { errorEndsReading }: HintPlanGrammar): Ob
     : ignored('after-syntax-error', `the error in ${keyword} may void the hints after it`, { force: 'possible' });
 }
 
-function readCall(text: string, call: Call, meaning: Meaning | undefined, grammar: HintPlanGrammar): Reading {
+function readCall(text: string, call: Call, meaning: Meaning | undefined, grammar: HintPlanGrammar): ParsedHint {
   if (!meaning) return { flaw: unknownKeyword(call, grammar), endsReading: true };
   if (!call.inside) return syntaxError(`${call.keyword} needs its arguments in parentheses`);
   const takesNames = meaning.kind !== 'setting' && !('regexp' in meaning && meaning.regexp);
@@ -94,14 +94,14 @@ function readCall(text: string, call: Call, meaning: Meaning | undefined, gramma
   return { flaw: invalid('wrong-arguments', `${call.keyword} ${read.problem}`, { fix }) };
 }
 
-function unclosedCall(call: Call, items: readonly TreeItem[]): Reading {
+function unclosedCall(call: Call, items: readonly TreeItem[]): ParsedHint {
   if (call.text.split('"').length % 2 === 0) return syntaxError('a double quote is never closed');
   const depth = items.filter((item) => item === 'open').length - items.filter((item) => item === 'close').length;
   const fix = rewrite(call, call.text + ')'.repeat(depth + 1), 'safe');
   return syntaxError('a closing parenthesis is missing', { fix });
 }
 
-function syntaxError(message: string, extras: Parameters<typeof invalid>[2] = {}): Reading {
+function syntaxError(message: string, extras: Parameters<typeof invalid>[2] = {}): ParsedHint {
   return { flaw: invalid('syntax-error', message, extras), endsReading: true };
 }
 
@@ -120,7 +120,7 @@ function itemsIn(
   });
 }
 
-function readLeading(call: Call, items: readonly TreeItem[], grammar: HintPlanGrammar): Reading {
+function readLeading(call: Call, items: readonly TreeItem[], grammar: HintPlanGrammar): ParsedHint {
   const tree = readJoinTree(items);
   if (!tree) return syntaxError('the parentheses do not pair');
   const [members, ...groups] = tree.groupSizes;

@@ -7,18 +7,18 @@ import { fixOf, inserting, removing, rewrite } from '../edits.js';
 import { type Hint, ignored, invalid, type Objection, type Word } from '../hint.js';
 import { type Naming, type Scope, scopeOf } from '../naming.js';
 import type { Fix } from '../types.js';
-import { type Miss, missesAmong, renaming } from './near-names.js';
+import { missesAmong, type NameMiss, renaming } from './near-names.js';
 import { eachHint, type Rule, type RuleContext } from './rule.js';
 
-interface Names {
+interface ResolvedNames {
   readonly scope: Scope;
   readonly found: readonly Relation[];
-  readonly misses: ReadonlyMap<Word, Miss>;
+  readonly misses: ReadonlyMap<Word, NameMiss>;
 }
 
 function onBlockNames(
   naming: Naming,
-  check: (hint: Hint, names: Names, context: RuleContext) => Objection | undefined,
+  check: (hint: Hint, names: ResolvedNames, context: RuleContext) => Objection | undefined,
 ): Rule {
   return (hints, context) => {
     const scopeIn = memoize((block: Block) => scopeOf(block, naming));
@@ -34,7 +34,7 @@ function onBlockNames(
   };
 }
 
-function missesIn({ relations }: Scope, { statement }: RuleContext): (word: string) => Miss {
+function missesIn({ relations }: Scope, { statement }: RuleContext): (word: string) => NameMiss {
   const explain = missesAmong(relations);
   const visible = listed(relations.map(({ name }) => name).filter(Boolean)) || 'nothing';
   return (word) => {

@@ -1,7 +1,7 @@
 /** How two sets that share a name relate. */
 export type Overlap = 'same' | 'nested' | 'crossing';
 
-interface Entry<T> {
+interface RankedSet<T> {
   readonly item: T;
   readonly rank: number;
   readonly size: number;
@@ -17,7 +17,7 @@ function overlapOf(shared: number, one: number, other: number): Overlap {
 /** Items filed under sets of names. A search visits only the sets that share a name with it. */
 export class NameSets<T> {
   readonly items: T[] = [];
-  readonly #holders = new Map<string, Entry<T>[]>();
+  readonly #holders = new Map<string, RankedSet<T>[]>();
 
   add(names: ReadonlySet<string>, item: T): void {
     const entry = { item, rank: this.items.length, size: names.size, shared: 0 };
@@ -31,7 +31,7 @@ export class NameSets<T> {
 
   /** The items whose sets relate to `names` in one of these ways, in the order that they were added. */
   overlapping(names: ReadonlySet<string>, ways: readonly Overlap[]): T[] {
-    const touched: Entry<T>[] = [];
+    const touched: RankedSet<T>[] = [];
     for (const name of names) {
       for (const entry of this.#holders.get(name) ?? []) if (entry.shared++ === 0) touched.push(entry);
     }

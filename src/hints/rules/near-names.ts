@@ -7,7 +7,7 @@ import { nearest } from '../spelling.js';
 import type { Cause, Fix } from '../types.js';
 
 /** Why a word names no relation, and the name that was meant. */
-export interface Miss {
+export interface NameMiss {
   readonly cause: Cause;
   readonly meant?: string;
   readonly safety: Safety;
@@ -22,7 +22,7 @@ const SHORTEST_TYPO = 4;
 const MOST_GUESSES = 100;
 
 /** Explains words that are the name of none of `relations`. */
-export function missesAmong(relations: readonly Named[]): (word: string) => Miss {
+export function missesAmong(relations: readonly Named[]): (word: string) => NameMiss {
   const slipIn = slipFinder(relations);
   const guessAt = guesser(relations);
   const names = unique(relations.map(({ name }) => name)).filter(Boolean);
@@ -38,7 +38,7 @@ export function missesAmong(relations: readonly Named[]): (word: string) => Miss
 }
 
 /** Finds a relation that the word does mean, but for a comma, a schema, its case or an alias. */
-function slipFinder(relations: readonly Named[]): (word: string) => Miss | undefined {
+function slipFinder(relations: readonly Named[]): (word: string) => NameMiss | undefined {
   const byName = groupBy(relations, ({ name }) => name.toLowerCase());
   const byTable = groupBy(relations, ({ table }) => table?.toLowerCase());
   const namesOf = (group: readonly Named[] = []): string[] => unique(group.map(({ name }) => name));
@@ -49,7 +49,7 @@ function slipFinder(relations: readonly Named[]): (word: string) => Miss | undef
     const candidates = alike.length > 0 ? alike : aliases;
     if (candidates.length === 0) return undefined;
     const meant = alike.includes(bare) ? bare : sole(candidates);
-    const slip = (code: Cause['code'], message: string): Miss => ({
+    const slip = (code: Cause['code'], message: string): NameMiss => ({
       cause: { code, message },
       meant,
       safety: 'safe',
@@ -65,7 +65,7 @@ function slipFinder(relations: readonly Named[]): (word: string) => Miss | undef
   };
 }
 
-function guesser(relations: readonly Named[]): (word: string) => Pick<Miss, 'meant' | 'isSlip'> {
+function guesser(relations: readonly Named[]): (word: string) => Pick<NameMiss, 'meant' | 'isSlip'> {
   const names = new Set(relations.map(({ name }) => name));
   const spellings = relations.flatMap(({ name, table }) => (table ? [name, table] : [name]));
   const stems = new Set(relations.map(({ name, table = name }) => unnumbered(table)));
@@ -90,7 +90,7 @@ function unnumbered(name: string): string {
 /** The hint with every missed word put right; none unless each has a remedy. */
 export function renaming(
   hint: Hint,
-  misses: ReadonlyMap<Word, Pick<Miss, 'meant' | 'safety'>>,
+  misses: ReadonlyMap<Word, Pick<NameMiss, 'meant' | 'safety'>>,
   quote: (name: string) => string,
 ): Fix | undefined {
   const found = [...misses].flatMap(([word, { meant }]) =>

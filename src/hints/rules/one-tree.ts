@@ -12,7 +12,7 @@ interface WantedJoin {
   readonly names: ReadonlySet<string>;
 }
 
-interface Tree {
+interface WantedTree {
   readonly keys: Set<string>;
   readonly joins: NameSets<WantedJoin>;
 }
@@ -29,7 +29,7 @@ export function joinsFitOneTree(arena: Conflict['arena']): Rule {
   return betweenHints(function* (hints, context) {
     const ranked = [...hints.filter(({ demand }) => demand?.kind === 'join-order'), ...hints.filter(wantsItsJoin)];
     for (const rivals of groupBy(ranked, (hint) => arena(hint, context)).values()) {
-      const tree: Tree = { keys: new Set(), joins: new NameSets() };
+      const tree: WantedTree = { keys: new Set(), joins: new NameSets() };
       for (const hint of rivals) {
         const clash = addJoins(tree, hint);
         if (!clash) continue;
@@ -41,7 +41,7 @@ export function joinsFitOneTree(arena: Conflict['arena']): Rule {
 }
 
 /** Adds the hint's joins to `tree`, or returns one there that crosses them. */
-function addJoins({ keys, joins }: Tree, hint: Hint): WantedJoin | undefined {
+function addJoins({ keys, joins }: WantedTree, hint: Hint): WantedJoin | undefined {
   const fresh = joinsNamedBy(hint.demand).flatMap((names) => {
     const key = joinKey(names);
     return keys.has(key) ? [] : [{ key, names: new Set(names) }];

@@ -43,10 +43,14 @@ export const noRepeatedName: Rule = eachHint((hint, { statement }) => {
   return object('repeated-name', `"${repeated[0].text}" stands twice in the hint`);
 });
 
-type Check = (hint: Hint, candidates: readonly (readonly Relation[])[], context: RuleContext) => Objection | undefined;
+type NameCheck = (
+  hint: Hint,
+  candidates: readonly (readonly Relation[])[],
+  context: RuleContext,
+) => Objection | undefined;
 
 /** Checks the hints all of whose names are in the SQL, with the relations that go by each name. */
-function onNamedRelations(check: Check): Rule {
+function onNamedRelations(check: NameCheck): Rule {
   return (hints, context) => {
     const byName = context.statement?.named;
     return eachHint((hint) => {

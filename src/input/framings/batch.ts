@@ -1,5 +1,5 @@
 import { isHeader, isRuler } from '../landmarks.js';
-import { type Found, mapLines, nextFilled, type Source, textAt } from '../source.js';
+import { mapLines, type NumberedLines, nextFilled, type Parsed, textAt } from '../source.js';
 import type { ResultSet } from './framing.js';
 import { readPlain } from './plain.js';
 
@@ -7,7 +7,7 @@ const ESCAPE = /\\[\\t]/g;
 const ESCAPE_OR_BREAK = /\\[\\tn]/g;
 
 /** mysql's batch mode. With `--raw` it looks the same but escapes nothing, which any other backslash gives away. */
-export function readBatch(source: Source, at: number): Found<ResultSet> | undefined {
+export function readBatch(source: NumberedLines, at: number): Parsed<ResultSet> | undefined {
   const header = textAt(source, at);
   if (!header.startsWith('Explain') || !isHeader(header)) return undefined;
   const found = isRuler(textAt(source, nextFilled(source, at + 1))) ? undefined : readPlain(source, at);

@@ -1,6 +1,15 @@
 import { endsWithBar, startsWithBar, withoutRightEdge } from '../cells.js';
 import { isElision, isHeader, isRuler } from '../landmarks.js';
-import { type Found, indentOf, lineAt, nextFilled, numberAt, type Source, SourceBuilder, textAt } from '../source.js';
+import {
+  indentOf,
+  lineAt,
+  type NumberedLines,
+  nextFilled,
+  numberAt,
+  type Parsed,
+  SourceBuilder,
+  textAt,
+} from '../source.js';
 import { type ResultSet, withFooter } from './framing.js';
 import { holdsPlan, peeker } from './opening.js';
 import { tallCellAt } from './tall-cell.js';
@@ -11,7 +20,7 @@ function cellOf(line: string, leftEdge: boolean): string {
 }
 
 /** Rows between bars: mysql's table, psql's border 2, a Markdown table, and DBeaver's text, which has no left edge. */
-export function readBox(source: Source, start: number): Found<ResultSet> | undefined {
+export function readBox(source: NumberedLines, start: number): Parsed<ResultSet> | undefined {
   const top = textAt(source, start);
   const leftEdge = startsWithBar(top);
   if (!leftEdge && !endsWithBar(top)) return undefined;
@@ -37,7 +46,7 @@ export function readBox(source: Source, start: number): Found<ResultSet> | undef
 }
 
 /** A whole plan in one cell: the row's right edge comes on its last line, above the closing ruler. */
-function readTallCell(source: Source, start: number, padding: number): Found<ResultSet> | undefined {
+function readTallCell(source: NumberedLines, start: number, padding: number): Parsed<ResultSet> | undefined {
   if (endsWithBar(textAt(source, start)) || !isRuler(textAt(source, start - 1))) return undefined;
   const { value, end } = tallCellAt(source, start, cellOf(lineAt(source, start), true).slice(padding));
   const last = textAt(source, end - 1);

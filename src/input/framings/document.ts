@@ -1,7 +1,7 @@
 import { isBoundary } from '../boundary.js';
 import { fieldValue } from '../cells.js';
 import { COLUMN } from '../landmarks.js';
-import { type Found, indentOf, lineAt, numberAt, occurrences, type Source, SourceBuilder } from '../source.js';
+import { indentOf, lineAt, type NumberedLines, numberAt, occurrences, type Parsed, SourceBuilder } from '../source.js';
 import { documentFormat, withoutBreakMark } from '../structured.js';
 import { type ResultSet, withFooter } from './framing.js';
 import { pastHeader } from './header.js';
@@ -13,7 +13,7 @@ const CAN_OPEN = /^ *"?(?:[[{]|- |Query Text)/;
 const YAML_KEY = /^(?:Plan|Planning|Planning Time|Execution Time|Triggers|JIT|Settings|Query \w+):/;
 
 /** A JSON or YAML plan, bare, under psql's header, or as one quoted CSV field. */
-export function readDocument(source: Source, at: number): Found<ResultSet> | undefined {
+export function readDocument(source: NumberedLines, at: number): Parsed<ResultSet> | undefined {
   const start = pastHeader(source, at);
   const first = lineAt(source, start).replace(LABEL, '$<margin>');
   if (!CAN_OPEN.test(first)) return undefined;
@@ -76,7 +76,7 @@ function yamlEnd(first: string): EndFinder {
   };
 }
 
-function unquoteField(rows: Source): Source {
+function unquoteField(rows: NumberedLines): NumberedLines {
   const margin = ' '.repeat(indentOf(lineAt(rows, 0)));
   return { lines: (margin + fieldValue(rows.lines.join('\n').trim())).split('\n'), numbers: rows.numbers };
 }

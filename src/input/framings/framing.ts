@@ -1,17 +1,17 @@
 import { rowCount } from '../landmarks.js';
-import { type Found, nextFilled, numberAt, type Source, textAt } from '../source.js';
+import { type NumberedLines, nextFilled, numberAt, type Parsed, textAt } from '../source.js';
 
 /** The rows of one EXPLAIN, and how many the client says there are. */
 export interface ResultSet {
-  readonly rows: Source;
+  readonly rows: NumberedLines;
   readonly stated?: { readonly count: number; readonly line: number };
 }
 
 /** Reads the result set that starts at a line, if it is framed this way. Declining takes a look at a few lines. */
-export type Framing = (source: Source, at: number) => Found<ResultSet> | undefined;
+export type Framing = (source: NumberedLines, at: number) => Parsed<ResultSet> | undefined;
 
 /** Completes a result set whose rows end before `end` with the row count that may follow. */
-export function withFooter(source: Source, end: number, result: ResultSet): Found<ResultSet> {
+export function withFooter(source: NumberedLines, end: number, result: ResultSet): Parsed<ResultSet> {
   const footer = nextFilled(source, end);
   const count = rowCount(textAt(source, footer));
   if (count === undefined) return { value: result, end };

@@ -1,5 +1,5 @@
 import { unquoted } from '../cells.js';
-import { type Found, lineAt, nextFilled, numberAt, type Source, SourceBuilder } from '../source.js';
+import { lineAt, type NumberedLines, nextFilled, numberAt, type Parsed, SourceBuilder } from '../source.js';
 import type { ResultSet } from './framing.js';
 import { holdsPlan, peeker } from './opening.js';
 
@@ -9,12 +9,12 @@ function rowNumber(line: string): number {
   return Number(ROW_NUMBER.exec(line)?.groups?.number ?? 0);
 }
 
-function cellAt(source: Source, at: number): string {
+function cellAt(source: NumberedLines, at: number): string {
   return unquoted(lineAt(source, at).replace(ROW_NUMBER, ''));
 }
 
 /** A grid that was copied or exported with its row numbers. */
-export function readNumberedGrid(source: Source, start: number): Found<ResultSet> | undefined {
+export function readNumberedGrid(source: NumberedLines, start: number): Parsed<ResultSet> | undefined {
   if (rowNumber(lineAt(source, start)) !== 1) return undefined;
   if (!holdsPlan(peeker(source, start, (at) => cellAt(source, at)))) return undefined;
   const rows = new SourceBuilder();

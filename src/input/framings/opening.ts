@@ -1,9 +1,9 @@
 import { startsPlan } from '../forms.js';
-import { nextFilled, type Source } from '../source.js';
+import { type NumberedLines, nextFilled } from '../source.js';
 import { documentFormat } from '../structured.js';
 
 /** Gives the trimmed value on the nth line from `at` that is not blank. */
-export function peeker(source: Source, at: number, valueAt: (at: number) => string): (nth: number) => string {
+export function peeker(source: NumberedLines, at: number, valueAt: (at: number) => string): (nth: number) => string {
   return (nth) => {
     let found = at;
     for (let step = 0; step < nth; step++) found = nextFilled(source, found + 1);

@@ -2,13 +2,13 @@ import { isBoundary } from '../boundary.js';
 import { unquoted } from '../cells.js';
 import { cellAt, type Form, MODIFIES, POSTGRES_TREE, planAt } from '../forms.js';
 import { rowCount } from '../landmarks.js';
-import { type Found, indentOf, lineAt, mapLines, type Source, sliceOf, textAt } from '../source.js';
+import { indentOf, lineAt, mapLines, type NumberedLines, type Parsed, sliceOf, textAt } from '../source.js';
 import { type Extent, extentOf } from './extent.js';
 import { type ResultSet, withFooter } from './framing.js';
 import { pastHeader } from './header.js';
 
 /** Rows with nothing around them but quotes: psql aligned, unaligned and CSV, mysql's batch mode, a copied grid. */
-export function readPlain(source: Source, at: number): Found<ResultSet> | undefined {
+export function readPlain(source: NumberedLines, at: number): Parsed<ResultSet> | undefined {
   const start = pastHeader(source, at);
   const headed = start > at;
   const plan = planAt(source, start) ?? (headed ? unknownPlan(source, start) : undefined);
@@ -19,20 +19,20 @@ export function readPlain(source: Source, at: number): Found<ResultSet> | undefi
 }
 
 /** Whatever stands under EXPLAIN's header is for the parsers to judge. */
-function unknownPlan(source: Source, root: number): { form: Form; root: number } | undefined {
+function unknownPlan(source: NumberedLines, root: number): { form: Form; root: number } | undefined {
   const text = textAt(source, root);
   return text === '' || isBoundary(text) ? undefined : { form: POSTGRES_TREE, root };
 }
 
 /** Under a header, a row count takes in every line above it, and so all the roots that rule actions give. */
-function countedEnd(source: Source, root: number, form: Form): number | undefined {
+function countedEnd(source: NumberedLines, root: number, form: Form): number | undefined {
   let last = extentOf(source, root, form);
   while (form === POSTGRES_TREE && isFollowedByRoot(source, last)) last = extentOf(source, last.stop, form);
   return rowCount(textAt(source, last.stop)) === undefined ? undefined : last.stop;
 }
 
 /** Two roots are two plans, unless they modify different tables or psql's padding shows the blank line to be a row. */
-function uncountedEnd(source: Source, root: number, form: Form): number {
+function uncountedEnd(source: NumberedLines, root: number, form: Form): number {
   const padded = indentOf(lineAt(source, root)) === 1;
   const target = targetOf(source, root);
   let last = extentOf(source, root, form);
@@ -45,13 +45,13 @@ function uncountedEnd(source: Source, root: number, form: Form): number {
   return last.end;
 }
 
-function isFollowedByRoot(source: Source, { end, stop }: Extent): boolean {
+function isFollowedByRoot(source: NumberedLines, { end, stop }: Extent): boolean {
   const gap = source.lines.slice(end, stop);
   const onlyBlank = gap.length > 0 && gap.every((line) => unquoted(line).trim() === '');
   return onlyBlank && planAt(source, stop)?.form === POSTGRES_TREE;
 }
 
-function targetOf(source: Source, root: number): string | undefined {
+function targetOf(source: NumberedLines, root: number): string | undefined {
   const text = cellAt(source, root);
   return MODIFIES.test(text) ? text.split(' ', 3).join(' ') : undefined;
 }

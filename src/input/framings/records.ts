@@ -2,7 +2,7 @@ import { HintcheckError } from '../../errors.js';
 import { BARS, startsWithBar, unquoted, withoutRightEdge } from '../cells.js';
 import { startsPlan } from '../forms.js';
 import { COLUMN, isRuler, recordNumber, rowCount } from '../landmarks.js';
-import { type Found, lineAt, nextFilled, numberAt, type Source, SourceBuilder, textAt } from '../source.js';
+import { lineAt, type NumberedLines, nextFilled, numberAt, type Parsed, SourceBuilder, textAt } from '../source.js';
 import { withoutBreakMark } from '../structured.js';
 import { type ResultSet, withFooter } from './framing.js';
 import { holdsPlan, peeker } from './opening.js';
@@ -18,13 +18,13 @@ function valueAfter(line: string, label: string): string {
   return startsWithBar(label.trimStart()) ? withoutRightEdge(value) : unquoted(value);
 }
 
-function labelledValue(source: Source, at: number): string {
+function labelledValue(source: NumberedLines, at: number): string {
   const line = lineAt(source, at);
   return valueAfter(line, LABEL.exec(line)?.[0] ?? '');
 }
 
 /** Records without numbers, as `\x` prints them with `-t`, `-A` or `--csv`, start where a plan does. */
-function opensUnnumbered(source: Source, at: number, label: string): boolean {
+function opensUnnumbered(source: NumberedLines, at: number, label: string): boolean {
   const first = labelledValue(source, at).trimEnd();
   if (first === '' || first.startsWith(' ')) return false;
   const second = nextFilled(source, at + 1);
@@ -34,7 +34,7 @@ function opensUnnumbered(source: Source, at: number, label: string): boolean {
 }
 
 /** One record a row: psql's expanded display and mysql's `\G`, which has no labels under `-N`. */
-export function readRecords(source: Source, start: number): Found<ResultSet> | undefined {
+export function readRecords(source: NumberedLines, start: number): Parsed<ResultSet> | undefined {
   const numbered = recordNumber(textAt(source, start)) !== undefined;
   const first = numbered ? nextFilled(source, start + 1) : start;
   const unlabelled = numbered && startsPlan(textAt(source, first), '') ? '' : undefined;
@@ -44,13 +44,13 @@ export function readRecords(source: Source, start: number): Found<ResultSet> | u
 }
 
 /** A whole plan in one value, which mysql counts as one row. */
-function readOnlyRecord(source: Source, first: number, label: string): Found<ResultSet> | undefined {
+function readOnlyRecord(source: NumberedLines, first: number, label: string): Parsed<ResultSet> | undefined {
   if (!label.endsWith(': ')) return undefined;
   const { value: rows, end } = tallCellAt(source, first, labelledValue(source, first));
   return rowCount(textAt(source, nextFilled(source, end))) === 1 ? withFooter(source, end, { rows }) : undefined;
 }
 
-function readRows(source: Source, start: number, label: string, numbered: boolean): Found<ResultSet> {
+function readRows(source: NumberedLines, start: number, label: string, numbered: boolean): Parsed<ResultSet> {
   const rows = new SourceBuilder();
   let stated: ResultSet['stated'];
   let valueGoesOn = false;
@@ -78,13 +78,13 @@ function readRows(source: Source, start: number, label: string, numbered: boolea
 }
 
 /** To stop at a line between two records would make two plans of one. */
-function refuseIfInterrupted(source: Source, at: number, nextRecord: number): void {
+function refuseIfInterrupted(source: NumberedLines, at: number, nextRecord: number): void {
   const ahead = source.lines.slice(at, at + MOST_LINES_BETWEEN_RECORDS).map((line) => recordNumber(line.trim()));
   if (ahead.find((number) => number !== undefined) !== nextRecord) return;
   const message = 'this line belongs to no record, as when a terminal wraps lines; save the output to a file instead';
   throw new HintcheckError('not-a-plan', message, { line: numberAt(source, at) });
 }
 
-function opensAnother(source: Source, at: number, label: string): boolean {
+function opensAnother(source: NumberedLines, at: number, label: string): boolean {
   return opensUnnumbered(source, at, label) && !labelledValue(source, at).startsWith('->');
 }

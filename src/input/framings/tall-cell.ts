@@ -1,8 +1,8 @@
 import { isBoundary } from '../boundary.js';
-import { type Found, nextFilled, type Source, sliceOf, textAt } from '../source.js';
+import { type NumberedLines, nextFilled, type Parsed, sliceOf, textAt } from '../source.js';
 
 /** mysql prints the line breaks in a value as they are. `first` is the value's line at `start`, without its frame. */
-export function tallCellAt(source: Source, start: number, first: string): Found<Source> {
+export function tallCellAt(source: NumberedLines, start: number, first: string): Parsed<NumberedLines> {
   let end = start + 1;
   for (let at = nextFilled(source, end); at < source.lines.length; at = nextFilled(source, end)) {
     if (isBoundary(textAt(source, at))) break;

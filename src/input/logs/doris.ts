@@ -1,5 +1,5 @@
 import { enforceLimit } from '../../limits.js';
-import { nextFilled, numberAt, type Source, textAt } from '../source.js';
+import { type NumberedLines, nextFilled, numberAt, textAt } from '../source.js';
 import type { LogEntry, LogStatus } from '../types.js';
 import type { EmbeddedLog } from './embedded.js';
 
@@ -14,7 +14,7 @@ const HINT_WITH_ARGUMENTS = /\s(?:leading|(?:no_)?use_mv) ?\(/i;
 const ROWS_FROM_END = 40;
 
 /** The Hint log at the end of a Doris plan. */
-export function findDorisLog(rows: Source): EmbeddedLog | undefined {
+export function findDorisLog(rows: NumberedLines): EmbeddedLog | undefined {
   let from = Math.max(0, rows.lines.length - ROWS_FROM_END);
   while (from < rows.lines.length && !OPENING.test(textAt(rows, from))) from++;
   if (from === rows.lines.length) return undefined;

@@ -1,5 +1,5 @@
 import { enforceLimit } from '../../limits.js';
-import { nextFilled, numberAt, type Source, textAt } from '../source.js';
+import { type NumberedLines, nextFilled, numberAt, textAt } from '../source.js';
 import type { LogEntry } from '../types.js';
 import type { EmbeddedLog } from './embedded.js';
 
@@ -8,7 +8,7 @@ const ADVICE = /^[A-Z_]+\(/;
 const ROWS_FROM_END = 2000;
 
 /** The block in which pg_plan_advice judges the advice that it was given. */
-export function findPlanAdvice(rows: Source): EmbeddedLog | undefined {
+export function findPlanAdvice(rows: NumberedLines): EmbeddedLog | undefined {
   let from = Math.max(0, rows.lines.length - ROWS_FROM_END);
   while (from < rows.lines.length && textAt(rows, from) !== HEADING) from++;
   if (from === rows.lines.length) return undefined;

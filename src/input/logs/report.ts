@@ -2,7 +2,7 @@
 
 import { enforceLimit } from '../../limits.js';
 import { isBoundary } from '../boundary.js';
-import { lineAt, nextFilled, numberAt, occurrences, type Source, textAt } from '../source.js';
+import { lineAt, type NumberedLines, nextFilled, numberAt, occurrences, textAt } from '../source.js';
 import type { LogEntry, LogStatus } from '../types.js';
 import { fromGporcaNotation, isGporcaNotation } from './gporca.js';
 
@@ -20,7 +20,7 @@ export function isReportHeading(text: string): boolean {
   return HEADINGS.has(text);
 }
 
-export function pastReport(source: Source, start: number): number {
+export function pastReport(source: NumberedLines, start: number): number {
   let end = start + 1;
   for (let at = nextFilled(source, end); at < source.lines.length; at = nextFilled(source, end)) {
     const text = textAt(source, at);
@@ -32,7 +32,7 @@ export function pastReport(source: Source, start: number): number {
 }
 
 /** A quoted name may hold line breaks. */
-function pastHint(source: Source, start: number): number {
+function pastHint(source: NumberedLines, start: number): number {
   let quotes = 0;
   for (let at = start; at < start + MAX_LINES_OF_HINT && !isBoundary(textAt(source, at)); at++) {
     quotes += occurrences(lineAt(source, at), '"');
@@ -41,7 +41,7 @@ function pastHint(source: Source, start: number): number {
   return start + 1;
 }
 
-export function reportEntries(report: Source): LogEntry[] {
+export function reportEntries(report: NumberedLines): LogEntry[] {
   const entries: LogEntry[] = [];
   let status: LogStatus | undefined;
   for (let at = 0, end = 0; at < report.lines.length; at = nextFilled(report, end)) {

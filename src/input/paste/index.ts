@@ -1,4 +1,4 @@
-import { type Source, sliceOf } from '../source.js';
+import { type NumberedLines, sliceOf } from '../source.js';
 import { inlineFences } from './inline-fences.js';
 import { mailQuotes } from './mail-quotes.js';
 import { psqlWrapping } from './psql-wrapping.js';
@@ -12,12 +12,12 @@ const STAGES: readonly PasteStage[] = [mailQuotes, inlineFences, tabs, psqlWrapp
 const SAMPLE_LINES = 400;
 
 /** Undoes what happened to the text as a whole, whichever client printed it. */
-export function undoPaste(pasted: Source): Source {
+export function undoPaste(pasted: NumberedLines): NumberedLines {
   return STAGES.reduce((source, stage) => (samples(source).some(stage.shows) ? stage.undo(source) : source), pasted);
 }
 
 /** Both ends of the text, since its two plans may have come by different routes. */
-function samples(source: Source): Source[] {
+function samples(source: NumberedLines): NumberedLines[] {
   if (source.lines.length <= 2 * SAMPLE_LINES) return [source];
   return [sliceOf(source, 0, SAMPLE_LINES), sliceOf(source, -SAMPLE_LINES)];
 }

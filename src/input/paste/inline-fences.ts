@@ -1,4 +1,4 @@
-import { numberAt, type Source, SourceBuilder } from '../source.js';
+import { type NumberedLines, numberAt, SourceBuilder } from '../source.js';
 import type { PasteStage } from './stage.js';
 
 const FENCE = '```';
@@ -8,7 +8,7 @@ function sharesLineWithFence(line: string): boolean {
   return line.includes(FENCE) && !FENCE_ALONE.test(line.trimEnd());
 }
 
-function separateFences(source: Source): Source {
+function separateFences(source: NumberedLines): NumberedLines {
   const result = new SourceBuilder();
   source.lines.forEach((line, at) => {
     const [first = '', ...rest] = sharesLineWithFence(line) ? line.split(FENCE, 3) : [line];

@@ -1,10 +1,10 @@
-import { lineAt, mapLines, nextFilled, type Source, textAt } from '../source.js';
+import { lineAt, mapLines, type NumberedLines, nextFilled, textAt } from '../source.js';
 import type { PasteStage } from './stage.js';
 
 const QUOTE = /^[ \t]*>(?: {0,4}>){0,20} ?/;
 
 /** A `>` in the midst of unquoted lines is a comparison, or the rest of an arrow that was wrapped. */
-function isQuoted(source: Source, at: number): boolean {
+function isQuoted(source: NumberedLines, at: number): boolean {
   if (!QUOTE.test(lineAt(source, at))) return false;
   const above = textAt(source, at - 1) || (QUOTE.test(lineAt(source, at - 2)) ? '>' : '');
   const setOff = (above === '' || above.endsWith(':')) && textAt(source, at).startsWith('> ');

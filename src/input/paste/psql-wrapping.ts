@@ -1,6 +1,6 @@
 import { BARS, endsWithBar } from '../cells.js';
 import { isElision, isHeader, rowCount } from '../landmarks.js';
-import { indentOf, lineAt, nextFilled, numberAt, type Source, SourceBuilder, textAt } from '../source.js';
+import { indentOf, lineAt, type NumberedLines, nextFilled, numberAt, SourceBuilder, textAt } from '../source.js';
 import type { PasteStage } from './stage.js';
 import { widthOf } from './width.js';
 
@@ -17,7 +17,7 @@ interface Borderless {
 }
 
 /** With border 0 only the break is marked, one column past the ruler. */
-function borderlessAt(source: Source, at: number): Borderless | undefined {
+function borderlessAt(source: NumberedLines, at: number): Borderless | undefined {
   if (!isHeader(textAt(source, at))) return undefined;
   const ruler = nextFilled(source, at + 1);
   const margin = indentOf(lineAt(source, ruler));
@@ -27,7 +27,7 @@ function borderlessAt(source: Source, at: number): Borderless | undefined {
 }
 
 /** The column at which the next line resumes this one, if psql broke it. */
-function resumesAt(source: Source, at: number, borderless?: Borderless): number | undefined {
+function resumesAt(source: NumberedLines, at: number, borderless?: Borderless): number | undefined {
   const line = lineAt(source, at);
   if (!BREAK.test(line.slice(-2))) return undefined;
   if (borderless && widthOf(line) === borderless.width + 1) return borderless.margin;
@@ -36,7 +36,7 @@ function resumesAt(source: Source, at: number, borderless?: Borderless): number 
   return isElision(next.trim()) ? undefined : RESUMPTION.exec(next)?.[0].length;
 }
 
-function rejoin(source: Source): Source {
+function rejoin(source: NumberedLines): NumberedLines {
   const result = new SourceBuilder();
   let borderless: Borderless | undefined;
   for (let at = 0; at < source.lines.length; at++) {

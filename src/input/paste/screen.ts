@@ -4,10 +4,10 @@ import { endsWithBar } from '../cells.js';
 import { ARROW, cellAt, FOOTER, POSTGRES_TREE, startsPlan } from '../forms.js';
 import { COLUMN } from '../landmarks.js';
 import { messageHead } from '../severity.js';
-import { indentOf, leavesBracketOpen, lineAt, matchesAny, occurrences, type Source, textAt } from '../source.js';
+import { indentOf, leavesBracketOpen, lineAt, matchesAny, type NumberedLines, occurrences, textAt } from '../source.js';
 import { widthOf } from './width.js';
 
-export interface Screen {
+export interface PastedScreen {
   /** The column at which lines break, counting the margin. */
   readonly width: number;
   /** By how much the block was indented after it was copied. */
@@ -37,7 +37,7 @@ const MYSQL_SECTION = /^(?:PLAN FRAGMENT|Hint log:|Used:|Un[Uu]sed:|SyntaxError:
 const OWN_LINES = [ARROW, FOOTER, MYSQL_SECTION, LABELLED];
 const LINE_START = /^(?: {2,}[^ (]| *\|(?:[ |-]{2}|$)|-{2,}[a-zA-Z[]|" (?: |->)|""$)/;
 
-export function screenOf(source: Source): Screen | undefined {
+export function screenOf(source: NumberedLines): PastedScreen | undefined {
   for (let at = 0; at < source.lines.length; at++) {
     const screen = screenFromRuler(source, at);
     if (screen) return screen;
@@ -46,7 +46,7 @@ export function screenOf(source: Source): Screen | undefined {
 }
 
 /** A ruler that runs over several lines gives the width away. */
-export function screenFromRuler(source: Source, at: number): Screen | undefined {
+export function screenFromRuler(source: NumberedLines, at: number): PastedScreen | undefined {
   const width = lineAt(source, at).length;
   if (width < NARROWEST || !UNFINISHED_RULER.test(textAt(source, at))) return undefined;
   const runsOn = (index: number): boolean =>
@@ -62,7 +62,7 @@ export function screenFromRuler(source: Source, at: number): Screen | undefined 
 }
 
 /** Without a ruler: one of the plan's longest lines breaks off inside brackets, or several break off. */
-function screenFromLines(source: Source): Screen | undefined {
+function screenFromLines(source: NumberedLines): PastedScreen | undefined {
   const { width, longest } = longestPlanLines(source);
   const mayBreakOff = longest.filter((at) => mayRunOn(lineAt(source, at), lineAt(source, at + 1)));
   if (mayBreakOff.length === 0) return undefined;
@@ -78,7 +78,7 @@ function screenFromLines(source: Source): Screen | undefined {
   return unlabelled.size > 1 || broken.some(isEvident) ? { width, margin } : undefined;
 }
 
-function longestPlanLines({ lines }: Source): { width: number; longest: number[] } {
+function longestPlanLines({ lines }: NumberedLines): { width: number; longest: number[] } {
   let width = NARROWEST;
   let longest: number[] = [];
   lines.forEach((line, at) => {
@@ -96,7 +96,7 @@ function mayRunOn(line: string, next: string): boolean {
   return next.trim() !== '' && !startsAfresh(next.slice(Math.min(indentOf(line), indentOf(next))));
 }
 
-function isRest(source: Source, at: number, margin: number): boolean {
+function isRest(source: NumberedLines, at: number, margin: number): boolean {
   const line = lineAt(source, at);
   const isProse = PROSE.test(line.trim()) && !leavesBracketOpen(lineAt(source, at - 1));
   return !LINE_START.test(line.slice(margin)) && !isProse && !startsPlan(cellAt(source, at), '');
@@ -106,7 +106,7 @@ function isRest(source: Source, at: number, margin: number): boolean {
  * Without a header, only a dot that ends lines of different shapes shows psql's `wrapped` format. Its old-ascii style
  * has a blank for a mark, which chance gives more often: that takes a third shape, or a ruler that stayed whole.
  */
-function endInMarks(ends: readonly string[], { lines }: Source, width: number): boolean {
+function endInMarks(ends: readonly string[], { lines }: NumberedLines, width: number): boolean {
   const shapes = new Set(ends.map((line) => line.slice(-SHAPE_LENGTH).replace(/\d/g, '0')));
   if (ends.every((line) => DOT_MARK.test(line))) return shapes.size > 1;
   const isWholeRuler = (line: string): boolean =>
@@ -114,7 +114,7 @@ function endInMarks(ends: readonly string[], { lines }: Source, width: number): 
   return ends.every((line) => line.endsWith(' ')) && (shapes.size > 2 || lines.some(isWholeRuler));
 }
 
-function interruptsTree(source: Source, at: number): boolean {
+function interruptsTree(source: NumberedLines, at: number): boolean {
   const follows = ARROW.test(textAt(source, at - 1)) && !PLAN_LINE.test(textAt(source, at));
   return follows && POSTGRES_TREE.continues(textAt(source, at + 1), '');
 }
@@ -131,7 +131,7 @@ function isPlanLine(line: string): boolean {
   return looksSo && !endsWithBar(line) && (line.startsWith('  ') || messageHead(line.trim()) === undefined);
 }
 
-function marginOfRoot(source: Source): number {
+function marginOfRoot(source: NumberedLines): number {
   const root = source.lines.find((line, at) => startsPlan(line.trim(), textAt(source, at + 1)));
   return root === undefined ? WIDEST : indentOf(root);
 }

@@ -1,7 +1,7 @@
-import type { Source } from '../source.js';
+import type { NumberedLines } from '../source.js';
 
 export interface PasteStage {
   /** Decides from a sample, so that clean text is never walked. */
-  shows(sample: Source): boolean;
-  undo(source: Source): Source;
+  shows(sample: NumberedLines): boolean;
+  undo(source: NumberedLines): NumberedLines;
 }

@@ -1,8 +1,8 @@
 import { endsWithBar, startsWithBar } from '../cells.js';
 import { ARROW } from '../forms.js';
 import { isRuler } from '../landmarks.js';
-import { lineAt, numberAt, type Source, SourceBuilder, textAt } from '../source.js';
-import { type Screen, screenFromRuler, screenOf, startsAfresh } from './screen.js';
+import { lineAt, type NumberedLines, numberAt, SourceBuilder, textAt } from '../source.js';
+import { type PastedScreen, screenFromRuler, screenOf, startsAfresh } from './screen.js';
 import type { PasteStage } from './stage.js';
 import { widthOf } from './width.js';
 
@@ -20,7 +20,7 @@ export const terminalWrapping: PasteStage = {
 };
 
 /** A ruler that was broken itself overrules the screen given, from there on. */
-export function rejoinLines(source: Source, given: Screen | undefined): Source {
+export function rejoinLines(source: NumberedLines, given: PastedScreen | undefined): NumberedLines {
   const result = new SourceBuilder();
   let screen = given;
   for (let first = 0; first < source.lines.length; ) {
@@ -33,14 +33,14 @@ export function rejoinLines(source: Source, given: Screen | undefined): Source {
   return result;
 }
 
-function joined(pieces: readonly string[], { width, margin, marked }: Screen): string {
+function joined(pieces: readonly string[], { width, margin, marked }: PastedScreen): string {
   const upToBreak = (piece: string): string =>
     marked ? piece.slice(0, -1) : piece + ' '.repeat(Math.max(0, width - widthOf(piece)));
   const whole = pieces.map((piece, at) => (at < pieces.length - 1 ? upToBreak(piece) : piece).slice(at && margin));
   return whole.length > 1 ? whole.join('').replace(RUN_TOGETHER, '$& ') : whole.join('');
 }
 
-function rowEnd(source: Source, first: number, screen: Screen): number {
+function rowEnd(source: NumberedLines, first: number, screen: PastedScreen): number {
   const ruler = screenFromRuler(source, first)?.rulerLines;
   if (ruler) return first + ruler;
   if (screen.boxed && startsWithBar(textAt(source, first))) return boxRowEnd(source, first, screen.rulerLines ?? 1);
@@ -54,7 +54,7 @@ function rowEnd(source: Source, first: number, screen: Screen): number {
 }
 
 /** A row takes as many lines as the ruler, unless the paste lost those that held only padding. */
-function boxRowEnd(source: Source, first: number, rulerLines: number): number {
+function boxRowEnd(source: NumberedLines, first: number, rulerLines: number): number {
   let last = first;
   while (last < first + rulerLines - 1 && !isRuler(textAt(source, last + 1))) {
     const text = textAt(source, ++last);
@@ -63,7 +63,7 @@ function boxRowEnd(source: Source, first: number, rulerLines: number): number {
   return last + 1;
 }
 
-function runsOn(line: string, next: string, onlyIndent: boolean, screen: Screen): boolean {
+function runsOn(line: string, next: string, onlyIndent: boolean, screen: PastedScreen): boolean {
   const spare = screen.width - widthOf(line);
   // A line that was all indentation leaves nothing behind when its blanks are dropped.
   if (line.trim() === '' && ARROW.test(next.trimStart())) return true;

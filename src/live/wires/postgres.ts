@@ -7,7 +7,7 @@ import { POSTGRES_SYNTAX } from '../../sql/lexer.js';
 import type { Address } from '../address.js';
 import type { Tls } from '../tls.js';
 import { connectBound } from './channel-binding.js';
-import type { Bound, Errand, Link, Refusal, Reply, Wire } from './wire.js';
+import type { Bound, CancelRequest, Link, Refusal, Reply, Wire } from './wire.js';
 
 const CANCEL_REQUEST = 80_877_102;
 const WRONG_PASSWORD = '28P01';
@@ -94,7 +94,7 @@ function refusalOf({ message, detail, code = '', position }: pg.DatabaseError): 
 }
 
 /** The protocol's own request needs no login and no free connection, and poolers pass it on. */
-function cancel({ host, port }: Address, client: pg.Client): Errand {
+function cancel({ host, port }: Address, client: pg.Client): CancelRequest {
   const { processID, secretKey } = client as unknown as Record<'processID' | 'secretKey', number>;
   const words = [CANCEL_REQUEST, processID, secretKey];
   const request = Buffer.alloc(4 * (words.length + 1));

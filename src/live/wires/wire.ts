@@ -23,13 +23,13 @@ export interface Link {
   /** Sends one statement. It throws for a text that it will not send, and rejects where the connection is lost. */
   send(statement: Bound): Promise<Reply>;
   /** Asks the server, over another connection, to stop the statement that is running. */
-  cancel(): Errand;
+  cancel(): CancelRequest;
   /** Says goodbye. */
   end(): Promise<void>;
   destroy(): void;
 }
 
-export interface Errand {
+export interface CancelRequest {
   readonly done: Promise<unknown>;
   destroy(): void;
 }

@@ -1,5 +1,7 @@
-import { mapStrings, printable, problemText } from '../text.js';
-import type { Problem, Report } from '../types.js';
+import { mapStrings } from '../../collections.js';
+import type { Problem } from '../../problems/types.js';
+import { printable, problemText } from '../text.js';
+import type { Report } from '../types.js';
 
 const COMMANDS = { unchecked: 'error', error: 'error', warning: 'warning', note: 'notice' } as const;
 

@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
 import { renderToString } from 'preact-render-to-string';
+import { mapStrings } from '../../collections.js';
 import { Page } from '../html/page.js';
-import { mapStrings, printable } from '../text.js';
+import { printable } from '../text.js';
 import type { RenderOptions, Report } from '../types.js';
 
 /** html/browser/script.ts and style.css, which the build bundles and puts here. */

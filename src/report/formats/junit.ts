@@ -1,6 +1,8 @@
 import XmlBuilder from 'fast-xml-builder';
-import { mapStrings, oneLine, placeText, printable, problemText } from '../text.js';
-import type { Problem, Report, Subject } from '../types.js';
+import { mapStrings } from '../../collections.js';
+import type { GradedItem, Problem } from '../../problems/types.js';
+import { oneLine, placeText, printable, problemText } from '../text.js';
+import type { Report } from '../types.js';
 
 const builder = new XmlBuilder({
   ignoreAttributes: false,
@@ -26,7 +28,7 @@ export function render({ subjects, outline }: Report): string {
   });
 }
 
-function testCase({ name, problems }: Subject, classname: string): object {
+function testCase({ name, problems }: GradedItem, classname: string): object {
   const unchecked = problems.find(({ severity }) => severity === 'unchecked');
   const worst = unchecked ?? problems.find(({ severity }) => severity === 'error');
   const details = problems.map(describe).join('\n');

@@ -1,8 +1,10 @@
+import { mapStrings } from '../../collections.js';
+import type { Place } from '../../problems/types.js';
 import { SYMBOLS } from '../symbols.js';
 import { screenOf } from '../terminal/screen.js';
 import { treeLines } from '../terminal/tree.js';
-import { mapStrings, oneLine, placeText, printable } from '../text.js';
-import type { Entry, Note, Place, RenderOptions, Report, Section } from '../types.js';
+import { oneLine, placeText, printable } from '../text.js';
+import type { Entry, Note, RenderOptions, Report, Section } from '../types.js';
 
 // Markup, and what hosts turn into links, mentions, formulas and emoji.
 const MARKUP = /[\\`*_[\]<>|~&#!$@]|:(?=\S)|(?<=www)\./gi;

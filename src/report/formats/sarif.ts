@@ -3,8 +3,9 @@ import { pathToFileURL } from 'node:url';
 import type { Log, ReportingDescriptor, Result } from 'sarif';
 import { GATE_ERRORS, GATE_RULES } from '../../gate/codes.js';
 import { CAUSES, WARNINGS } from '../../hints/causes.js';
+import type { Problem } from '../../problems/types.js';
 import { printableJson, problemText } from '../text.js';
-import type { Problem, RenderOptions, Report } from '../types.js';
+import type { RenderOptions, Report } from '../types.js';
 
 const DESCRIPTIONS: Readonly<Record<string, string>> = { ...CAUSES, ...WARNINGS, ...GATE_RULES, ...GATE_ERRORS };
 

@@ -1,7 +1,8 @@
+import { mapStrings } from '../../collections.js';
 import { entryLines } from '../terminal/entries.js';
 import { GAP, type Screen, screenOf } from '../terminal/screen.js';
 import { treeLines } from '../terminal/tree.js';
-import { linesOf, mapStrings, oneLine, printable } from '../text.js';
+import { linesOf, oneLine, printable } from '../text.js';
 import type { Outline, RenderOptions, Report, Section } from '../types.js';
 
 export function render({ outline }: Report, options: RenderOptions): string {

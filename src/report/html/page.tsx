@@ -1,8 +1,9 @@
 import type { VNode } from 'preact';
+import type { SourceFile } from '../../source-file.js';
 import { counted } from '../../words.js';
 import { SYMBOLS } from '../symbols.js';
 import { linesOf } from '../text.js';
-import type { Outline, Source } from '../types.js';
+import type { Outline } from '../types.js';
 import { type Anchors, anchorsFor } from './anchors.js';
 import { SectionCard } from './entries.js';
 import { Plans } from './plans.js';
@@ -49,7 +50,7 @@ export function Page({ outline, version }: { outline: Outline; version: string }
   );
 }
 
-function RawText({ source, anchors }: { source: Source; anchors: Anchors }): VNode {
+function RawText({ source, anchors }: { source: SourceFile; anchors: Anchors }): VNode {
   const lines = linesOf(source.text.trimEnd());
   return (
     <details class="card text" open={lines.length <= OPEN_TEXT_LINES}>

@@ -1,8 +1,9 @@
 import truncate from 'cli-truncate';
 import stringWidth from 'string-width';
+import type { Place } from '../../problems/types.js';
 import { SYMBOLS } from '../symbols.js';
 import { oneLine, placeText } from '../text.js';
-import type { Entry, Excerpt, Note, Place } from '../types.js';
+import type { Entry, Excerpt, Note } from '../types.js';
 import { GAP, padded, type Screen, widest } from './screen.js';
 
 /** Entries stand in columns where all of them fit; otherwise each message goes below its hint. */

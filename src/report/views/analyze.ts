@@ -1,8 +1,9 @@
 import type { AnalyzeResult, Finding, Severity } from '../../analyze/types.js';
+import { analyzeProblems, type Grading } from '../../problems/index.js';
+import { placeIn, placesIn } from '../../problems/places.js';
+import type { SourceFiles } from '../../source-file.js';
 import { counted } from '../../words.js';
-import { placeIn, placesIn } from '../places.js';
-import { analyzeProblems, type Grading } from '../problems.js';
-import type { Entry, Report, Sources, Tone } from '../types.js';
+import type { Entry, Report, Tone } from '../types.js';
 import { singleDrawing } from './drawings.js';
 import { outlineOf } from './entries.js';
 
@@ -24,7 +25,7 @@ export function analyzeReport(result: AnalyzeResult, grading: Grading): Report {
   };
 }
 
-function findingEntry({ severity, code, message, advice, hint, line, lines }: Finding, sources: Sources): Entry {
+function findingEntry({ severity, code, message, advice, hint, line, lines }: Finding, sources: SourceFiles): Entry {
   return {
     tone: SEVERITY_TONES[severity],
     label: severity,

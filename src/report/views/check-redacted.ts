@@ -1,12 +1,12 @@
 import { memoize, present } from '../../collections.js';
 import type { CheckedQuery, CheckResult } from '../../gate/types.js';
-import { type Redactor, redact, redactorOf } from '../redact/index.js';
-import type { Source } from '../types.js';
+import { type Redactor, redact, redactorOf } from '../../redact/index.js';
+import type { SourceFile } from '../../source-file.js';
 
 /** Masks the literals in hints, messages and texts. Names of files and queries stay. */
 export function redactedCheck(result: CheckResult): CheckResult {
   // The statements of a file that have no plans share its text, which is masked once for all.
-  const ofFile = memoize((sql: Source | undefined) => redactorOf(present({ sql })));
+  const ofFile = memoize((sql: SourceFile | undefined) => redactorOf(present({ sql })));
   const queries = result.queries.map((query) => {
     const [sql, after, before] = query.sources ?? [];
     return redactedQuery(query, after ? redactorOf(present({ sql, after, before })) : ofFile(sql));

@@ -2,12 +2,13 @@ import { firstOfEach, groupBy, sole, unique } from '../../collections.js';
 import { dialectFor } from '../../dialects/index.js';
 import { isAccepted } from '../../gate/summary.js';
 import type { CheckedQuery, CheckResult, Issue, Waiver } from '../../gate/types.js';
+import type { Problem, ProblemSeverity } from '../../problems/types.js';
 import { count, counted } from '../../words.js';
-import type { Entry, Note, Problem, ProblemSeverity, Report, Section, Tone } from '../types.js';
+import type { Entry, Note, Report, Section, Tone } from '../types.js';
 import { upgradeSection } from './check-upgrade.js';
 
 /** An issue, and its query unless it has none. */
-interface Item {
+interface QueryIssue {
   readonly issue: Issue;
   readonly query?: CheckedQuery;
 }
@@ -90,11 +91,11 @@ function share(size: number, total: number): string {
 }
 
 function sectionsOf(result: CheckResult, verbose: boolean): Section[] {
-  const items: Item[] = [
+  const items: QueryIssue[] = [
     ...result.issues.map((issue) => ({ issue })),
     ...result.queries.flatMap((query) => query.issues.map((issue) => ({ issue, query }))),
   ];
-  const where = (test: (issue: Issue) => boolean): Item[] => items.filter(({ issue }) => test(issue));
+  const where = (test: (issue: Issue) => boolean): QueryIssue[] => items.filter(({ issue }) => test(issue));
   const capped = (entries: readonly Entry[]): readonly Entry[] => (verbose ? entries : cutOff(entries));
   const stopping = where(({ severity }) => severity === 'error' || severity === 'unchecked');
   const byUpdate = where(({ waiver }) => waiver?.by === 'update');
@@ -102,7 +103,7 @@ function sectionsOf(result: CheckResult, verbose: boolean): Section[] {
     ...where(({ severity }) => severity === 'warning'),
     ...where(({ severity, waiver }) => severity === 'note' && !waiver),
   ];
-  const isNew = ({ issue }: Item): boolean => issue.code === 'no-baseline';
+  const isNew = ({ issue }: QueryIssue): boolean => issue.code === 'no-baseline';
   const recorded = byUpdate.filter((item) => !isAccepted(item.issue) && !isNew(item));
   return [
     ...Array.from(
@@ -139,7 +140,7 @@ function cutOff(entries: readonly Entry[]): readonly Entry[] {
 }
 
 /** The code leads, since it is what a config or a suppression must name. */
-function entryOf({ issue: { code, severity, message, place, fix, evidence = [], waiver } }: Item): Entry {
+function entryOf({ issue: { code, severity, message, place, fix, evidence = [], waiver } }: QueryIssue): Entry {
   const notes: (Note | false | undefined)[] = [
     evidence[0] && { label: 'see', text: 'the plan', place: evidence[0] },
     waiver?.by === 'suppression' && { label: 'reason', text: waiver.reason },

@@ -1,7 +1,7 @@
 import type { DiffResult } from '../../diff/types.js';
+import { diffProblems, type Grading } from '../../problems/index.js';
+import { placeIn } from '../../problems/places.js';
 import { counted } from '../../words.js';
-import { placeIn } from '../places.js';
-import { diffProblems, type Grading } from '../problems.js';
 import type { Entry, Report } from '../types.js';
 import { comparedDrawing } from './drawings.js';
 import { changeEntry, outlineOf } from './entries.js';

@@ -1,12 +1,13 @@
 import type { AnalyzeResult } from '../../analyze/types.js';
 import { groupBy, unique } from '../../collections.js';
 import type { ComparedRow, DiffResult } from '../../diff/types.js';
-import { placeIn } from '../places.js';
-import type { Drawing, DrawnPlan, DrawnRow, Sources } from '../types.js';
+import { placeIn } from '../../problems/places.js';
+import type { SourceFiles } from '../../source-file.js';
+import type { Drawing, DrawnPlan, DrawnRow } from '../types.js';
 
 export function comparedDrawing(
   { trees, changes }: Pick<DiffResult, 'trees' | 'changes'>,
-  sources: Sources,
+  sources: SourceFiles,
 ): Drawing | undefined {
   if (!trees) return undefined;
   const tagged = ({ changes: indexes, ...row }: ComparedRow): DrawnRow => ({
@@ -24,7 +25,10 @@ export function comparedDrawing(
   };
 }
 
-export function singleDrawing({ tree, findings }: Pick<AnalyzeResult, 'tree' | 'findings'>, sources: Sources): Drawing {
+export function singleDrawing(
+  { tree, findings }: Pick<AnalyzeResult, 'tree' | 'findings'>,
+  sources: SourceFiles,
+): Drawing {
   const findingsAt = groupBy(findings, ({ line }) => line);
   const codesAt = (line: number): string[] => findingsAt.get(line)?.map(({ code }) => code) ?? [];
   const rows = tree.map((row): DrawnRow => ({ ...row, status: 'same', tags: unique(row.lines.flatMap(codesAt)) }));

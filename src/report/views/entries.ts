@@ -1,12 +1,12 @@
 import { unique } from '../../collections.js';
 import { dialectFor } from '../../dialects/index.js';
 import type { Change } from '../../diff/types.js';
-import type { Evidence, HintReport, LintVerdict, Result, Verdict } from '../../results.js';
-import { changePlace, evidencePlace, hintPlace, pairPlaces, placeIn, placesIn } from '../places.js';
-import { resultProblems } from '../problems.js';
-import type { Entry, Note, Outline, Problem, Section, Sources, Tone } from '../types.js';
-
-type AnyHint = HintReport<Verdict | LintVerdict>;
+import { resultProblems } from '../../problems/index.js';
+import { changePlace, evidencePlace, hintPlace, pairPlaces, placeIn, placesIn } from '../../problems/places.js';
+import type { Problem } from '../../problems/types.js';
+import type { AnyHint, Evidence, LintVerdict, Result, Verdict } from '../../results.js';
+import type { SourceFiles } from '../../source-file.js';
+import type { Entry, Note, Outline, Section, Tone } from '../types.js';
 
 export const VERDICT_TONES: Readonly<Record<Verdict | LintVerdict, Tone>> = {
   effective: 'good',
@@ -19,7 +19,7 @@ export const VERDICT_TONES: Readonly<Record<Verdict | LintVerdict, Tone>> = {
 };
 
 /** A hint that passed points at its proof in the plan, and any other at its own text. */
-export function hintEntry(hint: AnyHint, sources: Sources): Entry {
+export function hintEntry(hint: AnyHint, sources: SourceFiles): Entry {
   const written = hintPlace(hint, sources);
   const shown = evidencePlace(hint.evidence, sources);
   const evidence = hint.cause ? tellingEvidence(hint).map((item) => evidenceNote(item, sources)) : [];
@@ -44,13 +44,13 @@ function tellingEvidence({ evidence }: AnyHint): Evidence[] {
   return evidence.filter(({ input, message }) => input === 'after' || !after.has(message));
 }
 
-function evidenceNote(evidence: Evidence, sources: Sources): Note {
+function evidenceNote(evidence: Evidence, sources: SourceFiles): Note {
   return { label: evidence.input, text: evidence.message, place: evidencePlace([evidence], sources) };
 }
 
 export function changeEntry(
   change: Pick<Change, 'message' | 'lines'> & { readonly kind: string },
-  sources: Sources,
+  sources: SourceFiles,
 ): Entry {
   const label = change.kind.replaceAll('-', ' ');
   return {
@@ -66,7 +66,7 @@ export function uncheckedEntry({ code, message, place }: Problem): Entry {
   return { tone: 'bad', label: 'error', code, message, place };
 }
 
-export function warningEntries({ warnings }: Result, sources: Sources): Entry[] {
+export function warningEntries({ warnings }: Result, sources: SourceFiles): Entry[] {
   return warnings.map(({ code, message, checklist = [], input, line }) => ({
     tone: 'warn',
     label: 'warning',
@@ -78,7 +78,7 @@ export function warningEntries({ warnings }: Result, sources: Sources): Entry[] 
 }
 
 /** Adds what every result about plans has: the engine, the warnings, the texts, and the word that it is partial. */
-export function outlineOf(result: Result, sources: Sources, own: Omit<Outline, 'sources'>): Outline {
+export function outlineOf(result: Result, sources: SourceFiles, own: Omit<Outline, 'sources'>): Outline {
   const unchecked = resultProblems(result, { sources }).filter(({ severity }) => severity === 'unchecked');
   const caveats: Section = { entries: [...unchecked.map(uncheckedEntry), ...warningEntries(result, sources)] };
   const { before, from, after, plan, sql } = sources;

@@ -2,16 +2,18 @@ import { sole, unique } from '../../collections.js';
 import { dialectFor } from '../../dialects/index.js';
 import type { ErrorCode } from '../../errors.js';
 import type { LintResult } from '../../lint/types.js';
+import { errorProblem, lintProblems } from '../../problems/index.js';
+import type { GradedItem, Place } from '../../problems/types.js';
 import type { HintReport, LintVerdict } from '../../results.js';
+import type { SourceFile } from '../../source-file.js';
 import { count, counted } from '../../words.js';
-import { errorProblem, lintProblems } from '../problems.js';
 import { linesOf } from '../text.js';
-import type { Entry, Excerpt, Place, Report, Source, Subject, Tone } from '../types.js';
+import type { Entry, Excerpt, Report, Tone } from '../types.js';
 import { hintEntry, uncheckedEntry, warningEntries } from './entries.js';
 
 export interface LintedFile {
   /** As it stands after any fixes. */
-  readonly source: Source;
+  readonly source: SourceFile;
   /** Absent where the file could not be linted. */
   readonly result?: LintResult;
   /** Why the file could not be linted or fixed. */
@@ -56,7 +58,7 @@ function mergedResults(files: readonly LintedFile[]): object {
   };
 }
 
-function subjectOf({ source, result, error }: LintedFile, strict: boolean): Subject {
+function subjectOf({ source, result, error }: LintedFile, strict: boolean): GradedItem {
   const found = result ? lintProblems(result, { sources: { sql: source }, strict }) : [];
   return { name: source.name, problems: error ? [errorProblem(error, source.name), ...found] : found };
 }
@@ -75,7 +77,7 @@ function entriesOf({ source, result, error, fixed = [] }: LintedFile): Entry[] {
   ];
 }
 
-function faultEntry(hint: HintReport<LintVerdict>, source: Source, lines: readonly string[]): Entry {
+function faultEntry(hint: HintReport<LintVerdict>, source: SourceFile, lines: readonly string[]): Entry {
   const entry = hintEntry(hint, { sql: source });
   return { ...entry, excerpt: entry.place && excerptAt(entry.place, lines) };
 }

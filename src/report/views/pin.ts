@@ -1,20 +1,21 @@
 import type { DiffResult } from '../../diff/types.js';
 import type { PinResult } from '../../pin/types.js';
+import { type Grading, resultProblems } from '../../problems/index.js';
+import { placeIn } from '../../problems/places.js';
+import type { SourceFiles } from '../../source-file.js';
 import { counted } from '../../words.js';
-import { placeIn } from '../places.js';
-import { type Grading, resultProblems } from '../problems.js';
 import { printable } from '../text.js';
-import type { Drawing, Report, Sources } from '../types.js';
+import type { Drawing, Report } from '../types.js';
 import { comparedDrawing } from './drawings.js';
 import { outlineOf } from './entries.js';
 
-interface Pinned {
+interface PinOutcome {
   readonly pinned: PinResult;
   /** For a report that draws the plan: the plan compared with the one to leave, or with itself. */
   readonly compared?: DiffResult;
 }
 
-export function pinReport({ pinned: result, compared }: Pinned, grading: Grading): Report {
+export function pinReport({ pinned: result, compared }: PinOutcome, grading: Grading): Report {
   const { sources } = grading;
   const count = result.hints.length;
   const hints = result.comment ?? result.hints.join('\n');
@@ -35,7 +36,7 @@ export function pinReport({ pinned: result, compared }: Pinned, grading: Grading
   };
 }
 
-function drawingOf(compared: DiffResult, { from, plan }: Sources): Drawing | undefined {
+function drawingOf(compared: DiffResult, { from, plan }: SourceFiles): Drawing | undefined {
   const drawing = comparedDrawing(compared, { before: from, after: plan });
   return drawing && !from ? { ...drawing, before: undefined } : drawing;
 }

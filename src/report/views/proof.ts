@@ -1,5 +1,6 @@
 import type { LivePinResult, Proof } from '../../live/types.js';
-import type { Entry, Problem, Report } from '../types.js';
+import type { Problem } from '../../problems/types.js';
+import type { Entry, Report } from '../types.js';
 
 /** `pin`'s report, with what a server made of the hints. */
 export function withProof(report: Report, { proof }: Partial<LivePinResult>): Report {

@@ -1,10 +1,10 @@
 import type { CaseResult, Omission, Pruned, RunResult, Timing } from '../../live/types.js';
+import { type Grading, verifyProblems } from '../../problems/index.js';
 import { counted, duration, listed } from '../../words.js';
-import { type Grading, verifyProblems } from '../problems.js';
 import type { Entry, Report, Section, Tone } from '../types.js';
 import { verifyReport } from './verify.js';
 
-interface Asked {
+interface RunExtras {
   readonly each?: boolean;
   readonly prune?: boolean;
 }
@@ -16,7 +16,7 @@ const OMISSIONS: Readonly<Record<Omission['effect'], Pick<Entry, 'tone' | 'label
   unseen: { tone: 'unknown', label: 'unseen' },
 };
 
-export function runReport(result: RunResult, grading: Grading, asked: Asked): Report {
+export function runReport(result: RunResult, grading: Grading, asked: RunExtras): Report {
   const { cases, each, pruned, timing, engineVersion } = result;
   const { outline, subjects } = verifyReport(result, grading);
   const name = subjects[0]?.name ?? '';

@@ -1,15 +1,16 @@
 import { groupBy } from '../../collections.js';
 import type { Change } from '../../diff/types.js';
+import { type Grading, verifyProblems } from '../../problems/index.js';
+import { pairPlaces, placeIn } from '../../problems/places.js';
 import type { HintReport, Verdict } from '../../results.js';
+import type { SourceFiles } from '../../source-file.js';
 import type { VerifyResult } from '../../verify/types.js';
 import { counted } from '../../words.js';
-import { pairPlaces, placeIn } from '../places.js';
-import { type Grading, verifyProblems } from '../problems.js';
-import type { Entry, Outline, Report, Section, Sources, Tone } from '../types.js';
+import type { Entry, Outline, Report, Section, Tone } from '../types.js';
 import { comparedDrawing } from './drawings.js';
 import { changeEntry, hintEntry, outlineOf, VERDICT_TONES } from './entries.js';
 
-type Answer = Pick<Outline, 'tone' | 'headline' | 'sections'>;
+type VerifyOutline = Pick<Outline, 'tone' | 'headline' | 'sections'>;
 
 /** In the headline's order: what is said of one hint, and of several. */
 const PHRASES: readonly (readonly [Verdict, one: string, many: string])[] = [
@@ -33,7 +34,7 @@ export function verifyReport(result: VerifyResult, grading: Grading): Report {
   };
 }
 
-function hintedAnswer({ hints, changes }: VerifyResult, sources: Sources): Answer {
+function hintedAnswer({ hints, changes }: VerifyResult, sources: SourceFiles): VerifyOutline {
   const tones = new Set(hints.map(({ verdict }) => VERDICT_TONES[verdict]));
   const askedBy = groupBy(changes, ({ hint }) => hint);
   const alike = groupBy(hints, ({ text }) => text);
@@ -51,7 +52,7 @@ function hintedAnswer({ hints, changes }: VerifyResult, sources: Sources): Answe
   };
 }
 
-function entryWithChanges(hint: HintReport, changes: readonly Change[], sources: Sources): Entry {
+function entryWithChanges(hint: HintReport, changes: readonly Change[], sources: SourceFiles): Entry {
   const entry = hintEntry(hint, sources);
   const changed = changes.flatMap(({ lines }) => pairPlaces(lines, sources));
   return { ...entry, marks: [...(entry.marks ?? []), ...changed] };
@@ -75,7 +76,7 @@ function share(size: number, total: number): string {
   return total === 2 ? 'Both hints' : `All ${total} hints`;
 }
 
-function bareAnswer({ compared, changes, inferred }: VerifyResult, sources: Sources): Answer {
+function bareAnswer({ compared, changes, inferred }: VerifyResult, sources: SourceFiles): VerifyOutline {
   const advice = 'name the hints with --sql or --hint to get a verdict on each';
   const next: Section = { entries: [{ tone: 'neutral', label: 'tip', message: advice }] };
   if (!compared)
@@ -92,6 +93,6 @@ function bareAnswer({ compared, changes, inferred }: VerifyResult, sources: Sour
   };
 }
 
-function changeSection(title: string | undefined, changes: readonly Change[], sources: Sources): Section {
+function changeSection(title: string | undefined, changes: readonly Change[], sources: SourceFiles): Section {
   return { title, entries: changes.map((change) => changeEntry(change, sources)) };
 }

@@ -1,0 +1,25 @@
+import { HintcheckError, type InputName, usageError } from '../errors.js';
+import type { SourceFile, SourceFiles } from '../source-file.js';
+import { displayName, readBytes, STDIN, textOf } from './read.js';
+
+export type Paths = Readonly<Partial<Record<InputName, string>>>;
+
+/** Reads each input once, and names it in any error. */
+export async function readSources(paths: Paths): Promise<SourceFiles> {
+  const given = Object.entries(paths).filter(([, path]) => path !== undefined) as [InputName, string][];
+  refuseRepeatedStdin(given.map(([, path]) => path));
+  const sources: Partial<Record<InputName, SourceFile>> = {};
+  for (const [input, path] of given) {
+    try {
+      sources[input] = { name: displayName(path), text: textOf(await readBytes(path)) };
+    } catch (error) {
+      throw error instanceof HintcheckError ? new HintcheckError(error.code, error.message, { input }) : error;
+    }
+  }
+  return sources;
+}
+
+export function refuseRepeatedStdin(paths: readonly string[]): void {
+  if (paths.indexOf(STDIN) === paths.lastIndexOf(STDIN)) return;
+  throw usageError('standard input can be read only once: give "-" for one input');
+}

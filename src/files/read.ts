@@ -1,0 +1,68 @@
+import { createReadStream, readFileSync, statSync } from 'node:fs';
+import { getSystemErrorMap } from 'node:util';
+import { HintcheckError } from '../errors.js';
+import { decodeText } from '../input/index.js';
+import { enforceLimit } from '../limits.js';
+
+export const STDIN = '-';
+
+export function displayName(path: string): string {
+  return path === STDIN ? '<stdin>' : path;
+}
+
+/** Such a file is read as a MyBatis mapper. */
+export function isXml(path: string): boolean {
+  return /\.xml$/i.test(path);
+}
+
+/** A file, a pipe or standard input, read no further than the size limit. */
+export async function readBytes(path: string): Promise<Buffer> {
+  try {
+    if (path === STDIN) return await readStdin();
+    const stats = statSync(path);
+    if (stats.isDirectory()) throw new HintcheckError('unreadable-file', 'is a folder, not a file');
+    enforceLimit('size', stats.size);
+    return stats.isFile() ? readFileSync(path) : await readStream(createReadStream(path));
+  } catch (error) {
+    throw fileError(error, 'cannot be read');
+  }
+}
+
+function readStdin(): Promise<Buffer> {
+  const end = process.platform === 'win32' ? 'Ctrl-Z and Enter' : 'Ctrl-D';
+  if (process.stdin.isTTY) process.stderr.write(`Paste the input, then press ${end} on an empty line.\n`);
+  return readStream(process.stdin);
+}
+
+async function readStream(stream: AsyncIterable<Buffer>): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of stream) {
+    size += chunk.length;
+    enforceLimit('size', size);
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
+
+export function textOf(bytes: Buffer): string {
+  const text = decodeText(bytes);
+  if (text.includes('\0')) throw new HintcheckError('binary-input', 'is binary, or UTF-16 without a byte order mark');
+  if (!/\S/.test(text)) throw new HintcheckError('empty-input', 'is empty');
+  return text;
+}
+
+/** For `catch`, where nothing further up knows which file an error is about. */
+export function blaming(path: string): (error: unknown) => never {
+  return (error) => {
+    if (!(error instanceof HintcheckError)) throw error;
+    throw new HintcheckError(error.code, `${displayName(path)}: ${error.message}`);
+  };
+}
+
+/** The system's refusal in plain words. Any other error stays as it is. */
+export function fileError(error: unknown, failure: string): unknown {
+  const errno = error instanceof Error && 'errno' in error ? Number(error.errno) : 0;
+  const [, reason] = getSystemErrorMap().get(errno) ?? [];
+  return reason ? new HintcheckError('unreadable-file', `${failure}: ${reason}`) : error;
+}

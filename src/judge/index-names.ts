@@ -1,0 +1,39 @@
+import { runInNewContext } from 'node:vm';
+import { nearest } from '../hints/spelling.js';
+import type { JudgeContext } from './outcome.js';
+
+/** Classes, word boundaries and options that PostgreSQL's patterns have and JavaScript's lack. */
+const POSIX_ONLY = /\[\[[:=.]|\\[AZmMyY]|^\*\*\*|^\(\?[a-z]/;
+const PATTERN_TIMEOUT_MS = 200;
+
+/** Undefined where a pattern cannot be applied here. The user's pattern runs under a time limit. */
+export function matchesAny(patterns: readonly string[], index: string): boolean | undefined {
+  if (patterns.some((pattern) => POSIX_ONLY.test(pattern))) return undefined;
+  try {
+    return runInNewContext(
+      'patterns.some((pattern) => new RegExp(pattern).test(index))',
+      { patterns, index },
+      { timeout: PATTERN_TIMEOUT_MS },
+    );
+  } catch {
+    return undefined;
+  }
+}
+
+/** The names with each put right that looks like a typo of an index in either plan; undefined where none does. */
+export function respelt(indexes: readonly string[], { view, unhinted }: JudgeContext): string[] | undefined {
+  const leaves = [...view.skeleton.leaves, ...(unhinted?.skeleton.leaves ?? [])];
+  const seen = new Set(leaves.flatMap(({ scans }) => scans.flatMap((scan) => scan.indexes)));
+  const meant = indexes.map((index) => (seen.has(index) ? index : (typoOf(index, seen) ?? index)));
+  return meant.some((index, at) => index !== indexes[at]) ? meant : undefined;
+}
+
+/**
+ * Indexes of one table often differ in a digit or in a one-letter column, so only a lost, added or miscased
+ * letter counts.
+ */
+function typoOf(index: string, seen: ReadonlySet<string>): string | undefined {
+  const near = nearest(index, seen);
+  if (near === undefined || near.replace(/\D/g, '') !== index.replace(/\D/g, '')) return undefined;
+  return Math.abs(near.length - index.length) === 1 || near.toLowerCase() === index.toLowerCase() ? near : undefined;
+}

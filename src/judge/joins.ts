@@ -1,0 +1,153 @@
+import type { Binding } from '../binding/types.js';
+import { concat, unique } from '../collections.js';
+import type { Demand } from '../hints/demands.js';
+import { contains, type Join, type Leaf, leavesUnder, meetingPoint, type Part } from '../plan/skeleton.js';
+import { listed } from '../words.js';
+import { fails, holds, inEveryPlace, type JudgeContext, type Outcome, type Remedy, type Unmet } from './outcome.js';
+
+const MOST_NAMES_SHOWN = 12;
+
+/** The leaves under `part` that are neither among `members` nor bystanders, as long as they are asked for. */
+function* strangersIn(
+  part: Part,
+  members: readonly Part[],
+  binding: Binding,
+  { view }: Pick<JudgeContext, 'view'>,
+): Generator<Leaf> {
+  let index = part.from;
+  const inside = members.filter((member) => contains(part, member)).sort((one, other) => one.from - other.from);
+  for (const { from, to } of [...inside, { from: part.to, to: part.to }]) {
+    for (; index < from; index++) {
+      const leaf = view.skeleton.leaves[index] as Leaf;
+      if (!binding.isBystander(leaf)) yield leaf;
+    }
+    index = Math.max(index, to);
+  }
+}
+
+/** The part that is made of just these members, bystanders aside. */
+export function partOf(
+  members: readonly Part[],
+  binding: Binding,
+  context: Pick<JudgeContext, 'view'>,
+): Part | undefined {
+  const meeting = meetingPoint(members);
+  return meeting && strangersIn(meeting, members, binding, context).next().done ? meeting : undefined;
+}
+
+export interface Pairing {
+  readonly join: Join;
+  readonly swapped: boolean;
+}
+
+/** The join that has `left` for one input and `right` for the other. */
+export function joinOf(
+  left: Part | undefined,
+  right: Part | undefined,
+  binding: Binding,
+  context: JudgeContext,
+): Pairing | undefined {
+  if (!left || !right || contains(left, right) || contains(right, left)) return undefined;
+  const join = partOf([left, right], binding, context);
+  return join?.kind === 'join' ? { join, swapped: contains(join.inputs[1], left) } : undefined;
+}
+
+/** A hint that forbids something on a join holds when the join is not formed at all. */
+export function metByAbsence(names: readonly string[]): (failure: Unmet) => Outcome {
+  return ({ nodes }) => holds(`no join of just ${listed(names)}`, nodes);
+}
+
+export function namesUnder(part: Part, { view }: JudgeContext): string {
+  return listed(unique(leavesUnder(view.skeleton, part).map((leaf) => view.nameOf(leaf))));
+}
+
+/** The plan's tree over the operands, outer side first and in the hint's names: `((o i) c)`. */
+export function orderShown(names: readonly string[], binding: Binding, context: JudgeContext): string | undefined {
+  const called = new Map(binding.operands.map((parts, index) => [partOf(parts, binding, context), names[index]]));
+  const nameOf = (part: Part): string | undefined =>
+    called.get(part) ?? (part.kind === 'leaf' ? context.view.nameOf(part) : undefined);
+  const inputsOf = (part: Part): readonly Part[] => (part.kind === 'leaf' ? [] : part.inputs);
+  const top = meetingPoint(concat(binding.operands));
+  if (!top) return undefined;
+
+  const shown: string[] = [];
+  const pending = [top];
+  for (let part = pending.pop(); part && shown.length <= MOST_NAMES_SHOWN; part = pending.pop()) {
+    const name = nameOf(part);
+    if (name !== undefined) shown.push(name);
+    else for (const input of inputsOf(part).toReversed()) pending.push(input);
+  }
+  // The start of a large tree would be all parentheses.
+  if (shown.length > MOST_NAMES_SHOWN) return `${shown.slice(0, MOST_NAMES_SHOWN).join(', ')}, …`;
+  const write = (part: Part): string => {
+    const [open, close] = part.kind === 'join' ? '()' : '{}';
+    return nameOf(part) ?? `${open}${inputsOf(part).map(write).join(' ')}${close}`;
+  };
+  return write(top);
+}
+
+/** Why the `operands`, which go by `names`, are never joined alone: which of them meets a stranger first. */
+export function notJoinedAlone(
+  names: readonly string[],
+  operands: Binding['operands'],
+  binding: Binding,
+  context: JudgeContext,
+): Unmet {
+  const members = concat(operands);
+  const top = meetingPoint(members);
+  const detours = members.flatMap((member) => {
+    for (let part = member; part.parent && part !== top; part = part.parent) {
+      const other = part.parent.inputs.find(
+        (input) => !contains(input, member) && !strangersIn(input, members, binding, context).next().done,
+      );
+      if (other) return [{ own: part, other, join: part.parent }];
+    }
+    return [];
+  });
+  const [first] = detours.sort((one, other) => sizeOf(one.join) - sizeOf(other.join));
+  const never = `${listed(names)} are never joined alone`;
+  if (!first) {
+    return fails('join-not-formed', top ? never : `${listed(names)} are planned in different subplans`, {
+      shows: 'no such join',
+    });
+  }
+  const own = listed(names.filter((_, index) => operands[index]?.some((part) => contains(first.own, part))));
+  const meets = `${own} ${own.includes(' and ') ? 'meet' : 'meets'} ${namesUnder(first.other, context)} first`;
+  return fails('join-not-formed', `${meets}, so ${never}`, { shows: meets, nodes: [first.join.node] });
+}
+
+function sizeOf({ from, to }: Part): number {
+  return to - from;
+}
+
+/**
+ * Judges the one join whose inputs are exactly the named relations.
+ * `ifAbsent` gets the failure that a missing join is for most hints, with the order that would bring it about.
+ */
+export function onJoin(
+  names: readonly string[],
+  context: JudgeContext,
+  judge: (join: Join) => Outcome,
+  ifAbsent: (failure: Unmet) => Outcome = (failure) => failure,
+): Outcome {
+  return inEveryPlace(context.view.binder.names(names, context.block), (binding) => {
+    const join = partOf(concat(binding.operands), binding, context);
+    if (join?.kind === 'join') return judge(join);
+    return ifAbsent({
+      ...notJoinedAlone(names, binding.operands, binding, context),
+      remedy: leadingFor(names, context),
+    });
+  });
+}
+
+/** A second Leading would only conflict with the first. */
+export function leadingFor(
+  relations: readonly string[],
+  { demands }: JudgeContext,
+  fixesSides = false,
+): Remedy | undefined {
+  if (demands.some(({ kind }) => kind === 'join-order')) return undefined;
+  const steps = relations.slice(1).map((_, index) => ({ from: 0, middle: index + 1, to: index + 2 }));
+  const demand: Demand = { kind: 'join-order', relations, steps, fixesSides };
+  return { how: 'add', demand };
+}

@@ -1,0 +1,132 @@
+import { type Site, scansOf, schemaMismatch, siteOf } from '../../binding/by-target.js';
+import { schemaOf } from '../../explain-parsers/postgres/head.js';
+import type { AdviceTarget } from '../../hints/advice.js';
+import type { DemandOf, ScanDemand } from '../../hints/demands.js';
+import { printTarget } from '../../hints/languages/advice-tags.js';
+import type { Leaf, Part } from '../../plan/skeleton.js';
+import type { ScanNode } from '../../plan/types.js';
+import { nodesOf } from '../../plan/walk.js';
+import { mayBePartitionwise, namesOf, onPart, onSites, PARTITIONWISE_UNSEEN, unlessConfirmed } from '../advised.js';
+import { fails, type HintKind, holds, type Outcome, type Remedy, type Unmet, unknown } from '../outcome.js';
+import { uses } from './scan.js';
+
+type AdvisedScan = DemandOf<'advised-scan'>;
+
+export const advisedScan: HintKind<AdvisedScan> = {
+  decides: ['scan'],
+  judge: (demand, context) =>
+    onSites(demand, context, ([[site]]) => (site.scan ? readsAsAsked(demand, site, site.scan) : notScannable(site))),
+};
+
+function readsAsAsked(demand: AdvisedScan, site: Site, scan: ScanNode): Outcome {
+  const { method, index } = demand;
+  const [relation, indexes] = [namesOf([site]), index ? [index.name] : []];
+  const asHint: ScanDemand = { kind: 'scan', relation, method, indexes, negated: false, regexp: false };
+  const outcome = uses(asHint, { scan, leaf: site.parts[0] as Leaf, viaParent: false }, (name) => name === index?.name);
+  const instead = (change: Partial<AdvisedScan>): Remedy => ({
+    how: 'replace',
+    demand: { ...demand, ...change },
+  });
+  if (outcome.status !== 'holds') {
+    const isNearMiss = outcome.remedy && scan.indexes[0] === index?.name;
+    return { ...outcome, remedy: isNearMiss ? instead({ method: scan.method }) : undefined };
+  }
+  const mismatch = index && schemaMismatch(index, scan);
+  if (!mismatch) return outcome;
+  const { code, message } = mismatch.cause;
+  if (!mismatch.failed) return unlessConfirmed(demand, outcome, unknown(code, message));
+  const remedy = instead({ index: { ...index, schema: schemaOf(scan.head) } });
+  return fails('other-index', message, { nodes: outcome.nodes, remedy });
+}
+
+function notScannable(site: Site): Unmet {
+  const { member, parts, target } = site;
+  const [first] = scansOf(parts);
+  const nodes = parts.map(({ node }) => node);
+  if (member.kind !== 'partitioned' || !first) {
+    return fails('not-a-table', `${namesOf([site])} is no table, so no scan method applies to it`, { nodes });
+  }
+  const example = printTarget({
+    ...target,
+    partition: { schema: schemaOf(first.head) ?? 'public', name: first.table ?? '' },
+  });
+  return fails(
+    'not-a-table',
+    `${namesOf([site])} is partitioned: scan advice must name each partition, as in ${example}`,
+    { nodes },
+  );
+}
+
+/** It picks between two ways to plan a subquery or a MIN or MAX, and fails on any other relation. */
+export const notScanned: HintKind<DemandOf<'not-scanned'>> = {
+  decides: ['scan'],
+  judge(demand, { view }) {
+    const target = demand.operands[0]?.[0] as AdviceTarget;
+    const name = printTarget(target);
+    const site = siteOf(target, view, false);
+    if ('cause' in site ? !site.failed : site.doubt) {
+      return unknown('ambiguous-binding', `the plan does not show whether it reads ${name}`);
+    }
+    if ('cause' in site) {
+      const doubt = unknown(
+        'not-in-plans',
+        `the plan does not read ${name}, but no plan shows whether the planner thought of it`,
+      );
+      return unlessConfirmed(demand, holds('not read', []), doubt);
+    }
+    const nodes = site.parts.map(({ node }) => node);
+    return fails('other-scan', `${name} is still read: the planner had no plan without it`, { shows: 'read', nodes });
+  },
+};
+
+export const foreignJoin: HintKind<DemandOf<'foreign-join'>> = {
+  decides: ['join-order', 'join-method'],
+  judge: (demand, context) =>
+    onPart(demand, context, (part, sites) =>
+      part.kind === 'leaf' && sites[0].member.kind === 'remote'
+        ? holds('joined on the foreign server', [part.node])
+        : fails('other-method', `${namesOf(sites)} are joined here, not on a foreign server`, {
+            shows: 'joined locally',
+            nodes: [part.node],
+          }),
+    ),
+};
+
+/** On one table, it asks that the table be part of no partitionwise join. */
+export const partitionwise: HintKind<DemandOf<'partitionwise'>> = {
+  decides: ['join-order'],
+  judge: (demand, context) =>
+    onPart(demand, context, (part, sites): Outcome => {
+      const nodes = [part.node];
+      if (sites.some(({ target }) => target.partition)) {
+        return fails('not-a-table', `the plan reads no partitions of ${namesOf(sites)}`, { nodes });
+      }
+      const plain = sites.find(({ member }) => member.kind !== 'partitioned');
+      if (plain && (context.statement || scansOf(plain.parts).length !== 1)) {
+        return fails('not-a-table', `${namesOf([plain])} is not partitioned`, { nodes });
+      }
+      if (plain) {
+        return unknown('needs-sql', `the plan does not show whether ${namesOf([plain])} is partitioned: pass --sql`);
+      }
+      const met = holds(part.kind === 'leaf' ? 'joined as a whole' : 'joined partition by partition', nodes);
+      if (aggregatesByPartition(part)) return unlessConfirmed(demand, met, AGGREGATES_BY_PARTITION);
+      if (mayBePartitionwise(part, context) || mayBePartitionwise(part.parent, context)) {
+        return part.kind === 'leaf' ? unlessConfirmed(demand, met, PARTITIONWISE_UNSEEN) : PARTITIONWISE_UNSEEN;
+      }
+      if (part.kind !== 'join') return met;
+      const message =
+        `${namesOf(sites)} are joined as whole tables: ` +
+        'a partitionwise join needs enable_partitionwise_join, and like partitions joined on their key';
+      return fails('other-method', message, { shows: 'joined as whole tables', nodes });
+    }),
+};
+
+export const AGGREGATES_BY_PARTITION: Unmet = unknown(
+  'not-in-plans',
+  'the plan aggregates each partition, which advice does not describe',
+);
+
+export function aggregatesByPartition(part: Part): boolean {
+  if (part.kind === 'fork') return part.inputs.some(({ above }) => above.some(({ kind }) => kind === 'aggregate'));
+  return part.kind === 'leaf' && part.scans.length > 1 && nodesOf(part.node).some(({ kind }) => kind === 'aggregate');
+}

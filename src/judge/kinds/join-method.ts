@@ -1,0 +1,46 @@
+import type { DemandOf } from '../../hints/demands.js';
+import type { Join } from '../../plan/skeleton.js';
+import { JOIN_WORDS } from '../../plan/wording.js';
+import { listed } from '../../words.js';
+import { metByAbsence, onJoin } from '../joins.js';
+import { fails, type HintKind, holds, type JudgeContext, likely, type Outcome, type Unmet } from '../outcome.js';
+
+/** `= o.id`, as a condition on another relation's column prints. */
+const EQUALS_COLUMN = / = [\w"]+\./;
+
+export const joinMethod: HintKind<DemandOf<'join-method'>> = {
+  decides: ['join-method'],
+  disables: true,
+  judge(demand, context) {
+    const judge = (join: Join): Outcome => {
+      const isMet = (join.node.method === demand.method) !== demand.negated;
+      return isMet ? holds(JOIN_WORDS[join.node.method], [join.node]) : otherMethod(demand, join, context);
+    };
+    return onJoin(demand.relations, context, judge, demand.negated ? metByAbsence(demand.relations) : undefined);
+  },
+};
+
+function otherMethod(
+  { relations, method, negated }: DemandOf<'join-method'>,
+  join: Join,
+  context: JudgeContext,
+): Unmet {
+  const { node } = join;
+  const shown = { shows: JOIN_WORDS[node.method], nodes: [node] };
+  const joined = `${listed(relations)} are ${negated ? 'still ' : ''}joined by a ${shown.shows}`;
+  if (node.method === 'nested-loop' && !hasEquality(join, context)) {
+    const verb = method === 'merge' ? 'merge' : 'hash';
+    return likely(fails('no-equality', `${joined}: this join has no equality to ${verb}`, shown));
+  }
+  if (node.type === 'full' && method === 'nested-loop' && !negated) {
+    return fails('unsupported-join', `${joined}: a full join cannot be a nested loop`, shown);
+  }
+  return fails('other-method', joined, shown);
+}
+
+/** A nested loop can hand its equality to an index scan on its inner side, however deep that is. */
+function hasEquality({ node, inputs: [, inner] }: Join, { view }: JudgeContext): boolean {
+  if (inner.kind !== 'leaf') return true;
+  const filters = [node, ...inner.scans.slice(0, 1)].flatMap((one) => view.conditions(one).filters);
+  return filters.some((filter) => EQUALS_COLUMN.test(filter));
+}

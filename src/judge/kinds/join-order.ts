@@ -1,0 +1,62 @@
+import type { Binding } from '../../binding/types.js';
+import { unique } from '../../collections.js';
+import type { JoinOrderDemand } from '../../hints/demands.js';
+import type { Join, Part } from '../../plan/skeleton.js';
+import { listed } from '../../words.js';
+import { joinOf, notJoinedAlone, orderShown, partOf } from '../joins.js';
+import { allOf, fails, type HintKind, holds, inEveryPlace, type JudgeContext, type Outcome } from '../outcome.js';
+import { meetsWish } from './distribution.js';
+
+type Order = Pick<JoinOrderDemand, 'relations' | 'steps' | 'fixesSides'>;
+
+export const joinOrder: HintKind<JoinOrderDemand> = {
+  decides: ['join-order', 'build-side'],
+  judge: (demand, context) =>
+    inEveryPlace(context.view.binder.names(demand.relations, context.block), (binding) =>
+      followsOrder(demand, binding, context),
+    ),
+};
+
+export function followsOrder(
+  { relations, steps, fixesSides }: Order,
+  binding: Binding,
+  context: JudgeContext,
+): Outcome {
+  const order = orderShown(relations, binding, context);
+  // For each name, the part that starts with it and is the largest built so far.
+  const built: (Part | undefined)[] = binding.operands.map((parts) => partOf(parts, binding, context));
+  const outcomes: Outcome[] = [];
+  for (const { from, middle, to, wish } of steps) {
+    const pairing = joinOf(built[from], built[middle], binding, context);
+    if (!pairing) {
+      const { cause, nodes } = notJoinedAlone(
+        relations.slice(from, to),
+        binding.operands.slice(from, to),
+        binding,
+        context,
+      );
+      return fails('other-order', cause.message, { shows: order, nodes });
+    }
+    const { join, swapped } = pairing;
+    built[from] = join;
+    if (swapped && fixesSides) outcomes.push(sidesSwapped(relations.slice(from, middle), join, order));
+    else outcomes.push(wish ? withOrder(meetsWish(wish, join, context), order) : holds('', [join.node]));
+  }
+  const outcome = allOf(outcomes.toReversed());
+  if (outcome.status !== 'holds') return outcome;
+  const methods = unique(outcomes.flatMap(({ shows }) => (shows ? `a ${shows}` : [])));
+  const shows = methods.length > 0 ? `${order} with ${listed(methods)}` : order;
+  return { ...outcome, shows, alone: `joined as ${shows}` };
+}
+
+function sidesSwapped(outer: readonly string[], { node }: Join, order: string | undefined): Outcome {
+  const verb = outer.length > 1 ? 'are' : 'is';
+  const message = `the sides are the other way round: ${listed(outer)} ${verb} the inner (build) side`;
+  return fails('sides-swapped', message, { shows: order, nodes: [node] });
+}
+
+function withOrder(outcome: Outcome, order: string | undefined): Outcome {
+  if (outcome.status === 'holds') return outcome;
+  const cause = { ...outcome.cause, message: `the order holds, but ${outcome.cause.message}` };
+  return { ...outcome, cause, shows: outcome.shows ? `${order} with a ${outcome.shows}` : order };
+}

@@ -1,0 +1,89 @@
+import { memoize } from '../../collections.js';
+import type { ScanDemand } from '../../hints/demands.js';
+import type { ScanMethod, ScanNode } from '../../plan/types.js';
+import { accessWords, SCAN_WORDS } from '../../plan/wording.js';
+import { listed } from '../../words.js';
+import { matchesAny, respelt } from '../index-names.js';
+import {
+  fails,
+  type HintKind,
+  holds,
+  type JudgeContext,
+  likely,
+  type Outcome,
+  type Unmet,
+  unknown,
+} from '../outcome.js';
+import { type NamedScan, onScans, scanShown } from '../scans.js';
+
+const WHY_NOT: Readonly<Partial<Record<ScanMethod, string>>> = {
+  index: 'no usable index fits its conditions or the order wanted',
+  'index-only': 'no usable index holds all the columns that the query reads',
+  bitmap: 'no usable index fits its conditions',
+  tid: 'it has no condition on ctid',
+};
+
+export const scan: HintKind<ScanDemand> = {
+  decides: ['scan'],
+  disables: true,
+  judge(demand, context) {
+    if (demand.negated) return onScans(demand, context, (named) => avoids(demand, named.scan, context));
+    const isListed = memoize((index: string) =>
+      demand.regexp ? matchesAny(demand.indexes, index) : demand.indexes.includes(index),
+    );
+    const outcome = onScans(demand, context, (named) => uses(demand, named, isListed));
+    if (outcome.status !== 'fails' || demand.regexp) return outcome;
+    const indexes = respelt(demand.indexes, context);
+    return indexes ? { ...outcome, remedy: { how: 'replace', demand: { ...demand, indexes } } } : outcome;
+  },
+};
+
+function avoids({ relation, method }: ScanDemand, node: ScanNode, { dialect }: JudgeContext): Outcome {
+  const shown = { shows: scanShown(node), nodes: [node] };
+  if (node.method !== method && node.method !== dialect.alsoRuledOut[method]) return holds(shown.shows, shown.nodes);
+  return likely(
+    fails('other-scan', `${relation} is still read by ${shown.shows}: the planner had no other way to read it`, shown),
+  );
+}
+
+export function uses(demand: ScanDemand, named: NamedScan, isListed: (index: string) => boolean | undefined): Outcome {
+  return named.scan.method === demand.method ? usesIndex(demand, named, isListed) : otherScan(demand, named.scan);
+}
+
+function otherScan(demand: ScanDemand, node: ScanNode): Unmet {
+  const shows = scanShown(node);
+  const reason = whyNot(demand, node);
+  const nearMiss = demand.method === 'index-only' && node.method === 'index';
+  const remedy = nearMiss ? ({ how: 'replace', demand: { ...demand, method: node.method } } as const) : undefined;
+  const message = `${demand.relation} is read by ${shows}${reason ? `: ${reason}` : ''}`;
+  const failure = fails('other-scan', message, { shows, nodes: [node], remedy });
+  return reason ? likely(failure) : failure;
+}
+
+function whyNot({ method, indexes }: ScanDemand, node: ScanNode): string | undefined {
+  if (method === 'index' && node.method === 'index-only') return undefined;
+  if (method !== 'index-only' && node.indexes.some((index) => indexes.includes(index))) {
+    return `that index allows no ${SCAN_WORDS[method]} here`;
+  }
+  if (indexes.length === 0 || method === 'index-only') return WHY_NOT[method];
+  return `${listed(indexes, 'or')} does not exist on it, or does not fit its conditions`;
+}
+
+function usesIndex(
+  { relation, indexes }: ScanDemand,
+  { scan: node, viaParent }: NamedScan,
+  isListed: (index: string) => boolean | undefined,
+): Outcome {
+  const [shows, nodes] = [viaParent ? accessWords(node, true) : scanShown(node), [node]];
+  const hidden = (message: string): Outcome => unknown('not-in-this-form', message, nodes);
+  if (indexes.length === 0) return holds(shows, nodes);
+  const fits = node.indexes.map(isListed);
+  if (fits.length === 0) return hidden(`the plan does not say which index it uses on ${relation}`);
+  if (fits.includes(undefined)) return hidden("the index pattern is one that only PostgreSQL's own matcher can apply");
+  if (!fits.includes(false)) return holds(shows, nodes);
+  if (viaParent) return hidden(`the method is right, but the partitions of ${relation} print their own index names`);
+  return fails('other-index', `${relation} is read by ${shows}, which is not ${listed(indexes, 'or')}`, {
+    shows,
+    nodes,
+  });
+}

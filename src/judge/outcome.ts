@@ -1,0 +1,137 @@
+import { type Binding, isUnbound, type Places, type Unbound } from '../binding/types.js';
+import type { Dialect } from '../dialects/index.js';
+import type { CauseCode } from '../hints/causes.js';
+import type { Demand } from '../hints/demands.js';
+import type { Cause } from '../hints/types.js';
+import type { BoundPlan } from '../load/bound-plan.js';
+import type { DecisionKind } from '../plan/decisions.js';
+import type { PlanNode } from '../plan/types.js';
+import type { Block, Statement } from '../sql/types.js';
+
+/** What a demand is judged on. */
+export interface JudgeContext {
+  readonly view: BoundPlan;
+  /** The unhinted plan, for demands that are relative to it. */
+  readonly unhinted?: BoundPlan;
+  readonly dialect: Dialect;
+  readonly statement?: Statement;
+  /** Where the hint stands. */
+  readonly block?: Block;
+  /** The demands of all the hints that the engine reads. */
+  readonly demands: readonly Demand[];
+}
+
+/** Whether one plan meets one demand. */
+export type Outcome = Met | Unmet;
+
+interface Shown {
+  /** What the plan has at the place that the demand is about, as a phrase. */
+  readonly shows?: string;
+  /** The operators that show it, the most telling first. None where a demand holds because something is absent. */
+  readonly nodes: readonly PlanNode[];
+}
+
+interface Met extends Shown {
+  readonly status: 'holds';
+  /** How to put `shows` where it is not set against what another plan shows. */
+  readonly alone?: string;
+}
+
+export interface Unmet extends Shown {
+  readonly status: 'fails' | 'unknown';
+  readonly cause: Cause;
+  readonly remedy?: Remedy;
+}
+
+/** A hint to write beside the one that failed, or in its place. */
+export interface Remedy {
+  readonly how: 'add' | 'replace';
+  readonly demand: Demand;
+}
+
+/** Judges one kind of demand. It reads the shared plan model and knows no engine. */
+export interface HintKind<D extends Demand> {
+  /** The decisions that such a hint can change. */
+  readonly decides: readonly DecisionKind[];
+  /** The planner obeys it by disabling the alternatives, which the plan may mark. */
+  readonly disables?: boolean;
+  judge(demand: D, context: JudgeContext): Outcome;
+}
+
+export function printsDetails({ view, dialect }: JudgeContext): boolean {
+  return dialect.detailedForms?.includes(view.plan.form) ?? false;
+}
+
+export function holds(shows: string, nodes: readonly PlanNode[]): Outcome {
+  return { status: 'holds', shows, nodes };
+}
+
+export function fails(
+  code: CauseCode,
+  message: string,
+  rest: Partial<Pick<Unmet, 'shows' | 'nodes' | 'remedy'>> = {},
+): Unmet {
+  return { status: 'fails', cause: { code, message }, nodes: [], ...rest };
+}
+
+export function unknown(code: CauseCode, message: string, nodes: readonly PlanNode[] = []): Unmet {
+  return { status: 'unknown', cause: { code, message }, nodes };
+}
+
+export function likely(outcome: Unmet): Unmet {
+  return { ...outcome, cause: { code: outcome.cause.code, message: outcome.cause.message, likely: true } };
+}
+
+const DEPENDS_ON_READING =
+  'the plan does not tell the scans of one table apart, and the answer depends on which is which';
+
+/** Judges each place under each binding that the plan leaves possible. */
+export function inEveryPlace(places: Places, judge: (binding: Binding) => Outcome): Outcome {
+  return allOf(
+    places.map((candidates) => agreed(candidates, judge)),
+    'places where it applies',
+  );
+}
+
+function agreed(candidates: Iterable<Binding | Unbound>, judge: (binding: Binding) => Outcome): Outcome {
+  let first: Outcome | undefined;
+  for (const candidate of candidates) {
+    const outcome: Outcome = isUnbound(candidate)
+      ? { status: candidate.failed ? 'fails' : 'unknown', cause: candidate.cause, nodes: [] }
+      : judge(candidate);
+    if (outcome.status === 'unknown') return outcome;
+    if (first && outcome.status !== first.status) {
+      const nodes = (first.status === 'holds' ? first : outcome).nodes;
+      return unknown('ambiguous-binding', DEPENDS_ON_READING, nodes);
+    }
+    // Of the readings that fail, one that finds the join tells most.
+    if (!first || (outcome.status === 'fails' && isFarMiss(first) && !isFarMiss(outcome))) first = outcome;
+  }
+  return first ?? unknown('ambiguous-binding', 'the plan does not show which scan is which relation');
+}
+
+function isFarMiss(outcome: Outcome): boolean {
+  return (
+    outcome.status === 'fails' && (outcome.cause.code === 'join-not-formed' || outcome.cause.code === 'other-order')
+  );
+}
+
+/** A demand on several things holds only if it holds on all. `things` names them, for a failure on some. */
+export function allOf(outcomes: readonly Outcome[], things?: string): Outcome {
+  if (outcomes.length === 1) return outcomes[0] as Outcome;
+  const failed = outcomes.filter((outcome): outcome is Unmet => outcome.status === 'fails');
+  const held = outcomes.filter((outcome) => outcome.status === 'holds');
+  const [failure] = failed;
+  if (failure) {
+    const nodes = failed.flatMap((outcome) => outcome.nodes);
+    if (held.length === 0 || !things) return { ...failure, nodes };
+    const share = `${held.length} of the ${outcomes.length} ${things}`;
+    const message = `it holds for ${share}; elsewhere ${failure.cause.message}`;
+    return { ...failure, nodes, cause: { code: 'partly-applied', message } };
+  }
+  const open = outcomes.find(({ status }) => status === 'unknown');
+  if (open) return open;
+  const [first] = held;
+  if (!first) return unknown('not-in-plans', 'the plan has nothing that the hint applies to');
+  return { ...first, nodes: held.flatMap(({ nodes }) => nodes) };
+}

@@ -1,0 +1,56 @@
+import { concat } from '../collections.js';
+import { relationsNamedBy } from '../hints/demands.js';
+import type { Leaf } from '../plan/skeleton.js';
+import type { ScanNode } from '../plan/types.js';
+import { SCAN_WORDS, USING } from '../plan/wording.js';
+import { listed } from '../words.js';
+import { allOf, fails, inEveryPlace, type JudgeContext, type Outcome } from './outcome.js';
+
+export interface NamedScan {
+  readonly scan: ScanNode;
+  readonly leaf: Leaf;
+  /** The scan reads a partition, and the hint names its parent. */
+  readonly viaParent: boolean;
+}
+
+const UNHINTABLE = /(?:Foreign|Sample) Scan$/;
+
+export function scanShown({ method, indexes }: ScanNode): string {
+  return SCAN_WORDS[method] + (indexes.length > 0 ? `${USING}${listed(indexes)}` : '');
+}
+
+/** Judges every scan of a relation, or of the one partition that has this table name. */
+export function onScans(
+  demand: { readonly kind: string; readonly relation: string },
+  context: JudgeContext,
+  judge: (named: NamedScan) => Outcome,
+): Outcome {
+  const { binder } = context.view;
+  const name = demand.relation;
+  const partitions = binder.partitionsCalled(name).map((partition) => ({ ...partition, viaParent: false }));
+  if (partitions.length > 0) return allOf(partitions.map(judge), 'scans of it');
+
+  return inEveryPlace(binder.names([name], context.block), ({ operands }) => {
+    const [leaf] = concat(operands);
+    if (leaf?.kind !== 'leaf' || leaf.scans.length === 0 || (binder.printsAliases && leaf.name !== name)) {
+      return fails('not-a-table', `"${name}" is no table, so no scan method applies to it`, {
+        nodes: leaf ? [leaf.node] : [],
+      });
+    }
+    if (leaf.scans.every(({ operator }) => UNHINTABLE.test(operator))) {
+      const message = `${name} is read by a ${leaf.scans[0]?.operator}, to which no such hint applies`;
+      return fails('not-a-table', message, { nodes: leaf.scans });
+    }
+    const viaParent = binder.isPartitioned(leaf);
+    // A hint on one partition goes before the hint on its parent.
+    const ownHints = new Set(
+      viaParent ? context.demands.filter(({ kind }) => kind === demand.kind).flatMap(relationsNamedBy) : [],
+    );
+    const scans = leaf.scans.filter(({ table }) => table === name || !ownHints.has(table ?? ''));
+    if (scans.length === 0) return fails('overridden', `every partition of ${name} that is read has a hint of its own`);
+    return allOf(
+      scans.map((scan) => judge({ scan, leaf, viaParent })),
+      'partitions',
+    );
+  });
+}

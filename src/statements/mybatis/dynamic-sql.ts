@@ -1,0 +1,89 @@
+import { XmlCdata, XmlElement, type XmlNode, XmlText } from '@rgrove/parse-xml';
+import { enforceLimit } from '../../limits.js';
+import { type SqlPiece, textPieces, verbatimPiece } from './pieces.js';
+
+export interface Mapper {
+  readonly xml: string;
+  /** Each `<sql>` by its id, with and without the namespace. */
+  readonly fragments: ReadonlyMap<string, XmlElement>;
+}
+
+/** One way in which dynamic SQL can come out. */
+type Expansion = readonly SqlPiece[];
+
+// As the SQL lexer knows templates: a place where text may be left out, and text that is unknown.
+const CONDITION = ' {% %} ';
+const UNKNOWN_TEXT = ' {{ }} ';
+const HINT_OPENING = /\/\*\s*\+/;
+const CDATA_MARKS = { opening: '<![CDATA['.length, closing: ']]>'.length } as const;
+
+export function elementsOf({ children }: XmlElement): XmlElement[] {
+  return children.filter((child) => child instanceof XmlElement);
+}
+
+/** As many readings as it takes to show each alternative once, which is far fewer than their combinations. */
+export function readingsOf(statement: XmlElement, { xml, fragments }: Mapper): Expansion[] {
+  const open = new Set<XmlElement>();
+  const included = new Map<XmlElement, Expansion[]>();
+
+  function ofNode(node: XmlNode): Expansion[] {
+    if (node instanceof XmlCdata)
+      return [[verbatimPiece(xml, node.start + CDATA_MARKS.opening, node.end - CDATA_MARKS.closing)]];
+    if (node instanceof XmlText) return [textPieces(xml, node)];
+    if (!(node instanceof XmlElement) || node.name === 'selectKey') return [[]];
+    if (node.name === 'choose') return elementsOf(node).flatMap(ofElement);
+    return node.name === 'include' ? ofInclude(node) : ofElement(node);
+  }
+
+  function ofInclude(include: XmlElement): Expansion[] {
+    const fragment = fragments.get(include.attributes.refid ?? '');
+    if (!fragment || open.has(fragment)) return [[{ text: UNKNOWN_TEXT, start: include.start, end: include.end }]];
+    const readings = included.get(fragment) ?? ofElement(fragment);
+    included.set(fragment, readings);
+    return readings;
+  }
+
+  /** Conditions around hint comments are written to exclude each other, so they take turns. */
+  function ofElement(element: XmlElement): Expansion[] {
+    enforceLimit('mapperNesting', open.add(element).size);
+    let turns = 0;
+    const children = element.children.map((child): Expansion[] => {
+      const readings = ofNode(child);
+      if (!isHintedIf(child)) return readings;
+      const waits = Array<Expansion>(turns).fill([]);
+      turns += readings.length;
+      return [...waits, ...readings, []];
+    });
+    open.delete(element);
+    const [opening, closing] = textAround(element);
+    const { start, end } = element;
+    return sideBySide([[[{ text: opening, start, end: start }]], ...children, [[{ text: closing, start: end, end }]]]);
+  }
+
+  return ofElement(statement);
+}
+
+function isHintedIf(node: XmlNode): boolean {
+  return node instanceof XmlElement && node.name === 'if' && HINT_OPENING.test(node.text);
+}
+
+function textAround(element: XmlElement): [opening: string, closing: string] {
+  const { name, attributes } = element;
+  if (name === 'where' || name === 'set') return [` ${name} `, ' '];
+  if (name === 'if' && !isHintedIf(element)) return [CONDITION, CONDITION];
+  return [` ${attributes.prefix ?? attributes.open ?? ''} `, ` ${attributes.suffix ?? attributes.close ?? ''} `];
+}
+
+/** The nth reading takes the nth of each part, or its last. */
+function sideBySide(parts: readonly (readonly Expansion[])[]): Expansion[] {
+  const length = parts.reduce((most, readings) => Math.max(most, readings.length), 0);
+  let pieces = 0;
+  return Array.from({ length }, (_, index) =>
+    parts.flatMap((readings) => {
+      const reading = readings[index] ?? readings.at(-1) ?? [];
+      pieces += reading.length;
+      enforceLimit('tokens', pieces);
+      return reading;
+    }),
+  );
+}
