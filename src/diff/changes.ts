@@ -1,7 +1,6 @@
 import { groupBy, unique } from '../collections.js';
 import { type DecisionKind, NO_RUNTIME_FILTER, type StoredDecision } from '../plan/decisions.js';
 import { relationsIn, subjectOf, withoutOccurrences } from '../plan/keys.js';
-import { FORMS_WITHOUT_ROLLUPS } from '../plan/types.js';
 import type { PlanView } from '../plan/view.js';
 import { JOIN_WORDS, scanMethodsIn } from '../plan/wording.js';
 import { count } from '../words.js';
@@ -60,7 +59,7 @@ export function changesBetweenPlans(before: PlanView, after: PlanView): Change[]
 
 /** A rollup that only one of the two forms can show is no change. */
 function comparable(view: PlanView, other: PlanView): readonly StoredDecision[] {
-  if (!FORMS_WITHOUT_ROLLUPS.includes(other.plan.form)) return view.decisions();
+  if (!other.traits.hidesRollups) return view.decisions();
   return view.decisions().map((one) => (one.kind === 'scan' ? { ...one, value: scanMethodsIn(one.value) } : one));
 }
 

@@ -2,7 +2,7 @@ import { sum } from '../collections.js';
 import { type Context, contextsOf, elapsedMs } from '../plan/contexts.js';
 import { partsOf } from '../plan/parts.js';
 import type { Part } from '../plan/skeleton.js';
-import { FORMS_WITH_OWN_TIMES, type PlanNode } from '../plan/types.js';
+import type { PlanNode } from '../plan/types.js';
 import type { PlanView } from '../plan/view.js';
 import { isAttached } from '../plan/walk.js';
 import { leafLabel, nodeLabel } from './labels.js';
@@ -92,7 +92,7 @@ function timingsOf(view: PlanView, drafts: readonly Draft[]): Map<Draft, RowTimi
     if (!slowest || total > (totals.get(slowest) ?? 0)) slowestReaders.set(draft.node.cte, draft);
   }
   // Facts are parsed on demand, and one row may fold thousands of partitions.
-  const printsOwnTimes = FORMS_WITH_OWN_TIMES.includes(view.plan.form);
+  const { printsOwnTimes } = view.traits;
   const below = new Map<Draft | undefined, number>();
   const charge = (payer: Draft | undefined, ms: number) => below.set(payer, (below.get(payer) ?? 0) + ms);
   for (const draft of drafts.toReversed()) {

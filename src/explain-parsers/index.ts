@@ -1,13 +1,16 @@
+import { unique } from '../collections.js';
 import { HintcheckError } from '../errors.js';
-import type { PlanText } from '../input/types.js';
-import type { Conditions, DialectName, Facts, Plan, PlanForm, PlanNode } from '../plan/types.js';
+import type { Conditions, DialectName, Facts, FormTraits, Plan, PlanForm, PlanNode } from '../plan/types.js';
+import type { Boundaries } from './boundaries.js';
 import { dorisGraphReader, dorisPhysicalReader, dorisShapeReader, dorisTreeReader } from './doris/index.js';
 import { fragmentsReader } from './fragments/index.js';
+import type { PlanText } from './plan-text.js';
+import { POSTGRES_TREE } from './postgres/boundaries.js';
 import { postgresStructuredReader, postgresTextReader } from './postgres/index.js';
 import type { PlanReader } from './reader.js';
 import { starrocksAnalyzeReader, starrocksLogicalReader } from './starrocks/index.js';
 
-/** Tried in this order. */
+/** Every form of plan, tried in this order. */
 const READERS: Record<PlanForm, PlanReader> = {
   'postgres-structured': postgresStructuredReader,
   'postgres-text': postgresTextReader,
@@ -20,6 +23,16 @@ const READERS: Record<PlanForm, PlanReader> = {
   'starrocks-analyze': starrocksAnalyzeReader,
 };
 
+/** PostgreSQL's tree is the loosest, so it comes last. */
+const BOUNDARIES = unique(Object.values(READERS).flatMap(({ boundaries }) => boundaries)).sort(
+  (one, other) => Number(one === POSTGRES_TREE) - Number(other === POSTGRES_TREE),
+);
+
+/** The form of plan that can start with these two lines. */
+export function formOpenedBy(text: string, next: string): Boundaries | undefined {
+  return BOUNDARIES.find((candidate) => candidate.opens(text, next));
+}
+
 interface ReadPlan {
   readonly plan: Plan;
   /** The engines that can have printed the text, likeliest first. The caller's dialect need not be among them. */
@@ -27,13 +40,13 @@ interface ReadPlan {
 }
 
 export function readPlan(text: PlanText, dialect?: DialectName): ReadPlan {
-  const form = (Object.keys(READERS) as PlanForm[]).find((candidate) => readerOf(candidate).recognises(text));
+  const form = (Object.keys(READERS) as PlanForm[]).find((candidate) => READERS[candidate].recognises(text));
   if (!form) {
     throw new HintcheckError('not-a-plan', 'the text is not EXPLAIN output in a form that hintcheck reads', {
       line: text.numbers[0],
     });
   }
-  const { printedBy, versions, incomplete, ...reading } = readerOf(form).read(text);
+  const { printedBy, versions, incomplete, ...reading } = READERS[form].read(text);
   const [likeliest] = printedBy;
   const chosen = dialect ?? likeliest;
   const cut = incomplete ?? text.cutShort;
@@ -49,13 +62,13 @@ export function readPlan(text: PlanText, dialect?: DialectName): ReadPlan {
 }
 
 export function factsOf(plan: Plan, node: PlanNode): Facts {
-  return readerOf(plan.form).facts(node, plan.dialect);
+  return READERS[plan.form].facts(node, plan.dialect);
 }
 
 export function conditionsOf(plan: Plan, node: PlanNode): Conditions {
-  return readerOf(plan.form).conditions(node, plan.dialect);
+  return READERS[plan.form].conditions(node, plan.dialect);
 }
 
-function readerOf(form: PlanForm): PlanReader {
-  return READERS[form];
+export function traitsOf(plan: Plan): FormTraits {
+  return READERS[plan.form];
 }

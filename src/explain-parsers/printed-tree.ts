@@ -1,7 +1,7 @@
 import { HintcheckError } from '../errors.js';
-import type { PlanText } from '../input/types.js';
 import { enforceLimit } from '../limits.js';
 import type { Plan } from '../plan/types.js';
+import type { PlanText } from './plan-text.js';
 
 /** An operator as the text draws it, before anything is known of its meaning. */
 export interface Printed {

@@ -1,8 +1,11 @@
-import type { PlanText } from '../input/types.js';
-import type { Conditions, DialectName, Facts, Plan, PlanNode } from '../plan/types.js';
+import type { Conditions, DialectName, Facts, FormTraits, Plan, PlanNode } from '../plan/types.js';
+import type { Boundaries } from './boundaries.js';
+import type { PlanText } from './plan-text.js';
 
-/** Reads one output form. */
-export interface PlanReader {
+/** All that is known of one output form. */
+export interface PlanReader extends FormTraits {
+  /** How to find such a plan among other text. */
+  readonly boundaries: readonly Boundaries[];
   /** Decides from the first few operator lines, so that choosing a reader costs next to nothing. */
   recognises(text: PlanText): boolean;
   read(text: PlanText): ParsedPlan;

@@ -1,6 +1,6 @@
+import type { PlanText } from '../explain-parsers/plan-text.js';
 import type { ResultSet } from './framings/framing.js';
 import type { NumberedLines } from './source.js';
-import type { PlanText } from './types.js';
 
 /** Lines that the server sets off with blank rows, and the most blank rows that each accounts for. */
 const BLANK_ROWS: readonly (readonly [RegExp, number])[] = [

@@ -1,16 +1,8 @@
+import { sliceOf } from '../explain-parsers/plan-text.js';
 import { isBoundary } from './boundary.js';
 import { isReportHeading, pastReport } from './logs/report.js';
 import { type MessageSeverity, messageHead } from './severity.js';
-import {
-  lineAt,
-  type NumberedLines,
-  nextFilled,
-  numberAt,
-  occurrences,
-  type Parsed,
-  sliceOf,
-  textAt,
-} from './source.js';
+import { lineAt, type NumberedLines, nextFilled, numberAt, occurrences, type Parsed, textAt } from './source.js';
 import { statementFrom } from './statement.js';
 
 /** Something that the server said, with the DETAIL and STATEMENT that belong to it. */

@@ -1,9 +1,10 @@
+import { sliceOf } from '../explain-parsers/plan-text.js';
 import { cutShort } from './cut-short.js';
 import type { ResultSet } from './framings/framing.js';
 import { findDorisLog } from './logs/doris.js';
 import { adviceInValue, findPlanAdvice } from './logs/plan-advice.js';
 import { repairRows } from './rows.js';
-import { filterLines, lineAt, type NumberedLines, numberAt, sliceOf, textAt } from './source.js';
+import { filterLines, lineAt, type NumberedLines, numberAt, textAt } from './source.js';
 import type { Capture } from './types.js';
 
 /** A property of a JSON or YAML plan is near one of its ends, or belongs to an operator. */

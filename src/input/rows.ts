@@ -1,6 +1,7 @@
 // Repairs to the rows of one result set, whichever framing they came in.
+
+import { COST_ALONE, POSTGRES_TREE } from '../explain-parsers/postgres/boundaries.js';
 import { enforceLimit, MAX_LINES } from '../limits.js';
-import { COST_ALONE, POSTGRES_TREE } from './forms.js';
 import type { ResultSet } from './framings/framing.js';
 import { rejoinLines } from './paste/terminal-wrapping.js';
 import { widthOf } from './paste/width.js';

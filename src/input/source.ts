@@ -1,4 +1,4 @@
-import type { PlanText } from './types.js';
+import type { PlanText } from '../explain-parsers/plan-text.js';
 
 /** Lines, each with its number in the user's file. */
 export type NumberedLines = Pick<PlanText, 'lines' | 'numbers'>;
@@ -40,10 +40,6 @@ export function nextFilled(source: NumberedLines, from: number): number {
   return at;
 }
 
-export function sliceOf(source: NumberedLines, from: number, to?: number): NumberedLines {
-  return { lines: source.lines.slice(from, to), numbers: source.numbers.slice(from, to) };
-}
-
 export function mapLines(source: NumberedLines, change: (line: string, at: number) => string): NumberedLines {
   return { lines: source.lines.map(change), numbers: source.numbers };
 }
@@ -66,8 +62,4 @@ export function occurrences(text: string, character: string): number {
 
 export function leavesBracketOpen(text: string): boolean {
   return occurrences(text, '(') + occurrences(text, '[') > occurrences(text, ')') + occurrences(text, ']');
-}
-
-export function matchesAny(patterns: readonly RegExp[], text: string): boolean {
-  return patterns.some((pattern) => pattern.test(text));
 }

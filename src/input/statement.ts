@@ -1,7 +1,9 @@
+import { formOpenedBy } from '../explain-parsers/index.js';
+import { matchesAny } from '../explain-parsers/plan-text.js';
 import { isBoundary } from './boundary.js';
-import { cellAfter, formOpenedBy } from './forms.js';
+import { cellAfter } from './forms.js';
 import { continuationPromptOf, promptOf } from './landmarks.js';
-import { lineAt, matchesAny, type NumberedLines, numberAt, type Parsed, SourceBuilder, textAt } from './source.js';
+import { lineAt, type NumberedLines, numberAt, type Parsed, SourceBuilder, textAt } from './source.js';
 
 /** Prose starts with these words too, so each needs some of its syntax. */
 const QUERY_OPENINGS = [

@@ -1,11 +1,4 @@
-/** A plan as the server printed it, freed of the client's framing. */
-export interface PlanText {
-  readonly lines: readonly string[];
-  /** For each of `lines`, its line in the user's file, from 1. */
-  readonly numbers: readonly number[];
-  /** Set where the framing shows that lines are missing, as a row count does. */
-  readonly cutShort?: { readonly line: number; readonly reason: string };
-}
+import type { PlanText } from '../explain-parsers/plan-text.js';
 
 /** One EXPLAIN as a user saved it: a plan or the error that came instead, and what the client printed around it. */
 export interface Capture {

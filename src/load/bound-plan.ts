@@ -1,7 +1,7 @@
 import { Binder } from '../binding/binder.js';
 import { groupBy, lazy, memoize } from '../collections.js';
 import type { Dialect } from '../dialects/index.js';
-import { conditionsOf, factsOf } from '../explain-parsers/index.js';
+import { conditionsOf, factsOf, traitsOf } from '../explain-parsers/index.js';
 import { decisionsOf } from '../plan/decisions.js';
 import { type Leaf, skeletonOf } from '../plan/skeleton.js';
 import type { Plan, PlanNode } from '../plan/types.js';
@@ -21,7 +21,7 @@ export function bindPlans(plans: readonly Plan[], dialect: Dialect, statement: S
     const facts = memoize((node: PlanNode) => factsOf(plan, node));
     const conditions = memoize((node: PlanNode) => conditionsOf(plan, node));
     const binder = new Binder({ skeleton, conditions, statement, naming: dialect.naming, syntax: dialect.sql });
-    return { plan, skeleton, facts, conditions, binder, statement };
+    return { plan, traits: traitsOf(plan), skeleton, facts, conditions, binder, statement };
   });
   const names = sharedNames(bound);
   const nameOf = (leaf: Leaf): string => names.get(leaf) || leaf.name;

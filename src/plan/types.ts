@@ -16,11 +16,13 @@ export type PlanForm =
   | 'starrocks-logical'
   | 'starrocks-analyze';
 
-/** These name a scan's table even where it reads one of the table's rollups. */
-export const FORMS_WITHOUT_ROLLUPS: readonly PlanForm[] = ['doris-shape', 'starrocks-logical'];
-
-/** These print each operator's own time, where the others include its inputs'. */
-export const FORMS_WITH_OWN_TIMES: readonly PlanForm[] = ['starrocks-analyze'];
+/** What a form prints differently from the others. */
+export interface FormTraits {
+  /** It names a scan's table even where that reads one of the table's rollups. */
+  readonly hidesRollups?: boolean;
+  /** It prints each operator's own time, where the others include its inputs'. */
+  readonly printsOwnTimes?: boolean;
+}
 
 export interface Plan {
   readonly dialect: DialectName;

@@ -1,6 +1,6 @@
 import { HintcheckError } from '../../errors.js';
-import type { PlanText } from '../../input/types.js';
 import { enforceLimit } from '../../limits.js';
+import type { PlanText } from '../plan-text.js';
 import { endOf, type Gap, noOperators, type PlanNote, type Printed, type PrintedPlan } from '../printed-tree.js';
 
 interface Box {

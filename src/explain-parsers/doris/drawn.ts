@@ -1,11 +1,12 @@
-import type { PlanText } from '../../input/types.js';
 import { briefFacts, fragmentConditions } from '../fragments/details.js';
 import { readHeader } from '../fragments/header.js';
 import { fragmentRule } from '../fragments/operators.js';
 import { type Fragment, stitch } from '../fragments/stitch.js';
+import type { PlanText } from '../plan-text.js';
 import { type Layout, noOperators, opensWith, type Printed, type PrintedPlan, readIndented } from '../printed-tree.js';
 import type { ParsedPlan, PlanReader } from '../reader.js';
 import { assemble } from '../roles.js';
+import { DORIS_GRAPH, DORIS_TREE } from './boundaries.js';
 import { readBoxes } from './boxes.js';
 
 const TITLE = /^(?:\[[\d, ]*\]:)?\[(?:[\d, [\]]+: )?(?<name>[^(\]]*)/;
@@ -67,6 +68,7 @@ function restitch(text: PlanText, drawn: PrintedPlan): ParsedPlan {
 }
 
 export const dorisTreeReader: PlanReader = {
+  boundaries: [DORIS_TREE],
   recognises: (text) => opensWith(text, /^\s*\[[\d, ]*\]:\[/),
   read: (text) => restitch(text, readTree(text)),
   facts: briefFacts,
@@ -74,6 +76,7 @@ export const dorisTreeReader: PlanReader = {
 };
 
 export const dorisGraphReader: PlanReader = {
+  boundaries: [DORIS_GRAPH],
   recognises: (text) => opensWith(text, /│\[Fragment: \d/),
   read: (text) => restitch(text, readBoxes(text, nameOf)),
   facts: briefFacts,

@@ -1,11 +1,11 @@
 import { present } from '../../collections.js';
-import { sliceOf } from '../../input/source.js';
-import type { PlanText } from '../../input/types.js';
 import type { Conditions, Facts, PlanNode } from '../../plan/types.js';
 import { footerFacts } from '../doris-footer.js';
 import { conjunctsOf, expressionAt } from '../mpp-expressions.js';
 import { distributionsOver, joinTypeIn, keyedJoin, nestedLoop } from '../mpp-joins.js';
 import { numberIn, splitBracketed, unqualified } from '../mpp-values.js';
+import type { PlanText } from '../plan-text.js';
+import { sliceOf } from '../plan-text.js';
 import {
   type Layout,
   noOperators,
@@ -17,6 +17,7 @@ import {
 } from '../printed-tree.js';
 import type { PlanReader } from '../reader.js';
 import { assemble, PASS, type Role, ruleFrom, SOURCE, tableScan, UNKNOWN } from '../roles.js';
+import { DORIS_STAGES, DORIS_TREE } from './boundaries.js';
 import { aggregate, bracketOf, commonOperators, cteRule, nameOf } from './operators.js';
 
 const OPENING = /^\s*(?:={5,} [A-Z]+ PLAN|[+|]--Physical|Physical\w+\[\d+\]\S* \(|(?:Logical|Unbound)[A-Z]|Group\[)/;
@@ -99,6 +100,7 @@ function conditions(node: PlanNode): Conditions {
 }
 
 export const dorisPhysicalReader: PlanReader = {
+  boundaries: [DORIS_TREE, DORIS_STAGES],
   recognises: (text) => opensWith(text, OPENING),
   read: (text) => assemble(readOptimizedStage(text), physicalRule, ['doris']),
   facts,

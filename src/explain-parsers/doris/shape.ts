@@ -1,12 +1,13 @@
-import type { PlanText } from '../../input/types.js';
 import type { Conditions, Distribution, Facts, PlanNode } from '../../plan/types.js';
 import { footerFacts } from '../doris-footer.js';
 import { conjunctsOf, mixedConditions } from '../mpp-expressions.js';
 import { ANY_DISTRIBUTION, distributionsOver, feederOf, joinTypeIn, keyedJoin, nestedLoop } from '../mpp-joins.js';
 import { splitBracketed } from '../mpp-values.js';
+import type { PlanText } from '../plan-text.js';
 import { type Layout, opensWith, type Printed, readIndented } from '../printed-tree.js';
 import type { ParsedPlan, PlanReader } from '../reader.js';
 import { assemble, PASS, type Role, type RoleRule, ruleFrom, sourceOr, tableScan, UNKNOWN } from '../roles.js';
+import { DORIS_TREE } from './boundaries.js';
 import { aggregate, bracketOf, commonOperators, cteRule, nameOf } from './operators.js';
 
 const OPENING = /^\s*(?:--+(?:Physical|hash[AJ]|NestedLoop|filter)|Physical(?:\w+\s*$|CteAnchor))/;
@@ -90,4 +91,11 @@ function conditions(node: PlanNode): Conditions {
     : { keys: [], keysFollowInputs: false, filters: unlabelled };
 }
 
-export const dorisShapeReader: PlanReader = { recognises: (text) => opensWith(text, OPENING), read, facts, conditions };
+export const dorisShapeReader: PlanReader = {
+  boundaries: [DORIS_TREE],
+  hidesRollups: true,
+  recognises: (text) => opensWith(text, OPENING),
+  read,
+  facts,
+  conditions,
+};

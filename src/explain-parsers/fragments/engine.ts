@@ -1,5 +1,5 @@
-import type { PlanText } from '../../input/types.js';
 import type { Engines } from '../../plan/types.js';
+import type { PlanText } from '../plan-text.js';
 
 /** Marks at the start of a line's text, where no literal from the query can stand. */
 const DORIS = /^[ |-]*(?:\d+:V[A-Z]|VRESULT SINK|HAS_COLO_PLAN_NODE|PipelineDistributedPlan|join op: [A-Z ]*JOIN\()/;

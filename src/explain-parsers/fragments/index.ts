@@ -1,6 +1,7 @@
 import { opensWith } from '../printed-tree.js';
 import type { PlanReader } from '../reader.js';
 import { assemble } from '../roles.js';
+import { DORIS_DISTRIBUTED, FRAGMENTS } from './boundaries.js';
 import { fragmentConditions, fragmentFacts } from './details.js';
 import { enginesOf } from './engine.js';
 import { readFragments } from './lines.js';
@@ -11,6 +12,7 @@ const OPENING = /^\s*(?:PLAN FRAGMENT \d|PipelineDistributedPlan\(|\d+:(?:[A-Z]{
 
 /** The default, VERBOSE, COSTS and DISTRIBUTED forms of Doris and StarRocks. */
 export const fragmentsReader: PlanReader = {
+  boundaries: [FRAGMENTS, DORIS_DISTRIBUTED],
   recognises: (text) => opensWith(text, OPENING),
   read: (text) => assemble(readFragments(text), fragmentRule, enginesOf(text)),
   facts: fragmentFacts,

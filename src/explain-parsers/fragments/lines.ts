@@ -1,5 +1,5 @@
-import type { PlanText } from '../../input/types.js';
 import { enforceLimit } from '../../limits.js';
+import type { PlanText } from '../plan-text.js';
 import {
   addInput,
   endOf,

@@ -1,4 +1,5 @@
 import type { PlanReader } from '../reader.js';
+import { POSTGRES_TREE } from './boundaries.js';
 import { readConditions } from './conditions.js';
 import { readFacts } from './facts.js';
 import { readOutline } from './reading.js';
@@ -7,6 +8,7 @@ import { outlineOfText, rootIndex } from './text-outline.js';
 
 /** The indented tree that PostgreSQL, Hologres, Cloudberry and Greenplum print. */
 export const postgresTextReader: PlanReader = {
+  boundaries: [POSTGRES_TREE],
   recognises: (text) => rootIndex(text) >= 0,
   read: (text) => readOutline(outlineOfText(text)),
   facts: readFacts,

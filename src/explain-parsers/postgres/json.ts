@@ -1,6 +1,6 @@
 import { HintcheckError } from '../../errors.js';
-import type { PlanText } from '../../input/types.js';
 import { enforceLimit } from '../../limits.js';
+import type { PlanText } from '../plan-text.js';
 import { KeyLines, NODE_TYPE, operatorDepth, type PlanDocument } from './document.js';
 
 const PUNCTUATION = /["{}[\],\n]/g;

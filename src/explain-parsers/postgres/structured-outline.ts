@@ -1,6 +1,6 @@
 import { HintcheckError } from '../../errors.js';
-import type { PlanText } from '../../input/types.js';
 import { enforceLimit } from '../../limits.js';
+import type { PlanText } from '../plan-text.js';
 import { cutAtEnd } from './damage.js';
 import { isFields, NODE_TYPE, type NodeFields } from './document.js';
 import { readJson } from './json.js';

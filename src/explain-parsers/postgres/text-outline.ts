@@ -1,6 +1,6 @@
 import { concat } from '../../collections.js';
-import type { PlanText } from '../../input/types.js';
 import { enforceLimit } from '../../limits.js';
+import type { PlanText } from '../plan-text.js';
 import { cutAtEnd, indentationLost, missingInputs } from './damage.js';
 import { readHead } from './head.js';
 import { operatorNamed, UNKNOWN } from './operators.js';

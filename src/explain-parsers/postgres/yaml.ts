@@ -1,5 +1,5 @@
-import type { PlanText } from '../../input/types.js';
 import { enforceLimit } from '../../limits.js';
+import type { PlanText } from '../plan-text.js';
 import { BROKEN_OFF, indentationLost } from './damage.js';
 import { KeyLines, NODE_TYPE, operatorDepth, type PlanDocument } from './document.js';
 

@@ -1,8 +1,7 @@
 import { present } from '../../collections.js';
-import { sliceOf } from '../../input/source.js';
-import type { PlanText } from '../../input/types.js';
 import { enforceLimit } from '../../limits.js';
 import type { Conditions, Facts, PlanNode } from '../../plan/types.js';
+import type { Boundaries } from '../boundaries.js';
 import { detailMatch } from '../detail-lines.js';
 import { conjunctsAfter } from '../fragments/details.js';
 import { commonOperators } from '../fragments/operators.js';
@@ -17,6 +16,8 @@ import {
 } from '../fragments/rules.js';
 import { type Fragment, type Send, stitch } from '../fragments/stitch.js';
 import { numberIn } from '../mpp-values.js';
+import type { PlanText } from '../plan-text.js';
+import { sliceOf } from '../plan-text.js';
 import {
   type Gap,
   type Layout,
@@ -133,7 +134,15 @@ function conditions(node: PlanNode): Conditions {
   return { keys: listed(/^EqJoinConjuncts: /), keysFollowInputs: true, filters: listed(/^Predicates: /) };
 }
 
+const BOUNDARIES: Boundaries = {
+  opens: (text, next) => text === 'Summary' && /^(?:QueryId|Attention):/.test(next),
+  continues: (text) => /^(?:Fragment \d|[│└├])/.test(text),
+  owns: (text) => /^(?:Fragment \d+$|[│ ]*[└├]──[^─]|│ {2}[^ Q])/.test(text),
+};
+
 export const starrocksAnalyzeReader: PlanReader = {
+  boundaries: [BOUNDARIES],
+  printsOwnTimes: true,
   recognises: (text) => opensWith(text, OPENING),
   read,
   facts,

@@ -1,5 +1,6 @@
 import { present } from '../../collections.js';
 import type { Conditions, JoinMethod, Movement, PlanNode, ScanMethod } from '../../plan/types.js';
+import { boundedBy } from '../boundaries.js';
 import { conjunctsAfter, partitionsOf } from '../fragments/details.js';
 import { conjunctsOf, expressionAt, mixedConditions } from '../mpp-expressions.js';
 import { distributionsOver, joinTypeIn, keyedJoin, nestedLoop } from '../mpp-joins.js';
@@ -102,8 +103,12 @@ function conditions(node: PlanNode): Conditions {
   return { keys, keysFollowInputs: false, filters: filters.concat(conjunctsAfter(node, /^predicate: /)) };
 }
 
+const OPENING = /^\s*- Output => \[/;
+
 export const starrocksLogicalReader: PlanReader = {
-  recognises: (text) => opensWith(text, /^\s*- Output => \[/),
+  boundaries: [boundedBy([OPENING], [/^- [A-Z]{3}/])],
+  hidesRollups: true,
+  recognises: (text) => opensWith(text, OPENING),
   read: (text) => assemble(readIndented(text, LAYOUT), logicalRule, ['starrocks']),
   facts: (node) => present({ ...estimatesOf(node), partitions: partitionsOf(node) }),
   conditions,

@@ -1,6 +1,8 @@
+import type { Boundaries } from '../../explain-parsers/boundaries.js';
+import { COST_ALONE } from '../../explain-parsers/postgres/boundaries.js';
 import { isBoundary } from '../boundary.js';
 import { unquoted } from '../cells.js';
-import { COST_ALONE, cellAfter, type Form, planAt } from '../forms.js';
+import { cellAfter, planAt } from '../forms.js';
 import { indentOf, leavesBracketOpen, lineAt, type NumberedLines, textAt } from '../source.js';
 import { opensStatement } from '../statement.js';
 import { FRAMED_STARTS } from './framed-starts.js';
@@ -19,7 +21,7 @@ const PROPERTY = /^(?:[A-Za-z][\w ()/-]{0,40}(?:: *|=)\S|[a-z][a-z ]{0,30}:$|\* 
  * Finds where an unframed plan ends. A strange line in its midst stays in it, for the parser to report: to end there
  * would lose the rest in silence.
  */
-export function extentOf(source: NumberedLines, root: number, form: Form): Extent {
+export function extentOf(source: NumberedLines, root: number, form: Boundaries): Extent {
   // One blank more than the root's is no indentation: it is psql's margin.
   const margin = indentOf(unquoted(lineAt(source, root))) + 1;
   const spacing = isDoubleSpaced(source, root) ? 2 : 1;

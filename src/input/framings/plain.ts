@@ -1,8 +1,11 @@
+import type { Boundaries } from '../../explain-parsers/boundaries.js';
+import { sliceOf } from '../../explain-parsers/plan-text.js';
+import { MODIFIES, POSTGRES_TREE } from '../../explain-parsers/postgres/boundaries.js';
 import { isBoundary } from '../boundary.js';
 import { unquoted } from '../cells.js';
-import { cellAt, type Form, MODIFIES, POSTGRES_TREE, planAt } from '../forms.js';
+import { cellAt, planAt } from '../forms.js';
 import { rowCount } from '../landmarks.js';
-import { indentOf, lineAt, mapLines, type NumberedLines, type Parsed, sliceOf, textAt } from '../source.js';
+import { indentOf, lineAt, mapLines, type NumberedLines, type Parsed, textAt } from '../source.js';
 import { type Extent, extentOf } from './extent.js';
 import { type ResultSet, withFooter } from './framing.js';
 import { pastHeader } from './header.js';
@@ -19,20 +22,20 @@ export function readPlain(source: NumberedLines, at: number): Parsed<ResultSet> 
 }
 
 /** Whatever stands under EXPLAIN's header is for the parsers to judge. */
-function unknownPlan(source: NumberedLines, root: number): { form: Form; root: number } | undefined {
+function unknownPlan(source: NumberedLines, root: number): { form: Boundaries; root: number } | undefined {
   const text = textAt(source, root);
   return text === '' || isBoundary(text) ? undefined : { form: POSTGRES_TREE, root };
 }
 
 /** Under a header, a row count takes in every line above it, and so all the roots that rule actions give. */
-function countedEnd(source: NumberedLines, root: number, form: Form): number | undefined {
+function countedEnd(source: NumberedLines, root: number, form: Boundaries): number | undefined {
   let last = extentOf(source, root, form);
   while (form === POSTGRES_TREE && isFollowedByRoot(source, last)) last = extentOf(source, last.stop, form);
   return rowCount(textAt(source, last.stop)) === undefined ? undefined : last.stop;
 }
 
 /** Two roots are two plans, unless they modify different tables or psql's padding shows the blank line to be a row. */
-function uncountedEnd(source: NumberedLines, root: number, form: Form): number {
+function uncountedEnd(source: NumberedLines, root: number, form: Boundaries): number {
   const padded = indentOf(lineAt(source, root)) === 1;
   const target = targetOf(source, root);
   let last = extentOf(source, root, form);

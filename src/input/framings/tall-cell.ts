@@ -1,5 +1,6 @@
+import { sliceOf } from '../../explain-parsers/plan-text.js';
 import { isBoundary } from '../boundary.js';
-import { type NumberedLines, nextFilled, type Parsed, sliceOf, textAt } from '../source.js';
+import { type NumberedLines, nextFilled, type Parsed, textAt } from '../source.js';
 
 /** mysql prints the line breaks in a value as they are. `first` is the value's line at `start`, without its frame. */
 export function tallCellAt(source: NumberedLines, start: number, first: string): Parsed<NumberedLines> {

@@ -1,4 +1,5 @@
-import { type NumberedLines, sliceOf } from '../source.js';
+import { sliceOf } from '../../explain-parsers/plan-text.js';
+import type { NumberedLines } from '../source.js';
 import { inlineFences } from './inline-fences.js';
 import { mailQuotes } from './mail-quotes.js';
 import { psqlWrapping } from './psql-wrapping.js';

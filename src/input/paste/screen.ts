@@ -1,10 +1,13 @@
 // Whether a terminal broke the lines of a text, and at which column.
+
+import { matchesAny } from '../../explain-parsers/plan-text.js';
+import { ARROW, FOOTER, POSTGRES_TREE } from '../../explain-parsers/postgres/boundaries.js';
 import { isBoundary } from '../boundary.js';
 import { endsWithBar } from '../cells.js';
-import { ARROW, cellAt, FOOTER, POSTGRES_TREE, startsPlan } from '../forms.js';
+import { cellAt, startsPlan } from '../forms.js';
 import { COLUMN } from '../landmarks.js';
 import { messageHead } from '../severity.js';
-import { indentOf, leavesBracketOpen, lineAt, matchesAny, type NumberedLines, occurrences, textAt } from '../source.js';
+import { indentOf, leavesBracketOpen, lineAt, type NumberedLines, occurrences, textAt } from '../source.js';
 import { widthOf } from './width.js';
 
 export interface PastedScreen {

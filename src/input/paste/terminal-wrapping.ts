@@ -1,5 +1,5 @@
+import { ARROW } from '../../explain-parsers/postgres/boundaries.js';
 import { endsWithBar, startsWithBar } from '../cells.js';
-import { ARROW } from '../forms.js';
 import { isRuler } from '../landmarks.js';
 import { lineAt, type NumberedLines, numberAt, SourceBuilder, textAt } from '../source.js';
 import { type PastedScreen, screenFromRuler, screenOf, startsAfresh } from './screen.js';

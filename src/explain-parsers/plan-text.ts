@@ -1,0 +1,16 @@
+/** A plan as the server printed it, freed of the client's framing. */
+export interface PlanText {
+  readonly lines: readonly string[];
+  /** For each of `lines`, its line in the user's file, from 1. */
+  readonly numbers: readonly number[];
+  /** Set where the framing shows that lines are missing, as a row count does. */
+  readonly cutShort?: { readonly line: number; readonly reason: string };
+}
+
+export function sliceOf(source: PlanText, from: number, to?: number): PlanText {
+  return { lines: source.lines.slice(from, to), numbers: source.numbers.slice(from, to) };
+}
+
+export function matchesAny(patterns: readonly RegExp[], text: string): boolean {
+  return patterns.some((pattern) => pattern.test(text));
+}
