@@ -5,7 +5,8 @@ import { scanShown } from '../judge/scans.js';
 import type { PlanNode } from '../plan/types.js';
 import { JOIN_WORDS } from '../plan/wording.js';
 import type { Evidence, HintReport } from '../results.js';
-import type { JudgedHint, Ruling } from './verdict.js';
+import type { JudgedHint } from './judged-hint.js';
+import type { Ruling } from './verdict.js';
 
 export function hintReport(trial: JudgedHint, ruling: Ruling): HintReport {
   const { hint, position, logged } = trial;

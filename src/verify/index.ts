@@ -11,7 +11,7 @@ import { hintReport } from './hint-report.js';
 import { subjectsOf } from './subjects.js';
 import { type HintWithChanges, tryHints } from './trials.js';
 import type { VerifyInput, VerifyResult } from './types.js';
-import { type Ruling, rule } from './verdict.js';
+import { type Ruling, rulingsOn } from './verdict.js';
 import { warningsOf } from './warnings.js';
 
 type VerifyOptions = Pick<VerifyInput, 'hints' | 'advice' | 'trees'>;
@@ -40,7 +40,9 @@ export function verifyPair(input: VerifyOptions, sources: ExplainPair, pair: Loa
     planRelations: after.binder.planRelations(),
   });
   const differences = before ? changesBetweenPlans(before, after) : [];
-  const judged = tryHints(subjects, pair, differences).map((trial) => ({ trial, ruling: rule(trial, dialect) }));
+  const trials = tryHints(subjects, pair, differences);
+  const rulings = rulingsOn(trials, dialect);
+  const judged = trials.map((trial, index) => ({ trial, ruling: rulings[index] as Ruling }));
   const changes = credited(differences, judged);
   return {
     dialect: dialect.name,

@@ -10,8 +10,8 @@ import { fails, holds, type JudgeContext, type Outcome } from '../judge/outcome.
 import type { BoundPlan } from '../load/bound-plan.js';
 import type { LoadedPair } from '../load/index.js';
 import { sameOperators } from '../plan/walk.js';
+import type { JudgedHint } from './judged-hint.js';
 import type { ReadHint } from './subjects.js';
-import type { JudgedHint } from './verdict.js';
 
 export interface HintWithChanges extends JudgedHint {
   /** The changes that the hint asks for. */

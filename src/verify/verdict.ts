@@ -1,19 +1,12 @@
 import type { Dialect } from '../dialects/index.js';
 import { fixOf, inserting, rewrite } from '../hints/edits.js';
-import { type Hint, ignored, invalid, type Objection } from '../hints/hint.js';
+import { type Force, type Hint, ignored, invalid, type Objection } from '../hints/hint.js';
 import type { Cause, Fix } from '../hints/types.js';
 import type { LogEntry } from '../input/types.js';
-import type { Outcome, Remedy, Unmet } from '../judge/outcome.js';
+import type { Remedy } from '../judge/outcome.js';
 import type { Verdict } from '../results.js';
-import type { ReadHint } from './subjects.js';
-
-/** A hint, and what each plan has of its demand. */
-export interface JudgedHint extends ReadHint {
-  readonly after?: Outcome;
-  readonly before?: Outcome;
-  /** A decision that the hint is about differs between the plans; undefined where there is only one. */
-  readonly changed?: boolean;
-}
+import { type JudgedHint, passingVerdict, tookEffect } from './judged-hint.js';
+import { withoutRefuted } from './refutation.js';
 
 export interface Ruling {
   readonly verdict: Verdict;
@@ -22,36 +15,69 @@ export interface Ruling {
   readonly manual?: string;
 }
 
-/** The SQL's objections come first, then the log's, then the plan's. A hint passes only if there are none. */
-export function rule(trial: JudgedHint, dialect: Dialect): Ruling {
-  const { after, logged } = trial;
-  // An engine that reports a hint as used has read it, whatever we make of the SQL.
-  const objections = trial.objections.filter(({ force }) => force === 'risk' || logged?.status !== 'used' || !after);
-  const withForce = (force: Objection['force']): Objection | undefined => objections.find((one) => one.force === force);
-  const passing = after?.status === 'holds' ? passingVerdict(trial) : undefined;
+/** A step gives its ruling, or leaves the hint to the next step. */
+type PolicyStep = (hint: JudgedHint, dialect: Dialect) => Ruling | undefined;
 
-  const fatal = withForce('certain') ?? (passing === 'effective' && !logged ? undefined : withForce('likely'));
-  if (fatal) return fatal;
-  const doubt = withForce('possible');
-  if (logged?.status === 'error' || logged?.status === 'duplicate') return { ...complaintOf(logged), fix: doubt?.fix };
-  if (after?.status === 'fails') return failure(after, trial, objections, dialect);
-  if (logged?.status === 'unused') return explained(complaintOf(logged), objections);
-  if (doubt && passing !== 'effective') return { ...doubt, verdict: 'unverifiable', cause: doubtful(doubt, passing) };
-  if (passing) return { verdict: passing };
+/** The verdict policy. The first step that rules decides, so a hint passes only if no step before `planHasIt` objects. */
+const POLICY: readonly PolicyStep[] = [faultInSql, rejectedInLog, planLacksIt, unusedInLog, groundsInDoubt, planHasIt];
+
+/** One ruling for each of a statement's hints. */
+export function rulingsOn(hints: readonly JudgedHint[], dialect: Dialect): Ruling[] {
+  return withoutRefuted(hints).map((hint) => {
+    for (const step of POLICY) {
+      const ruling = step(hint, dialect);
+      if (ruling) return ruling;
+    }
+    return planCannotTell(hint);
+  });
+}
+
+/** The SQL shows that the engine does not read the hint, whatever the plan has. */
+function faultInSql(hint: JudgedHint): Ruling | undefined {
+  // A plan that changed as asked speaks against a guess, though another hint may have changed it.
+  return objectionOf(hint, 'certain') ?? (tookEffect(hint) && !hint.logged ? undefined : objectionOf(hint, 'likely'));
+}
+
+function rejectedInLog(hint: JudgedHint): Ruling | undefined {
+  const { logged } = hint;
+  if (logged?.status !== 'error' && logged?.status !== 'duplicate') return undefined;
+  return { ...complaintOf(logged), fix: objectionOf(hint, 'possible')?.fix };
+}
+
+/** That the engine may not have read the hint is the likelier cause than anything in the plan. */
+function planLacksIt(judged: JudgedHint, dialect: Dialect): Ruling | undefined {
+  const { after, hint, objections } = judged;
+  if (after?.status !== 'fails') return undefined;
+  const doubt = objectionOf(judged, 'possible');
+  if (doubt) return { ...doubt, verdict: 'ignored' };
+  const { cause, remedy } = after;
+  const verdict = cause.code === 'ambiguous-name' ? 'invalid' : 'ignored';
+  return explained({ verdict, cause, fix: remedy && fixFor(remedy, hint, dialect) }, objections);
+}
+
+function unusedInLog({ logged, objections }: JudgedHint): Ruling | undefined {
+  return logged?.status === 'unused' ? explained(complaintOf(logged), objections) : undefined;
+}
+
+/** The engine may not have read the hint, so a plan that has what it asks may have it by chance. */
+function groundsInDoubt(hint: JudgedHint): Ruling | undefined {
+  const doubt = objectionOf(hint, 'likely') ?? objectionOf(hint, 'possible');
+  if (!doubt) return undefined;
+  const lead = passingVerdict(hint) ? 'the plan has what the hint asks, but that proves nothing: ' : '';
+  return { ...doubt, verdict: 'unverifiable', cause: { ...doubt.cause, message: lead + doubt.cause.message } };
+}
+
+function planHasIt(hint: JudgedHint): Ruling | undefined {
+  const verdict = passingVerdict(hint);
+  return verdict && { verdict };
+}
+
+function planCannotTell({ after }: JudgedHint): Ruling {
   return { verdict: 'unverifiable', cause: after?.status === 'unknown' ? after.cause : undefined };
 }
 
-/** Where `before` cannot be judged, the decisions show whether the hint changed anything. */
-function passingVerdict({ before, changed }: JudgedHint): Verdict {
-  if (!before || (before.status === 'unknown' && before.cause.code === 'plan-incomplete')) return 'satisfied';
-  if (before.status === 'unknown') return changed ? 'effective' : 'redundant';
-  return before.status === 'fails' ? 'effective' : 'redundant';
-}
-
-function doubtful({ cause }: Objection, passing: Verdict | undefined): Cause {
-  return passing
-    ? { ...cause, message: `the plan has what the hint asks, but that proves nothing: ${cause.message}` }
-    : cause;
+function objectionOf({ objections }: JudgedHint, force: Force): Objection | undefined {
+  return objections.find((objection) => objection.force === force);
 }
 
 function complaintOf({ status, message }: LogEntry): Objection {
@@ -65,18 +91,6 @@ function explained(ruling: Ruling, objections: readonly Objection[]): Ruling {
   const code = ruling.cause?.code;
   const risk = objections.find(({ explains }) => code && explains?.includes(code));
   return risk ? { ...risk, verdict: 'ignored' } : ruling;
-}
-
-function failure(
-  { cause, remedy }: Unmet,
-  { hint }: JudgedHint,
-  objections: readonly Objection[],
-  dialect: Dialect,
-): Ruling {
-  const doubt = objections.find(({ force }) => force === 'possible');
-  if (doubt) return { ...doubt, verdict: 'ignored' };
-  const verdict = cause.code === 'ambiguous-name' ? 'invalid' : 'ignored';
-  return explained({ verdict, cause, fix: remedy && fixFor(remedy, hint, dialect) }, objections);
 }
 
 function fixFor({ how, demand }: Remedy, hint: Hint, { language, advice }: Dialect): Fix | undefined {

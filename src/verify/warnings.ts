@@ -12,8 +12,9 @@ import type { PlanView } from '../plan/view.js';
 import { nodesOf } from '../plan/walk.js';
 import type { Warning } from '../results.js';
 import { listed } from '../words.js';
+import type { JudgedHint } from './judged-hint.js';
 import { manualDisagrees } from './manual.js';
-import type { JudgedHint, Ruling } from './verdict.js';
+import type { Ruling } from './verdict.js';
 
 export interface Judged {
   readonly trial: JudgedHint;

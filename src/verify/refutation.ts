@@ -1,0 +1,43 @@
+import { sole } from '../collections.js';
+import type { CauseCode } from '../hints/causes.js';
+import type { Objection } from '../hints/hint.js';
+import { type JudgedHint, tookEffect } from './judged-hint.js';
+
+const NAMES_NOTHING: readonly CauseCode[] = ['unknown-name', 'not-a-table'];
+
+/** Drops the objections, and the log's "not used", that the engine's own output proves wrong. */
+export function withoutRefuted(hints: readonly JudgedHint[]): JudgedHint[] {
+  const active = hints.filter(mayAct);
+  const refuted = refutedByChange(active);
+  const onlyHint = sole(active);
+  return hints.map((hint) => {
+    const stands = (objection: Objection): boolean =>
+      objection.force === 'risk' || !(isLoggedAsRead(hint) || refuted.has(objection.cause.message));
+    const isLogWrong = hint === onlyHint && hint.logged?.status === 'unused' && tookEffect(hint);
+    return { ...hint, objections: hint.objections.filter(stands), logged: isLogWrong ? undefined : hint.logged };
+  });
+}
+
+/** The engine may have read the hint and found what it names. */
+function mayAct(judged: JudgedHint): boolean {
+  const { after, objections } = judged;
+  if (!after || (after.status === 'fails' && NAMES_NOTHING.includes(after.cause.code))) return false;
+  return isLoggedAsRead(judged) || !objections.some(({ force }) => force === 'certain');
+}
+
+/** An engine that reports a hint as used has read it, whatever we make of the SQL. */
+function isLoggedAsRead({ logged, after }: JudgedHint): boolean {
+  return logged?.status === 'used' && after !== undefined;
+}
+
+/**
+ * Some hint changed the plan. So a guess that, if right, would leave the engine with none of the hints is wrong.
+ * A guess that spares one hint stands, because that hint may have made the change.
+ */
+function refutedByChange(hints: readonly JudgedHint[]): Set<string> {
+  const guessesAgainst = ({ objections }: JudgedHint): string[] =>
+    objections.filter(({ force }) => force !== 'risk').map(({ cause }) => cause.message);
+  const witness = hints.find(tookEffect);
+  const guesses = witness ? guessesAgainst(witness) : [];
+  return new Set(guesses.filter((guess) => hints.every((hint) => guessesAgainst(hint).includes(guess))));
+}
