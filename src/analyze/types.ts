@@ -1,3 +1,4 @@
+import type { Catalog } from '../catalog/types.js';
 import type { TreeRow } from '../diff/types.js';
 import type { DialectName } from '../plan/types.js';
 import type { Result } from '../results.js';
@@ -6,6 +7,8 @@ export interface AnalyzeInput {
   readonly plan: string;
   readonly sql?: string;
   readonly dialect?: DialectName;
+  /** What is known of the database's views, partitions, indexes and functions. */
+  readonly catalog?: Catalog;
 }
 
 export interface AnalyzeResult extends Result {

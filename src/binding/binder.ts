@@ -1,3 +1,4 @@
+import type { Catalog } from '../catalog/types.js';
 import { groupBy, lazy, memoize, sole, unique } from '../collections.js';
 import { IN_SUBQUERY_NAME, scopeOf } from '../hints/naming.js';
 import { printedName } from '../plan/names.js';
@@ -13,6 +14,7 @@ import { certainPart, failing, nowhere, type Places, type Unbound, undecided } f
 
 interface BinderSource extends Omit<OutlineSource, 'statement' | 'byAlias'> {
   readonly statement?: Statement;
+  readonly catalog?: Catalog;
 }
 
 interface Partition {

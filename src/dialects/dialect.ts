@@ -68,6 +68,12 @@ export interface Variant {
 }
 
 /** Undefined where the variant leaves it open. */
+export function isOlderThan(variant: Variant, version: number): boolean | undefined {
+  const isNewer = isAtLeast(variant, version);
+  return isNewer === undefined ? undefined : !isNewer;
+}
+
+/** Undefined where the variant leaves it open. */
 export function isAtLeast({ versions }: Variant, version: number): boolean | undefined {
   if ((versions?.from ?? Number.NEGATIVE_INFINITY) >= version) return true;
   return (versions?.upTo ?? Number.POSITIVE_INFINITY) < version ? false : undefined;

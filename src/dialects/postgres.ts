@@ -13,6 +13,7 @@ import { needsEquality, withinCollapseLimit } from '../hints/rules/feasibility.j
 import { flatLeadingDropsOtherMethods, joinsFitOneTree } from '../hints/rules/one-tree.js';
 import { respectsOuterJoins, swapNeedsEquality } from '../hints/rules/outer-joins.js';
 import { nearStatementStart, notInView } from '../hints/rules/placement.js';
+import { plannerReads } from '../hints/rules/planners.js';
 import { onlyIf, type Rule, syntax } from '../hints/rules/rule.js';
 import { enabledBy, knownSettings } from '../hints/rules/settings.js';
 import { endsReading, needsVersion, notOnExecute } from '../hints/rules/statement-kind.js';
@@ -29,6 +30,7 @@ import { POSTGRES_SYNTAX } from '../sql/lexer.js';
 import { type Dialect, isAtLeast, type Variant } from './dialect.js';
 import * as shared from './pg-hint-plan.js';
 import { ADVICE_SETTING, planAdvice } from './pg-plan-advice.js';
+import { PLANNER_BLIND_SPOTS } from './postgres-planner.js';
 import { loadedSetting, type ServerProfile } from './server.js';
 
 const server: ServerProfile = {
@@ -64,6 +66,7 @@ export function postgres(variant: Variant): Dialect {
       ...disableIndexRules(variant),
       shared.lastSettingWins,
       knownSettings(shared.SETTINGS),
+      plannerReads(PLANNER_BLIND_SPOTS),
       namesInStatement,
       noRepeatedName,
       namesAreAddressable,

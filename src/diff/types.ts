@@ -1,3 +1,4 @@
+import type { Catalog } from '../catalog/types.js';
 import type { DecisionKind } from '../plan/decisions.js';
 import type { DialectName, PlanNode } from '../plan/types.js';
 import type { Result } from '../results.js';
@@ -8,6 +9,8 @@ export interface DiffInput {
   readonly after: string;
   readonly sql?: string;
   readonly dialect?: DialectName;
+  /** What is known of the database's views, partitions, indexes and functions. */
+  readonly catalog?: Catalog;
   /** Adds `trees` to the result. */
   readonly trees?: boolean;
 }

@@ -49,11 +49,11 @@ export interface Objection {
   readonly manual?: string;
 }
 
-type Extras = Partial<Omit<Objection, 'cause' | 'verdict'>>;
+type Extras = Partial<Omit<Objection, 'cause' | 'verdict'>> & Pick<Cause, 'next'>;
 
-export function ignored(code: CauseCode, message: string, extras: Extras = {}): Objection {
+export function ignored(code: CauseCode, message: string, { next, ...extras }: Extras = {}): Objection {
   const force = extras.force ?? 'certain';
-  const cause = force === 'certain' ? { code, message } : { code, message, likely: true };
+  const cause = { code, message, ...(force !== 'certain' && { likely: true }), ...(next && { next }) };
   return { ...extras, force, verdict: 'ignored', cause };
 }
 

@@ -6,6 +6,8 @@ export interface Cause {
   readonly message: string;
   /** The input points to this cause without proving it. */
   readonly likely?: boolean;
+  /** What to try, or to pass to hintcheck, where no edit follows from the cause. */
+  readonly next?: string;
 }
 
 /** Replaces the SQL's characters from `start` up to `end`. */

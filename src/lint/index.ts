@@ -1,3 +1,4 @@
+import type { Catalog } from '../catalog/types.js';
 import { type Dialect, dialectFor } from '../dialects/index.js';
 import { reading } from '../errors.js';
 import { applyWhatFits } from '../hints/edits.js';
@@ -17,9 +18,9 @@ const MOST_FIX_ROUNDS = 10;
 
 /** Says all that the SQL alone can tell about its hints. */
 export function lint(input: LintInput): LintResult {
-  const { sql } = input;
+  const { sql, catalog } = input;
   return onLikelyEngines(input, (dialect) =>
-    lintScript(readScript(sql, dialect), { sql, dialect, place: positionsIn(sql, 'sql') }),
+    lintScript(readScript(sql, dialect), { sql, dialect, catalog, place: positionsIn(sql, 'sql') }),
   );
 }
 
@@ -59,12 +60,16 @@ export function fixWith(linter: typeof lint, input: LintInput): { sql: string; a
 interface ScriptContext {
   readonly sql: string;
   readonly dialect: Dialect;
+  readonly catalog?: Catalog;
   readonly place: (span: Span) => Position;
 }
 
-export function lintScript(script: readonly HintedStatement[], { sql, dialect, place }: ScriptContext): LintResult {
+export function lintScript(
+  script: readonly HintedStatement[],
+  { sql, dialect, catalog, place }: ScriptContext,
+): LintResult {
   const reviewed = script.flatMap(({ statement, hints, session }) => [
-    ...applyRules(dialect.rules, hints, { sql, statement, session, language: dialect.language }),
+    ...applyRules(dialect.rules, hints, { sql, statement, session, catalog, language: dialect.language }),
   ]);
   return {
     dialect: dialect.name,

@@ -1,3 +1,4 @@
+import type { Catalog } from '../catalog/types.js';
 import type { DialectName } from '../plan/types.js';
 import type { HintReport, LintVerdict, Result } from '../results.js';
 
@@ -5,6 +6,8 @@ export interface LintInput {
   /** Any number of statements. */
   readonly sql: string;
   readonly dialect?: DialectName;
+  /** What is known of the database's views, partitions, indexes and functions. */
+  readonly catalog?: Catalog;
   readonly engineVersion?: string | number;
 }
 

@@ -1,4 +1,5 @@
 import { Binder } from '../binding/binder.js';
+import type { Catalog } from '../catalog/types.js';
 import { groupBy, lazy, memoize } from '../collections.js';
 import type { Dialect } from '../dialects/index.js';
 import { conditionsOf, factsOf, traitsOf } from '../explain-parsers/index.js';
@@ -12,16 +13,29 @@ import type { Statement } from '../sql/types.js';
 export interface BoundPlan extends PlanView {
   readonly binder: Binder;
   readonly statement?: Statement;
+  readonly catalog?: Catalog;
 }
 
 /** Binds the plans of one statement, so that they call its relations by the same names. */
-export function bindPlans(plans: readonly Plan[], dialect: Dialect, statement: Statement | undefined): BoundPlan[] {
+export function bindPlans(
+  plans: readonly Plan[],
+  dialect: Dialect,
+  statement: Statement | undefined,
+  catalog?: Catalog,
+): BoundPlan[] {
   const bound = plans.map((plan) => {
     const skeleton = skeletonOf(plan, statement?.named);
     const facts = memoize((node: PlanNode) => factsOf(plan, node));
     const conditions = memoize((node: PlanNode) => conditionsOf(plan, node));
-    const binder = new Binder({ skeleton, conditions, statement, naming: dialect.naming, syntax: dialect.sql });
-    return { plan, traits: traitsOf(plan), skeleton, facts, conditions, binder, statement };
+    const binder = new Binder({
+      skeleton,
+      conditions,
+      statement,
+      catalog,
+      naming: dialect.naming,
+      syntax: dialect.sql,
+    });
+    return { plan, traits: traitsOf(plan), skeleton, facts, conditions, binder, statement, catalog };
   });
   const names = sharedNames(bound);
   const nameOf = (leaf: Leaf): string => names.get(leaf) || leaf.name;

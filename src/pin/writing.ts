@@ -36,6 +36,7 @@ export function acceptedHints(hints: readonly WrittenHint[], view: BoundPlan, di
   const context = {
     sql: '',
     statement: view.statement,
+    catalog: view.catalog,
     session: NEW_SESSION,
     language: dialect.language,
     planRelations: view.binder.planRelations(),

@@ -21,6 +21,7 @@ export function verifyError(
   const subjects = subjectsOf({
     dialect,
     explained,
+    catalog: input.catalog,
     loose: input.hints ?? [],
     advice: input.advice,
     log: after.capture.log,

@@ -33,6 +33,7 @@ export function verifyPair(input: VerifyOptions, sources: ExplainPair, pair: Loa
   const subjects = subjectsOf({
     dialect,
     explained,
+    catalog: after.catalog,
     loose: input.hints ?? [],
     advice: input.advice,
     log,

@@ -1,3 +1,4 @@
+import type { Catalog } from '../catalog/types.js';
 import type { Dialect } from '../dialects/index.js';
 import { HintcheckError, reading } from '../errors.js';
 import { readLooseHints } from '../hints/find.js';
@@ -27,6 +28,7 @@ export interface ReadHint {
 export interface HintSources {
   readonly dialect: Dialect;
   readonly explained?: Explained;
+  readonly catalog?: Catalog;
   /** Hints given apart from the SQL. */
   readonly loose: readonly string[];
   readonly advice?: string;
@@ -40,7 +42,7 @@ export function subjectsOf(sources: HintSources): ReadHint[] {
 }
 
 /** Takes the hints from the statement and from `loose`, or else from the engine's log. */
-function hintSubjects({ dialect, explained, loose, log, echo, planRelations }: HintSources): ReadHint[] {
+function hintSubjects({ dialect, explained, catalog, loose, log, echo, planRelations }: HintSources): ReadHint[] {
   // Hints that the caller gives go before those of an echo, and are not judged twice where the SQL has them too.
   const written = explained && (explained.input === 'sql' || loose.length === 0) ? explained.hints : [];
   const texts = new Set(written.map(({ text }) => text));
@@ -50,6 +52,7 @@ function hintSubjects({ dialect, explained, loose, log, echo, planRelations }: H
     statement: explained?.statement,
     session: explained?.session ?? NEW_SESSION,
     language: dialect.language,
+    catalog,
     planRelations,
   };
   if (written.length + given.length === 0) {

@@ -1,3 +1,4 @@
+import type { Catalog } from '../../catalog/types.js';
 import type { Named, Statement } from '../../sql/types.js';
 import { type Force, type Hint, type HintLanguage, isFatal, type Objection } from '../hint.js';
 import type { Session } from '../session.js';
@@ -9,6 +10,7 @@ export interface RuleContext {
   readonly statement?: Statement;
   readonly session: Session;
   readonly language: HintLanguage;
+  readonly catalog?: Catalog;
   /** Where a plan prints aliases: its relations, to which views and partitions add some that the SQL lacks. */
   readonly planRelations?: readonly Named[];
 }
