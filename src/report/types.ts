@@ -44,6 +44,10 @@ export interface Section {
   readonly entries?: readonly Entry[];
   /** Hints or SQL, shown as they are. */
   readonly code?: string;
+  /** `code` is SQL unless this says otherwise. */
+  readonly language?: 'diff';
+  /** The plans that these entries are about, in a report on many queries. Only HTML draws them. */
+  readonly drawing?: Drawing;
 }
 
 export interface Entry {
@@ -60,6 +64,10 @@ export interface Entry {
   readonly notes?: readonly Note[];
   /** Other lines that this is about. */
   readonly marks?: readonly Place[];
+  /** Plans of its own, in place of its section's. */
+  readonly drawing?: Drawing;
+  /** A part of a whole, from 0 to 1, that HTML draws as a bar: a share of the time, or a period within a log. */
+  readonly bar?: { readonly from: number; readonly to: number };
 }
 
 /** A source line, split around the part to point at. */
