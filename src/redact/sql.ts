@@ -1,0 +1,61 @@
+import { type Span, type SqlSyntax, type Token, tokenize } from '../sql/lexer.js';
+import { masked } from './mask.js';
+import { bareValuesIn } from './settings.js';
+
+const STRING_OPENING = /^(?:\$\w*\$|[Ee]?['"])/;
+const COMMENT_OPENING = /^(?:--|#|\/\*)/;
+const HINT_OPENING = /^(?:\/\*\s*\+(?:\s*HINT\b)?|--\s*\+)/i;
+/** A hint is a keyword, with or without arguments. A `+` before anything else opens prose. */
+const HINTS = /^\s*(?:ordered\b|broadcast\b|shuffle\b|[\w-]+\s*\()/i;
+const WORD = /\S+/g;
+
+/** Masks what the engine reads as a string or a number, and the words of comments. Names and hints stay. */
+export function maskSql(sql: string, syntax: SqlSyntax): string {
+  return masked(sql, valuesInSql(sql, syntax));
+}
+
+/** Where the values stand, without their quotes. They may overlap. */
+export function* valuesInSql(sql: string, syntax: SqlSyntax): Generator<Span> {
+  yield* valuesInTokens(sql, syntax, 0);
+  yield* bareValuesIn(sql);
+}
+
+function* valuesInTokens(sql: string, syntax: SqlSyntax, offset: number, inHint = false): Generator<Span> {
+  for (const token of tokenize(sql, syntax)) {
+    for (const { start, end } of valuesIn(token, syntax, inHint))
+      yield { start: offset + token.start + start, end: offset + token.start + end };
+  }
+}
+
+/** Spans count from the token's start. */
+function valuesIn({ type, text }: Token, syntax: SqlSyntax, inHint: boolean): Iterable<Span> {
+  if (type === 'number' || (type === 'word' && /^\d/.test(text))) return [{ start: 0, end: text.length }];
+  if (type === 'string') return [insideQuotes(text)];
+  if (type === 'comment') return valuesInComment(text, syntax, inHint);
+  // Templates and a client's commands have quoting rules of their own.
+  if (type === 'template' || type === 'directive') return wordsOf(text, 2, text.length - 2);
+  return type === 'terminator' ? wordsOf(text, text.search(/\s|$/), text.length) : [];
+}
+
+function insideQuotes(text: string): Span {
+  const opening = STRING_OPENING.exec(text)?.[0] ?? '';
+  const closing = opening.replace(/^[Ee]/, '');
+  return { start: opening.length, end: text.length - (text.endsWith(closing) ? closing.length : 0) };
+}
+
+function valuesInComment(text: string, syntax: SqlSyntax, inHint: boolean): Iterable<Span> {
+  const end = text.length - (text.startsWith('/*') && text.endsWith('*/') ? 2 : 0);
+  const marker = HINT_OPENING.exec(text)?.[0];
+  const body = text.slice(marker?.length, end);
+  // `#` starts a row count in a hint, and no comment.
+  if (marker && !inHint && HINTS.test(body))
+    return valuesInTokens(body, { ...syntax, hashComments: false }, marker.length, true);
+  return wordsOf(text, (marker ?? COMMENT_OPENING.exec(text)?.[0] ?? '').length, end);
+}
+
+function wordsOf(text: string, start: number, end: number): Span[] {
+  return Array.from(text.slice(start, end).matchAll(WORD), ({ 0: word, index }) => ({
+    start: start + index,
+    end: start + index + word.length,
+  }));
+}
