@@ -6,6 +6,7 @@ export type ErrorCode =
   | 'unreadable-file'
   | 'empty-input'
   | 'binary-input'
+  | 'wrong-encoding'
   | 'not-a-plan'
   | 'several-plans'
   | 'several-statements'

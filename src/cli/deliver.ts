@@ -1,3 +1,4 @@
+import { encoded } from '../files/encodings.js';
 import { save } from '../files/write.js';
 import { exitCodeOf } from '../problems/index.js';
 import { renderReport } from '../report/index.js';
@@ -9,13 +10,18 @@ import type { ReportTarget } from './targets.js';
 /** From package.json, by the build. */
 declare const HINTCHECK_VERSION: string;
 
+interface Delivery extends RenderOptions {
+  /** That of the input, which SQL and patches keep. Reports are always UTF-8. */
+  readonly encoding?: string;
+}
+
 /** Writes every report that was asked for, says what could not be checked, and sets the exit code. */
 export async function deliver(
   report: Report,
   targets: readonly ReportTarget[],
-  { tree }: Pick<RenderOptions, 'tree'> = {},
+  { tree, encoding }: Pick<Delivery, 'tree' | 'encoding'> = {},
 ): Promise<void> {
-  const options = { version: HINTCHECK_VERSION, tree };
+  const options = { version: HINTCHECK_VERSION, tree, encoding };
   process.exitCode = exitCodeOf(report.subjects);
   for (const target of targets) await write(report, target, options);
   const alreadySeen = process.stdout.isTTY && targets.some(({ format, path }) => format === 'terminal' && !path);
@@ -25,7 +31,7 @@ export async function deliver(
   }
 }
 
-async function write(report: Report, { format, path }: ReportTarget, options: RenderOptions): Promise<void> {
+async function write(report: Report, { format, path }: ReportTarget, options: Delivery): Promise<void> {
   if (format === 'terminal' && report.product !== undefined) return writeProduct(report, path, options);
   if (path) return save(path, await renderReport(report, format, options));
   process.stdout.write(await renderReport(report, format, { ...options, ...appearanceOn(process.stdout) }));
@@ -35,14 +41,14 @@ async function write(report: Report, { format, path }: ReportTarget, options: Re
 async function writeProduct(
   { product, outline, ...rest }: Report,
   path: string | undefined,
-  options: RenderOptions,
+  options: Delivery,
 ): Promise<void> {
   const remarks = { ...rest, outline: { ...outline, sections: outline.sections.filter(({ code }) => !code) } };
   process.stderr.write(await renderReport(remarks, 'terminal', { ...options, ...appearanceOn(process.stderr) }));
   const text = !product || product.endsWith('\n') ? (product ?? '') : `${product}\n`;
-  if (path) return save(path, text);
+  if (path) return save(path, await encoded(text, options.encoding));
   // A pipe gets every character, or a literal would change and a patch would not apply.
-  process.stdout.write(process.stdout.isTTY ? `\n${printable(text)}` : text);
+  process.stdout.write(process.stdout.isTTY ? `\n${printable(text)}` : await encoded(text, options.encoding));
 }
 
 function appearanceOn(stream: NodeJS.WriteStream): Pick<RenderOptions, 'color' | 'width'> {

@@ -36,8 +36,12 @@ export const strict = Flags.boolean({ summary: 'Also fail on a hint that is redu
 
 export const tree = Flags.boolean({ summary: 'Also draw the plans as trees, side by side where they fit' });
 
-/** Every command that makes a report has these. */
+/** Every command that reads files and makes a report has these. */
 export const reportFlags = {
+  encoding: Flags.string({
+    summary: 'The encoding of the files, if not UTF-8: gbk, shift_jis, latin1 and so on',
+    helpValue: 'NAME',
+  }),
   format: Flags.option({
     char: 'f',
     options: FORMAT_NAMES,

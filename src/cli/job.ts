@@ -10,6 +10,7 @@ import { giveUp } from './messages.js';
 import { type TargetFlags, targetsOf } from './targets.js';
 
 export interface JobFlags extends TargetFlags {
+  readonly encoding?: string;
   readonly redact?: boolean;
   readonly tree?: boolean;
   readonly strict?: boolean;
@@ -31,7 +32,7 @@ export async function runJob<R>(paths: Paths, flags: JobFlags, job: Job<R>): Pro
   const trees = flags.tree || targets.some(({ format }) => format === 'html');
   let sources: SourceFiles = {};
   try {
-    sources = await readSources(paths);
+    sources = await readSources(paths, flags.encoding);
     const texts = Object.fromEntries(Object.entries(sources).map(([input, { text }]) => [input, text]));
     const result = await job.compute(texts, trees);
     const found = { result, sources: { ...job.fetched?.(result), ...withHints(sources, flags) } };

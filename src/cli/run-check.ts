@@ -15,6 +15,7 @@ import { optimiseOnlyHotCode } from './v8.js';
 
 interface CheckFlags extends TargetFlags {
   readonly config?: string;
+  readonly encoding?: string;
   readonly update?: boolean;
   readonly changed?: string;
   readonly shard?: string;
@@ -38,6 +39,7 @@ export async function runCheck(named: readonly string[], flags: CheckFlags): Pro
   try {
     const result = await watched({
       config,
+      encoding: flags.encoding,
       update: flags.update,
       files: listed || named.length > 0 ? [...named, ...(listed ?? [])] : undefined,
       shard: flags.shard === undefined ? undefined : shardOf(flags.shard),

@@ -1,8 +1,8 @@
 import { readFileSync, statSync } from 'node:fs';
 import { HintcheckError, usageError } from '../errors.js';
-import { encoderFor } from '../files/encodings.js';
+import { encoded } from '../files/encodings.js';
 import { refuseRepeatedStdin } from '../files/inputs.js';
-import { displayName, isXml, readBytes, STDIN, textOf } from '../files/read.js';
+import { displayName, isXml, nonEmpty, readBytes, STDIN, textOf } from '../files/read.js';
 import { writeWhole } from '../files/write.js';
 import { fixWith, lint } from '../lint/index.js';
 import type { LintInput } from '../lint/types.js';
@@ -12,6 +12,7 @@ import { deliver } from './deliver.js';
 import { type TargetFlags, targetsOf } from './targets.js';
 
 interface LintOptions extends TargetFlags, Omit<LintInput, 'sql'> {
+  readonly encoding?: string;
   readonly strict?: boolean;
   readonly fix?: boolean;
   readonly redact?: boolean;
@@ -34,7 +35,7 @@ async function lintFile(path: string, options: LintOptions): Promise<LintedFile>
   return { ...result, source: sources.sql ?? source };
 }
 
-async function outcomeOf(path: string, { fix, dialect, engineVersion }: LintOptions): Promise<LintedFile> {
+async function outcomeOf(path: string, { fix, dialect, engineVersion, encoding }: LintOptions): Promise<LintedFile> {
   const name = displayName(path);
   const linter = isXml(path) ? (await import('../statements/mybatis/lint.js')).lintMapper : lint;
   const linted = (text: string): LintedFile => ({
@@ -44,11 +45,11 @@ async function outcomeOf(path: string, { fix, dialect, engineVersion }: LintOpti
   let file: LintedFile = { source: { name, text: '' } };
   try {
     const bytes = await readBytes(path);
-    file = linted(textOf(bytes));
+    file = linted(nonEmpty(await textOf(bytes, encoding)));
     if (!fix) return file;
     const { sql, applied } = fixWith(linter, { sql: file.source.text, dialect, engineVersion });
     if (applied.length === 0) return file;
-    await rewrite(path, bytes, file.source.text, sql);
+    await rewrite(path, bytes, file.source.text, sql, encoding);
     return { ...linted(sql), fixed: applied.map(({ text }) => text) };
   } catch (error) {
     if (!(error instanceof HintcheckError)) throw error;
@@ -56,11 +57,11 @@ async function outcomeOf(path: string, { fix, dialect, engineVersion }: LintOpti
   }
 }
 
-async function rewrite(path: string, bytes: Buffer, text: string, fixed: string): Promise<void> {
+async function rewrite(path: string, bytes: Buffer, text: string, fixed: string, encoding?: string): Promise<void> {
   const refuse = (reason: string): HintcheckError => new HintcheckError('unreadable-file', `was not fixed: ${reason}`);
-  const encode = encoderFor(bytes, text);
-  if (!encode) throw refuse('it is neither UTF-8 nor UTF-16, so other bytes would change');
+  // Some encodings have two ways to write one character.
+  if (!bytes.equals(await encoded(text, encoding, bytes))) throw refuse('other bytes would change in its encoding');
   if (!statSync(path).isFile()) throw refuse('it is not a regular file');
   if (!readFileSync(path).equals(bytes)) throw refuse('it changed while it was being linted');
-  await writeWhole(path, encode(fixed));
+  await writeWhole(path, await encoded(fixed, encoding, bytes));
 }

@@ -22,7 +22,7 @@ interface RunFlags
 }
 
 export function runLive(path: string, flags: RunFlags): Promise<void> {
-  const { each, prune, analyze, runs, line, advice, params: cases, save, force } = flags;
+  const { each, prune, analyze, runs, line, advice, params: cases, save, force, encoding } = flags;
   const fileName = path === STDIN ? undefined : shownPath(path);
   const options = { ...plannerOptions(flags), each, prune, analyze, runs, line, advice, cases, fileName };
   const claimFiles = (statement?: string): PlanFiles[] => {
@@ -37,9 +37,11 @@ export function runLive(path: string, flags: RunFlags): Promise<void> {
       const result = await interruptible((signal) => run({ ...options, sql, trees, signal }));
       if (save !== undefined) {
         if (line !== undefined) files = claimFiles(statementNameAt(sql, line, dialectFor(result.dialect)));
-        await savePlans(files, result.cases ?? [result]);
+        await savePlans(files, result.cases ?? [result], encoding);
       }
-      return fileName && statSync(path).isFile() ? withPatchFor({ name: fileName, text: sql }, result) : result;
+      return fileName && statSync(path).isFile()
+        ? withPatchFor({ name: fileName, text: sql }, result, encoding)
+        : result;
     },
     fetched({ plans, cases }) {
       const names = files[cases?.findIndex((one) => one.plans === plans) ?? 0];

@@ -1,11 +1,9 @@
 import { diff } from '../diff/index.js';
-import { UNDECODED } from '../files/encodings.js';
 import type { LivePinResult, ParameterCase } from '../live/types.js';
 import { pin } from '../pin/index.js';
 import type { PinInput } from '../pin/types.js';
 import { pinReport } from '../report/views/pin.js';
 import { withProof } from '../report/views/proof.js';
-import type { Warning } from '../results.js';
 import { interruptible } from './interrupt.js';
 import { type JobFlags, runJob } from './job.js';
 import { plannerOptions, type ServerFlags } from './server-flags.js';
@@ -17,19 +15,12 @@ interface PinFlags extends JobFlags, ServerFlags, Pick<PinInput, 'sql' | 'from' 
 
 type Texts = Partial<Pick<PinInput, 'plan' | 'from' | 'sql'>>;
 
-const LOST_BYTES: Warning = {
-  code: 'not-utf8',
-  message: `the statement has ${UNDECODED} where its file is not UTF-8: copy only the hints, or convert the file first`,
-  input: 'sql',
-};
-
 export function runPin(planPath: string | undefined, flags: PinFlags): Promise<void> {
   return runJob({ plan: planPath, from: flags.from, sql: flags.sql }, flags, {
     async compute(texts, trees) {
       const { plan, ...result } = flags.url === undefined ? pinOffline(texts, flags) : await pinOnServer(texts, flags);
-      const warnings = result.sql?.includes(UNDECODED) ? [...result.warnings, LOST_BYTES] : result.warnings;
       const pair = { before: texts.from ?? plan, after: plan, sql: texts.sql, dialect: result.dialect, trees };
-      return { pinned: { ...result, warnings }, compared: trees ? diff(pair) : undefined, plan };
+      return { pinned: result, compared: trees ? diff(pair) : undefined, plan };
     },
     fetched: ({ plan }) => ({ plan: { name: '<plan>', text: plan } }),
     view: (result, grading) => withProof(pinReport(result, grading), result.pinned),

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join, parse } from 'node:path';
 import { usageError } from '../errors.js';
+import { encoded } from '../files/encodings.js';
 import { STDIN } from '../files/read.js';
 import { save } from '../files/write.js';
 import { qualifiersOf } from '../gate/baseline/names.js';
@@ -23,10 +24,14 @@ export function refuseOverwriting(files: readonly PlanFiles[]): void {
   if (taken) throw usageError(`${taken} exists; pass --force to overwrite it`);
 }
 
-export async function savePlans(files: readonly PlanFiles[], cases: readonly CaseResult[]): Promise<void> {
+export async function savePlans(
+  files: readonly PlanFiles[],
+  cases: readonly CaseResult[],
+  encoding?: string,
+): Promise<void> {
   for (const [index, { plans }] of cases.entries()) {
     const { before, after } = files[index] as PlanFiles;
-    await save(before, plans.before);
-    await save(after, plans.after);
+    await save(before, await encoded(plans.before, encoding));
+    await save(after, await encoded(plans.after, encoding));
   }
 }

@@ -1,18 +1,63 @@
-type Encoder = (text: string) => Buffer;
+import { getBOMEncoding, normalizeEncoding, TextDecoder } from '@exodus/bytes/encoding-lite.js';
+import { HintcheckError, usageError } from '../errors.js';
+
+type Encoder = (text: string) => Uint8Array;
 
 const BOM = '\ufeff';
+const MULTI_BYTE = /^(?:gb|big5|euc-|shift_jis|iso-2022)/;
+const UNICODE_ENCODERS: Readonly<Record<string, Encoder>> = {
+  'utf-8': (text) => Buffer.from(text),
+  'utf-16le': (text) => Buffer.from(text, 'utf16le'),
+  'utf-16be': (text) => Buffer.from(text, 'utf16le').swap16(),
+};
 
-/** What stands in a text for a byte that is not UTF-8. */
-export const UNDECODED = '\ufffd';
+/** Whether the Encoding Standard has this label, such as `gbk` or `latin1`. */
+export function isEncoding(label: string): boolean {
+  return (normalizeEncoding(label) ?? 'replacement') !== 'replacement';
+}
 
-const ENCODERS: readonly Encoder[] = [
-  (text) => Buffer.from(text),
-  (text) => Buffer.from(BOM + text),
-  (text) => Buffer.from(BOM + text, 'utf16le'),
-  (text) => Buffer.from(BOM + text, 'utf16le').swap16(),
-];
+/** A byte order mark at the start of `bytes` outranks the user's word. */
+function encodingOf(bytes: Uint8Array, label = 'utf-8'): string {
+  if (!isEncoding(label)) throw usageError(`"${label}" is no encoding; give one such as gbk, shift_jis or latin1`);
+  return getBOMEncoding(bytes) ?? (normalizeEncoding(label) as string);
+}
 
-/** The encoding that turns `text` back into exactly the bytes that it was read from, if any does. */
-export function encoderFor(bytes: Buffer, text: string): Encoder | undefined {
-  return ENCODERS.find((encode) => encode(text).equals(bytes));
+export function isBinary(bytes: Buffer, label?: string): boolean {
+  return !encodingOf(bytes, label).startsWith('utf-16') && bytes.includes(0);
+}
+
+/** A strict decoder for the file that starts with `head`. Each call takes a chunk, and says whether more will follow. */
+export async function decoderFor(
+  head: Uint8Array,
+  label?: string,
+): Promise<(chunk: Uint8Array, more?: boolean) => string> {
+  const encoding = encodingOf(head, label);
+  // The tables for Chinese, Japanese and Korean are large.
+  const Decoder = MULTI_BYTE.test(encoding) ? (await import('@exodus/bytes/encoding.js')).TextDecoder : TextDecoder;
+  const decoder = new Decoder(encoding, { fatal: true });
+  return (chunk, more = false) => {
+    try {
+      return decoder.decode(chunk, { stream: more });
+    } catch {
+      const advice = 'name its encoding with --encoding, or with "encoding" in the config';
+      throw new HintcheckError('wrong-encoding', `is not ${encoding.toUpperCase()} text: ${advice}`);
+    }
+  };
+}
+
+/** `text` in the encoding that `original` is read in, with its byte order mark if it has one. */
+export async function encoded(text: string, label?: string, original: Uint8Array = Buffer.of()): Promise<Uint8Array> {
+  const encoding = encodingOf(original, label);
+  const encode = UNICODE_ENCODERS[encoding] ?? (await legacyEncoder(encoding));
+  try {
+    return encode(getBOMEncoding(original) ? BOM + text : text);
+  } catch {
+    throw new HintcheckError('wrong-encoding', `a character cannot be written in ${encoding.toUpperCase()}`);
+  }
+}
+
+async function legacyEncoder(encoding: string): Promise<Encoder> {
+  return MULTI_BYTE.test(encoding)
+    ? (await import('@exodus/bytes/multi-byte.js')).createMultibyteEncoder(encoding)
+    : (await import('@exodus/bytes/single-byte.js')).createSinglebyteEncoder(encoding);
 }

@@ -1,17 +1,17 @@
 import { HintcheckError, type InputName, usageError } from '../errors.js';
 import type { SourceFile, SourceFiles } from '../source-file.js';
-import { displayName, readBytes, STDIN, textOf } from './read.js';
+import { displayName, readText, STDIN } from './read.js';
 
 export type Paths = Readonly<Partial<Record<InputName, string>>>;
 
 /** Reads each input once, and names it in any error. */
-export async function readSources(paths: Paths): Promise<SourceFiles> {
+export async function readSources(paths: Paths, encoding?: string): Promise<SourceFiles> {
   const given = Object.entries(paths).filter(([, path]) => path !== undefined) as [InputName, string][];
   refuseRepeatedStdin(given.map(([, path]) => path));
   const sources: Partial<Record<InputName, SourceFile>> = {};
   for (const [input, path] of given) {
     try {
-      sources[input] = { name: displayName(path), text: textOf(await readBytes(path)) };
+      sources[input] = { name: displayName(path), text: await readText(path, encoding) };
     } catch (error) {
       throw error instanceof HintcheckError ? new HintcheckError(error.code, error.message, { input }) : error;
     }

@@ -1,8 +1,8 @@
 import { createReadStream, readFileSync, statSync } from 'node:fs';
 import { getSystemErrorMap } from 'node:util';
 import { HintcheckError } from '../errors.js';
-import { decodeText } from '../input/index.js';
 import { enforceLimit } from '../limits.js';
+import { decoderFor, isBinary } from './encodings.js';
 
 export const STDIN = '-';
 
@@ -45,9 +45,18 @@ async function readStream(stream: AsyncIterable<Buffer>): Promise<Buffer> {
   return Buffer.concat(chunks);
 }
 
-export function textOf(bytes: Buffer): string {
-  const text = decodeText(bytes);
-  if (text.includes('\0')) throw new HintcheckError('binary-input', 'is binary, or UTF-16 without a byte order mark');
+/** A file's text, which must not be empty. */
+export async function readText(path: string, encoding?: string): Promise<string> {
+  return nonEmpty(await textOf(await readBytes(path), encoding));
+}
+
+export async function textOf(bytes: Buffer, encoding?: string): Promise<string> {
+  if (isBinary(bytes, encoding))
+    throw new HintcheckError('binary-input', 'is binary, or UTF-16 without a byte order mark');
+  return (await decoderFor(bytes, encoding))(bytes);
+}
+
+export function nonEmpty(text: string): string {
   if (!/\S/.test(text)) throw new HintcheckError('empty-input', 'is empty');
   return text;
 }

@@ -3,12 +3,12 @@ import { setImmediate } from 'node:timers/promises';
 import { blaming, fileError } from './read.js';
 
 /** `writeWhole`, naming the file in any error. */
-export function save(path: string, text: string): Promise<void> {
-  return writeWhole(path, text).catch(blaming(path));
+export function save(path: string, content: string | Uint8Array): Promise<void> {
+  return writeWhole(path, content).catch(blaming(path));
 }
 
 /** Replaces a file whole or not at all, keeping its mode, its owner and any symbolic link to it. */
-export async function writeWhole(path: string, content: string | Buffer): Promise<void> {
+export async function writeWhole(path: string, content: string | Uint8Array): Promise<void> {
   const atomically = await import('atomically');
   try {
     if (existsSync(path)) {

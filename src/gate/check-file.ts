@@ -52,21 +52,11 @@ export async function checkFile(file: string, run: GateRun): Promise<CheckedFile
 }
 
 async function readQueries(file: string, name: string, settings: FileSettings): Promise<GateQuery[]> {
-  const text = textOrNothing(await readBytes(name));
+  const text = await textOf(await readBytes(name), settings.of().encoding);
   const queries = await queriesIn(file, { name, text }, settings.of);
   const absent = settings.named.find((statement) => !queries.some((query) => query.statement === statement));
   if (absent === undefined) return queries;
   throw new HintcheckError('bad-config', `an override names the statement "${absent}", which this file does not have`);
-}
-
-/** An empty file holds no query, which is no fault. */
-function textOrNothing(bytes: Buffer): string {
-  try {
-    return textOf(bytes);
-  } catch (error) {
-    if (error instanceof HintcheckError && error.code === 'empty-input') return '';
-    throw error;
-  }
 }
 
 function orphan(file: string): Issue {

@@ -27,7 +27,7 @@ export async function check(options: CheckOptions = {}, threadScript?: URL): Pro
   const scope: GateScope = {
     update,
     sources,
-    config: { root, baselines, written },
+    config: { root, baselines, written: { ...written, encoding: options.encoding ?? written.encoding } },
     files: new Set(files),
     baselines: baselinesByFile(baselines),
   };

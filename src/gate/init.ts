@@ -4,7 +4,7 @@ import { escapePath, globSync } from 'tinyglobby';
 import { stringify } from 'yaml';
 import { groupBy, unique } from '../collections.js';
 import { HintcheckError } from '../errors.js';
-import { fileError, isXml, readBytes, textOf } from '../files/read.js';
+import { fileError, isXml, readText } from '../files/read.js';
 import { readPair } from '../load/captures.js';
 import { possibleEngines } from '../load/engines.js';
 import { enginesOf } from '../load/index.js';
@@ -74,11 +74,11 @@ async function survey(): Promise<QueryFile[]> {
   const plans = new Map(search(`**/*${SUFFIXES.after}`).flatMap((plan) => stemsOf(plan).map((stem) => [stem, plan])));
   const found: QueryFile[] = [];
   for (const file of search('**/*.{sql,xml}')) {
-    const sql = await attempt(async () => textOf(await readBytes(file)));
+    const sql = await attempt(() => readText(file));
     if (sql === undefined || (isXml(file) && !(await attempt(() => readMapper(sql))))) continue;
     const plan = plans.get(withoutExtension(file));
     const byPlan = plan
-      ? await attempt(async () => enginesOf(readPair(undefined, textOf(await readBytes(plan))), { sql }))
+      ? await attempt(async () => enginesOf(readPair(undefined, await readText(plan)), { sql }))
       : undefined;
     const engines = byPlan ?? possibleEngines([], sql, undefined);
     found.push({ file, hasPlan: plan !== undefined, engines, isHinted: HINT_MARK.test(sql) });

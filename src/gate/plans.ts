@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { unique } from '../collections.js';
 import { dialectFor } from '../dialects/index.js';
 import { HintcheckError } from '../errors.js';
-import { readBytes, textOf } from '../files/read.js';
+import { readText } from '../files/read.js';
 import type { HintedStatement } from '../hints/script.js';
 import type { LiveCapture } from '../live/types.js';
 import { readPair } from '../load/captures.js';
@@ -71,13 +71,16 @@ function ownerOf(query: GateQuery, { before, after }: Plans): HintedStatement | 
 }
 
 async function readCapture(query: GateQuery): Promise<Plans | undefined> {
-  const [before, after] = [await readIfThere(planFileOf(query, 'before')), await readIfThere(planFileOf(query))];
+  const [before, after] = [await readIfThere(query, 'before'), await readIfThere(query, 'after')];
   if (after) return { before, after };
   if (!before) return undefined;
   const message = `there is ${before.name}, but no ${planFileOf(query)}`;
   throw new Unchecked({ code: 'plan-missing', message, place: query.place });
 }
 
-async function readIfThere(name: string): Promise<SourceFile | undefined> {
-  return existsSync(name) ? inFile(name, async () => ({ name, text: textOf(await readBytes(name)) })) : undefined;
+async function readIfThere(query: GateQuery, side: keyof typeof SUFFIXES): Promise<SourceFile | undefined> {
+  const name = planFileOf(query, side);
+  return existsSync(name)
+    ? inFile(name, async () => ({ name, text: await readText(name, query.settings.encoding) }))
+    : undefined;
 }

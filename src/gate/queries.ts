@@ -50,7 +50,7 @@ export async function queriesIn(
     const { line, column } = locate({ start, end: start });
     return { file: source.name, line, column };
   };
-  const found = await (isXml(file) && source.text !== '' ? inMapper : inScript)(
+  const found = await (isXml(file) && source.text.trim() !== '' ? inMapper : inScript)(
     source.text,
     dialectOf(settingsOf()),
     locate,

@@ -8,6 +8,8 @@ import type { SourceFile } from '../source-file.js';
 export interface CheckOptions {
   /** The config's path. Without it, the nearest hintcheck.yaml from the working directory upward. */
   readonly config?: string;
+  /** Takes the place of the config's `encoding`. */
+  readonly encoding?: string;
   /** Stores the baselines, and accepts the failures that there are. */
   readonly update?: boolean;
   /** Checks only the queries that these files belong to: SQL, plans, baselines, or folders of them. */

@@ -80,7 +80,7 @@ export const WARNINGS = {
   'stored-plan': 'A stored baseline or the plan advisor shaped the plan.',
   'hint-at-risk': 'The hint is well-formed, but something in the SQL may defeat it.',
   'statement-not-run': 'The file holds another statement, which was not sent to the server.',
-  'not-utf8': 'The SQL file is not UTF-8, so a patch or a statement made from it would not have its bytes.',
+  'not-utf8': 'No patch would apply to the SQL file, because of its encoding.',
   'cannot-express': "The engine's hints cannot ask for part of the plan.",
 } as const;
 

@@ -103,11 +103,6 @@ test('pin passes every character of the SQL through a pipe, and no control chara
   expect(box.run('pin b.txt --dialect postgres').stdout).not.toContain('\x07');
 });
 
-test('pin warns where it cannot give back the bytes of the SQL', () => {
-  const box = sandbox({ 'q.sql': Buffer.from(`${sample('query.sql')}-- café\n`, 'latin1') });
-  expect(box.run('pin after.txt --sql q.sql').stderr).toContain('not UTF-8');
-});
-
 test.each(['query.after.txt', '.hintcheck/query.sql.yaml', 'query.sql', 'hintcheck.yaml'])(
   'check writes no report over %s',
   (name) => {

@@ -29,15 +29,6 @@ test('--fix keeps the mode and a symbolic link', () => {
   expect(lstatSync(box.path('link.sql')).isSymbolicLink()).toBe(true);
 });
 
-test('--fix leaves alone what it cannot write back, and says so', () => {
-  const latin1 = Buffer.from(faulty, 'latin1');
-  const box = sandbox({ 'q.sql': latin1 });
-  const run = box.run('lint --fix q.sql --dialect postgres');
-  expect(run).toMatchObject({ status: 2, stderr: expect.stringContaining('q.sql: was not fixed') });
-  expect(run.stdout).toContain('fix: SeqScan(l)');
-  expect(box.read('q.sql')).toEqual(latin1);
-});
-
 test('one unreadable file does not stop the others', () => {
   const run = sandbox().run('lint gone.sql faulty.sql --dialect postgres --format json');
   expect(JSON.parse(run.stdout)).toMatchObject({

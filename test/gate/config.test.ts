@@ -10,7 +10,7 @@ import { inProject } from '../cli/sandbox.js';
 import { CONFIG, changed, INDEX, issues, ONE_QUERY, read, repository, SQL } from './repository.js';
 
 test('the JSON Schema is in step; `vitest -u` writes it anew', async () => {
-  const schema = { ...toJsonSchema(configSchema), title: 'hintcheck.yaml' };
+  const schema = { ...toJsonSchema(configSchema, { ignoreActions: ['check'] }), title: 'hintcheck.yaml' };
   await expect(`${JSON.stringify(schema, null, 2)}\n`).toMatchFileSnapshot(inProject('hintcheck.schema.json'));
 });
 

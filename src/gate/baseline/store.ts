@@ -1,4 +1,4 @@
-import { readBytes, textOf } from '../../files/read.js';
+import { readText } from '../../files/read.js';
 import { writeWhole } from '../../files/write.js';
 import { inFile } from '../failure.js';
 import { type Baseline, parseBaseline, printBaseline } from './format.js';
@@ -14,7 +14,7 @@ export interface BaselineFile {
 export async function openBaseline(name: string, exists: boolean, current: Baseline): Promise<BaselineFile> {
   const printed = printBaseline(current);
   return inFile(name, async () => {
-    const text = exists ? textOf(await readBytes(name)).replaceAll('\r\n', '\n') : undefined;
+    const text = exists ? (await readText(name)).replaceAll('\r\n', '\n') : undefined;
     if (text === printed) return { name, stored: current, update: async () => false };
     return {
       name,

@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import { FINDING_RULES } from '../../analyze/rules/index.js';
+import { isEncoding } from '../../files/encodings.js';
 import { CAUSES, WARNINGS } from '../../hints/causes.js';
 import { DIALECT_NAMES } from '../../plan/types.js';
 import { GATE_RULES } from '../codes.js';
@@ -37,6 +38,7 @@ const text = v.pipe(v.string(), v.nonEmpty('is empty'));
 const texts = v.union([text, v.pipe(v.array(text), v.nonEmpty('is empty'))]);
 const dialect = described(v.picklist(DIALECT_NAMES), 'The engine. Greenplum is `cloudberry`.');
 const version = v.union([v.pipe(v.string(), v.regex(/^[vV]?\d/, 'must be a version such as 16 or "2.2"')), v.number()]);
+const encoding = v.pipe(v.string(), v.check(isEncoding, 'must be an encoding such as gbk, shift_jis or latin1'));
 const atLeastOne = v.pipe(v.number(), v.minValue(1, 'must be at least 1'));
 const scalar = v.union([v.string(), v.number(), v.boolean(), v.null()]);
 const parameter = v.union([scalar, v.array(scalar)]);
@@ -52,6 +54,7 @@ const rules = v.strictObject(
 
 /** What can be set for all queries, and again for some. */
 const shared = {
+  encoding: optional(encoding, 'The encoding of the queries and their captured plans, if not UTF-8.'),
   engineVersion: optional(version, "The server's version, for rules that differ by version."),
   rules: optional(rules, 'Sets causes, warnings and findings to off, warn or error.'),
   maxCostGrowth: optional(atLeastOne, "Fails a plan that costs more than this many times its baseline's cost."),

@@ -5,7 +5,8 @@ import { type Config, configError, listOf } from './load.js';
 import type { Override, RuleLevel, WrittenConfig } from './schema.js';
 
 /** The config as it stands for one query. */
-export interface QuerySettings extends Pick<Override, 'engineVersion' | 'maxCostGrowth' | 'lintOnly' | 'parameters'> {
+export interface QuerySettings
+  extends Pick<Override, 'encoding' | 'engineVersion' | 'maxCostGrowth' | 'lintOnly' | 'parameters'> {
   readonly dialect: DialectName;
   readonly rules: Readonly<Record<string, RuleLevel | undefined>>;
   readonly expect: readonly string[];
@@ -34,14 +35,15 @@ export function requireSoundOverrides(config: Config, files: readonly string[]):
       throw configError(config, ['overrides', index, key], `"overrides[${index}].${key}" ${message}`);
     };
     if (!files.some(matcherOf(listOf(override.files)))) refuse('files', 'matches none of the files under "queries"');
-    if (override.dialect && override.statement !== undefined)
-      refuse('dialect', 'is set for a whole file, not a statement');
+    for (const key of ['dialect', 'encoding'] as const) {
+      if (override[key] && override.statement !== undefined) refuse(key, 'is set for a whole file, not a statement');
+    }
   }
 }
 
 export function settingsByFile(written: WrittenConfig): (file: string) => FileSettings {
-  const { dialect, engineVersion, maxCostGrowth, rules = {}, overrides = [] } = written;
-  const base: QuerySettings = { dialect, engineVersion, maxCostGrowth, rules, expect: [] };
+  const { dialect, encoding, engineVersion, maxCostGrowth, rules = {}, overrides = [] } = written;
+  const base: QuerySettings = { dialect, encoding, engineVersion, maxCostGrowth, rules, expect: [] };
   const scoped = overrides.map((override) => ({ override, matches: matcherOf(listOf(override.files)) }));
   return (file) => {
     const own = scoped.filter(({ matches }) => matches(file)).map(({ override }) => override);
