@@ -28,6 +28,8 @@ export interface Dialect {
   readonly settingMarks: readonly SettingMark[];
   /** The settings that the hints for a plan depend on. `relations` is how many the largest of them names. */
   settingsToPin?(plan: Plan, relations: number): readonly Assignment[];
+  /** Where the server keeps hints for statements that cannot be changed. */
+  readonly hintStore?: HintStore;
   /** Its plans may have nothing that tells them from those of the engines built on it. */
   readonly printsUnmarkedPlans?: boolean;
   /** Only this optimizer's log speaks of the plan. */
@@ -47,6 +49,10 @@ export interface Dialect {
   readonly checklist: readonly string[];
   readonly server: ServerProfile;
 }
+
+/** The hint table's `key` is the column by which a row finds its statement; absent where the version is open. */
+export type HintStore =
+  { readonly kind: 'hint-table'; readonly key?: 'norm_query_string' | 'query_id' } | { readonly kind: 'baseline' };
 
 interface Fallback {
   readonly from: Optimizer;

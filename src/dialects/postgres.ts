@@ -27,7 +27,7 @@ import type { Cause } from '../hints/types.js';
 import type { Plan } from '../plan/types.js';
 import { nodesOf } from '../plan/walk.js';
 import { POSTGRES_SYNTAX } from '../sql/lexer.js';
-import { type Dialect, isAtLeast, type Variant } from './dialect.js';
+import { type Dialect, type HintStore, isAtLeast, type Variant } from './dialect.js';
 import * as shared from './pg-hint-plan.js';
 import { ADVICE_SETTING, planAdvice } from './pg-plan-advice.js';
 import { PLANNER_BLIND_SPOTS } from './postgres-planner.js';
@@ -88,10 +88,17 @@ export function postgres(variant: Variant): Dialect {
     settingMarks: shared.PLANNER_MARKS,
     collectsStatistics: 'ANALYZE',
     settingsToPin: (plan, relations) => [...shared.joinSettingsFor(relations), ...stayingSerial(plan)],
+    hintStore: hintTableOf(variant),
     printsUnmarkedPlans: true,
     checklist: shared.CHECKLIST,
     server,
   };
+}
+
+function hintTableOf(variant: Variant): HintStore {
+  const hasQueryIds = isAtLeast(variant, 17);
+  if (hasQueryIds === undefined) return { kind: 'hint-table' };
+  return { kind: 'hint-table', key: hasQueryIds ? 'query_id' : 'norm_query_string' };
 }
 
 function languageOf(variant: Variant): HintLanguage {

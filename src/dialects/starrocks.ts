@@ -125,6 +125,7 @@ export function starrocks(variant: Variant): Dialect {
       },
       { name: 'enable_materialized_view_rewrite', when: isOff, ...NO_REWRITE },
     ],
+    hintStore: isAtLeast(variant, 3.5) === false ? undefined : { kind: 'baseline' },
     detailedForms: DETAILED_FORMS,
     collectsStatistics: 'ANALYZE TABLE',
     server,

@@ -24,3 +24,13 @@ export interface PinResult extends Result {
   /** The statement with its plan hints replaced by these. */
   readonly sql?: string;
 }
+
+export type HintStoreName = 'hint-table' | 'baseline';
+
+/** SQL for the server's own store of hints. hintcheck never runs it. */
+export interface Deployment {
+  /** What the server must have for the stored hints to be read. */
+  readonly needs: string;
+  readonly deploy: string;
+  readonly undo: string;
+}

@@ -79,7 +79,7 @@ function readPredicate(tokens: readonly Token[]): Predicate {
 }
 
 /** Not a keyword, a function, a qualifier or a type. */
-function isColumn(tokens: readonly Token[], index: number): boolean {
+export function isColumn(tokens: readonly Token[], index: number): boolean {
   const token = tokens[index];
   const [previous, next] = [tokens[index - 1], tokens[index + 1]];
   if (!isIdentifier(token) || NOT_COLUMNS.has(token.key) || next?.key === '(' || next?.key === '.') return false;

@@ -65,6 +65,7 @@ function openBlock(stream: TokenStream, range: Range, query: Query): Block {
     joins: [],
     subqueries: [],
     conditions: [],
+    clauses: [],
     grouped: false,
     windowed: false,
     fenced: false,
@@ -98,7 +99,9 @@ function readBlock(stream: TokenStream, range: Range, query: Query): void {
   let start = verb === 'delete' ? range.from + 1 : range.from;
   for (let clause = verb; start < range.to; clause = stream.key(start)) {
     const end = stream.find({ from: start + 1, to: range.to }, (index) => startsClause(stream, index, verb, clause));
-    readClause(stream, clause, { from: start + 1, to: end }, block);
+    const written = { name: clause, from: start + 1, to: end };
+    block.clauses.push(written);
+    readClause(stream, clause, written, block);
     if (start === range.from) block.listEnd = stream.tokens[end]?.start ?? block.end;
     start = end;
   }

@@ -14,7 +14,15 @@ export function readRelation(stream: TokenStream, range: Range, block: Block, is
   if (start >= range.to) return;
   const { end, source, table, qualified, query } = readSource(stream, start, block, isTarget);
   const rest = { from: end, to: range.to };
-  const relation: Relation = { source, table, qualified, query, name: aliasIn(stream, rest) ?? table ?? '', block };
+  const relation: Relation = {
+    source,
+    table,
+    qualified,
+    query,
+    name: aliasIn(stream, rest) ?? table ?? '',
+    block,
+    range,
+  };
   block.relations.push(relation);
   for (let index = end; index < range.to; index = stream.next(index)) {
     if (stream.key(index) === '[') stream.noteBracket(index, { block, place: 'table', relation });

@@ -78,6 +78,17 @@ export class TokenStream {
     return Math.min(index, to);
   }
 
+  /** The pieces of `range` between the tokens, at its depth, that `separates` accepts. */
+  split(range: Range, separates: (index: number) => boolean): Range[] {
+    const pieces: Range[] = [];
+    for (let from = range.from; from < range.to; ) {
+      const to = this.find({ from, to: range.to }, separates);
+      pieces.push({ from, to });
+      from = to + 1;
+    }
+    return pieces;
+  }
+
   startsQuery(index: number): boolean {
     return QUERY_KEYWORDS.has(this.keyword(index)) || this.opensQuery(index);
   }

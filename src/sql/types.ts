@@ -1,5 +1,6 @@
 import type { JoinType } from '../plan/types.js';
 import type { Span, Token } from './lexer.js';
+import type { Range } from './token-stream.js';
 
 /** The outline of one statement: its query blocks, relations and joins. Expressions are skipped, not parsed. */
 export interface Statement extends Span {
@@ -68,6 +69,8 @@ export interface Block extends Span {
   readonly subqueries: Query[];
   /** The tokens of WHERE and of each ON, less their subqueries. */
   readonly conditions: (readonly Token[])[];
+  /** In the order written, the select list first. */
+  readonly clauses: Clause[];
   /** Where the select list ends. */
   listEnd: number;
   /** It aggregates, or has DISTINCT. */
@@ -75,6 +78,11 @@ export interface Block extends Span {
   windowed: boolean;
   /** It sorts, locks rows, or calls a function that is volatile or returns a set. */
   fenced: boolean;
+}
+
+/** The statement's tokens after a clause's first word. */
+export interface Clause extends Range {
+  readonly name: string;
 }
 
 export interface Named {
@@ -86,6 +94,8 @@ export interface Named {
 
 export interface Relation extends Named {
   readonly block: Block;
+  /** Its tokens in the statement, with alias and options. Absent for the source of an INSERT. */
+  readonly range?: Range;
   /** Written with its schema or database, and so no CTE. */
   readonly qualified?: boolean;
   source: 'table' | 'cte' | 'derived' | 'function' | 'template';

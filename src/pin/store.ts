@@ -1,0 +1,112 @@
+import { unique } from '../collections.js';
+import type { Dialect } from '../dialects/index.js';
+import { HintcheckError } from '../errors.js';
+import { applyEdits, replacing } from '../hints/edits.js';
+import { type HintTableKey, normalizedQuery } from '../hints/hint-table.js';
+import { type HintedStatement, readScript } from '../hints/script.js';
+import { POSTGRES_SYNTAX, tokenize } from '../sql/lexer.js';
+import { unicodeEscaped } from '../words.js';
+import type { Deployment, HintStoreName } from './types.js';
+
+export interface DeploymentInput {
+  /** One statement, as the application sends it. */
+  readonly sql: string;
+  /** The same statement with the hints to store. */
+  readonly hinted: string;
+  /** What a plan or a server says that the hint table knows the statement by. */
+  readonly key?: HintTableKey;
+}
+
+const STORE_NAMES: Readonly<Record<HintStoreName, string>> = {
+  'hint-table': "pg_hint_plan's hint table, which is for PostgreSQL",
+  baseline: 'a baseline, which is for StarRocks 3.5 or later',
+};
+
+const EXPLAINS = /^(?:explain|desc|describe)$/;
+
+export function requireStore(name: HintStoreName, { hintStore, label }: Dialect): void {
+  if (hintStore?.kind !== name) throw usage(`--as ${name} writes ${STORE_NAMES[name]}; this ${label} has none`);
+}
+
+/** The SQL that puts hints into the server's store, and that takes them out. Undefined where the engine has no store. */
+export function deploymentOf({ sql, hinted, key }: DeploymentInput, dialect: Dialect): Deployment | undefined {
+  const { hintStore } = dialect;
+  const [[sent], [stored]] = [readScript(sql, dialect), readScript(hinted, dialect)];
+  if (!hintStore || !sent || !stored) return undefined;
+  if (hintStore.kind === 'baseline') return baseline(queryText(sql, sent), queryText(hinted, stored));
+  if (!hintStore.key)
+    throw usage('the hint table has another key from PostgreSQL 17 on: give --engine-version or --url');
+
+  const hints = stored.hints.map(({ text }) => text).join(' ');
+  if (hintStore.key === 'query_id') return hintTableRows(hintStore.key, [queryIdIn(key)], hints);
+  const text = key && 'text' in key ? key.text : normalizedQuery(queryText(sql, sent));
+  return hintTableRows(hintStore.key, spellingsOf(text).map(literal), hints);
+}
+
+/** Without its EXPLAIN and its semicolon. */
+function queryText(sql: string, { statement: { start, end, tokens, query } }: HintedStatement): string {
+  if (!EXPLAINS.test(tokens[0]?.key ?? '')) return sql.slice(start, end);
+  const first = query.blocks[0]?.start ?? end;
+  const verbAt = tokens.findIndex((token) => token.key === 'with' || token.start >= first);
+  const before = tokens.findLast(({ key }, index) => index < verbAt && key !== '(');
+  return sql.slice(before?.end ?? start, end).trimStart();
+}
+
+function queryIdIn(key: HintTableKey | undefined): string {
+  if (key && 'queryId' in key) return key.queryId;
+  throw usage(
+    'the hint table needs the query id, which the plan lacks: give --url, or a plan from EXPLAIN (VERBOSE) with compute_query_id on',
+  );
+}
+
+/** The key is the exact text, and clients differ: some send the semicolon, and some fill in the placeholders. */
+function spellingsOf(text: string): string[] {
+  const placeholders = tokenize(text, POSTGRES_SYNTAX).filter((token) => /^\$\d+$/.test(token.text));
+  const filledIn = applyEdits(
+    text,
+    placeholders.map((token) => replacing(token, '?')),
+  );
+  return unique([text, filledIn]).flatMap((one) => [one, `${one};`]);
+}
+
+/** On one line and free of controls, so that no client, editor or comment mark changes it. */
+function literal(text: string): string {
+  const escaped = text
+    .replace(/[\\\n\r\t]/g, (character) => JSON.stringify(character).slice(1, -1))
+    .replace(/[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu, unicodeEscaped);
+  return `${escaped === text ? '' : 'E'}'${escaped.replaceAll("'", "''")}'`;
+}
+
+function hintTableRows(column: string, keys: readonly string[], hints: string): Deployment {
+  const deploy = [
+    `INSERT INTO hint_plan.hints AS stored (${column}, application_name, hints)`,
+    `SELECT key, '', ${literal(hints)}`,
+    `FROM (VALUES\n${keys.map((key) => `  (${key})`).join(',\n')}\n) AS keys (key)`,
+    `ON CONFLICT (${column}, application_name) DO UPDATE SET hints = excluded.hints`,
+    'RETURNING id, (SELECT hints FROM hint_plan.hints WHERE id = stored.id) AS replaced_hints;',
+  ];
+  const list = keys.map((key) => `  ${key}`).join(',\n');
+  return {
+    needs: 'CREATE EXTENSION pg_hint_plan in the database, and pg_hint_plan.enable_hint_table = on',
+    deploy: deploy.join('\n'),
+    undo: `DELETE FROM hint_plan.hints WHERE application_name = '' AND ${column} IN (\n${list}\n);`,
+  };
+}
+
+/** The queries stand unquoted, each on lines of its own, as one may end in a comment. */
+function baseline(sent: string, hinted: string): Deployment {
+  return {
+    needs: 'StarRocks 3.5 or later, and enable_spm_rewrite = true',
+    deploy: `CREATE GLOBAL BASELINE ON\n${sent}\nUSING\n${hinted}\n;`,
+    undo: 'SHOW BASELINE;\nDROP BASELINE <the Id of this one>;',
+  };
+}
+
+/** Both statements as one script. The undoing is a comment, so that running the script deploys. */
+export function deploymentScript({ needs, deploy, undo }: Deployment): string {
+  return `-- Needs ${needs}.\n${deploy}\n\n-- To undo:\n${undo.replace(/^/gm, '-- ')}`;
+}
+
+function usage(message: string): HintcheckError {
+  return new HintcheckError('usage', message);
+}
