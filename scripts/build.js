@@ -4,16 +4,20 @@ import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, w
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+import { importBuiltins } from './import-builtins.js';
 import { leanOclif } from './lean-oclif.js';
 import { licencesOf } from './licences.js';
 import { oneStartupChunk } from './one-startup-chunk.js';
 import { pageAssets } from './page-assets.js';
 
-// Bundled CommonJS libraries load Node's own modules with `require`, which an ES module lacks.
+// oclif calls `require`, which an ES module lacks.
 const REQUIRE_BANNER =
   "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);";
 
 const CLI = 'src/main/index.ts';
+
+// The database drivers are installed, not bundled, so that users' audits and updates reach them.
+const { version, dependencies } = JSON.parse(readFileSync(new URL('../package.json', import.meta.url), 'utf8'));
 
 function bundle(options) {
   return build({
@@ -23,6 +27,8 @@ function bundle(options) {
     target: 'node20',
     banner: { js: REQUIRE_BANNER },
     alias: { 'when-exit': './scripts/when-exit.js' },
+    // oclif asks for TypeScript only to run commands from source.
+    external: [...Object.keys(dependencies), 'typescript'],
     legalComments: 'none',
     metafile: true,
     logLevel: 'error',
@@ -31,20 +37,23 @@ function bundle(options) {
 }
 
 function bundleLibrary(outdir) {
-  // The database drivers are most of its size, and load only when a server is asked.
-  return bundle({ entryPoints: ['src/index.ts'], outdir, splitting: true, chunkNames: 'library/[name]-[hash]' });
+  return bundle({
+    entryPoints: ['src/index.ts', 'src/core.ts'],
+    outdir,
+    splitting: true,
+    chunkNames: 'library/[name]-[hash]',
+    banner: {},
+    plugins: [importBuiltins],
+  });
 }
 
 function bundleCli(outdir) {
-  const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
   return bundle({
     entryPoints: { cli: CLI },
     outdir,
     splitting: true,
     chunkNames: 'chunks/[name]-[hash]',
     minify: true,
-    // oclif asks for TypeScript only to run commands from source.
-    external: ['typescript'],
     define: { ...pageAssets(), HINTCHECK_VERSION: JSON.stringify(version) },
     plugins: [leanOclif, oneStartupChunk(CLI)],
   });

@@ -22,7 +22,8 @@ export type ErrorCode =
   | 'time-limit'
   | 'interrupted'
   | 'sql-error'
-  | 'unsafe-statement';
+  | 'unsafe-statement'
+  | 'internal';
 
 export interface ErrorPlace {
   readonly input?: InputName;

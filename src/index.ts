@@ -1,24 +1,37 @@
-export { analyze } from './analyze/index.js';
-export type * from './analyze/types.js';
-export { diff } from './diff/index.js';
-export type * from './diff/types.js';
-export { type ErrorCode, HintcheckError, type InputName } from './errors.js';
-export { check } from './gate/on-demand.js';
+// `hintcheck`: all of `hintcheck/core`, and the functions that read files or ask a server.
+import { guarded, guardedOnDemand } from './api/guarded.js';
+import { bytes, options } from './api/options.js';
+import type { CheckOptions, CheckResult } from './gate/types.js';
+import * as input from './input/index.js';
+import * as captures from './live/verify-capture.js';
+
+export * from './core.js';
 export type * from './gate/types.js';
-export type { CauseCode, WarningCode } from './hints/causes.js';
-export { applyFixes } from './hints/edits.js';
-export type * from './hints/types.js';
-export { decodeText } from './input/index.js';
-export { fixSql, lint } from './lint/index.js';
-export type * from './lint/types.js';
-export { openPlanner, verifyCapture } from './live/index.js';
-export { pinAndProve } from './live/prove.js';
-export { run } from './live/run.js';
 export type * from './live/types.js';
-export { parsePlan } from './load/parse-plan.js';
-export { pin } from './pin/index.js';
-export type * from './pin/types.js';
-export type * from './plan/types.js';
-export type * from './results.js';
-export { verify } from './verify/index.js';
-export type * from './verify/types.js';
+export type { Place, Problem, ProblemSeverity } from './problems/types.js';
+export type { SourceFile } from './source-file.js';
+
+/** A file's text. */
+export const decodeText = guarded(input.decodeText, { bytes });
+
+/** Checks a repository's queries, as `hintcheck check` does. */
+export const check: (options?: CheckOptions) => Promise<CheckResult> = guardedOnDemand(
+  async () => (await import('./gate/index.js')).check,
+  { options: options() },
+);
+
+/** Asks a server for a statement's plans without and with its hints, and judges them. */
+export const run = guardedOnDemand(async () => (await import('./live/run.js')).run, { input: options('url', 'sql') });
+
+/** The hints that ask for a plan, tried on a server. */
+export const pinAndProve = guardedOnDemand(async () => (await import('./live/prove.js')).pinAndProve, {
+  input: options('url', 'sql'),
+});
+
+/** Connects, runs the setup statements, and learns which engine the server is. Close it when done. */
+export const openPlanner = guardedOnDemand(async () => (await import('./api/planner.js')).openGuardedPlanner, {
+  options: options('url'),
+});
+
+/** Judges the two plans that a planner captured. */
+export const verifyCapture = guarded(captures.verifyCapture, { capture: options('sql', 'before', 'after') });

@@ -4,7 +4,7 @@ import { exitCodeOf } from '../problems/index.js';
 import { renderReport } from '../report/index.js';
 import { printable } from '../report/text.js';
 import type { RenderOptions, Report } from '../report/types.js';
-import { complain } from './messages.js';
+import { complain, print } from './messages.js';
 import type { ReportTarget } from './targets.js';
 
 /** From package.json, by the build. */
@@ -34,7 +34,7 @@ export async function deliver(
 async function write(report: Report, { format, path }: ReportTarget, options: Delivery): Promise<void> {
   if (format === 'terminal' && report.product !== undefined) return writeProduct(report, path, options);
   if (path) return save(path, await renderReport(report, format, options));
-  process.stdout.write(await renderReport(report, format, { ...options, ...appearanceOn(process.stdout) }));
+  print(await renderReport(report, format, { ...options, ...appearanceOn(process.stdout) }));
 }
 
 /** The SQL goes out alone, and the rest of the report to standard error. */

@@ -1,11 +1,21 @@
-import { HintcheckError } from '../errors.js';
+import { parseArgs } from 'node:util';
+import { type ErrorCode, HintcheckError } from '../errors.js';
 import { withoutUrlPasswords } from '../live/passwords.js';
 import { EXIT } from '../problems/index.js';
 import type { Place } from '../problems/types.js';
+import { render } from '../report/formats/json.js';
 import { oneLine, placeText, printable } from '../report/text.js';
 
 /** What a shell reports for Ctrl-C. */
 const EXIT_ON_INTERRUPT = 130;
+
+let hasPrinted = false;
+
+/** Prints a report. An error that comes later then adds no second JSON document to it. */
+export function print(report: string): void {
+  hasPrinted = true;
+  process.stdout.write(report);
+}
 
 /** One line on standard error. */
 export function complain(message: string, place?: Place): void {
@@ -16,6 +26,18 @@ export function complain(message: string, place?: Place): void {
 /** Says why there is no result, and sets the exit code. */
 export function giveUp(error: unknown, message: string, place?: Place): void {
   complain(message, place);
-  const isInterrupt = error instanceof HintcheckError && error.code === 'interrupted';
-  process.exitCode = isInterrupt ? EXIT_ON_INTERRUPT : EXIT.unchecked;
+  const { code, input } = error instanceof HintcheckError ? error : { code: foreignCode(error), input: undefined };
+  process.exitCode = code === 'interrupted' ? EXIT_ON_INTERRUPT : EXIT.unchecked;
+  if (hasPrinted || formatAskedFor() !== 'json') return;
+  const file = place && withoutUrlPasswords(place.file);
+  print(render({ data: { error: { code, message: withoutUrlPasswords(message), input, file, line: place?.line } } }));
+}
+
+function foreignCode(error: unknown): ErrorCode {
+  return error instanceof Error && 'oclif' in error ? 'usage' : 'internal';
+}
+
+/** Read apart from the command's own flags, whose parsing may be what failed. */
+function formatAskedFor(): unknown {
+  return parseArgs({ options: { format: { type: 'string', short: 'f' } }, strict: false }).values.format;
 }

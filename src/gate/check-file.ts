@@ -1,6 +1,7 @@
 import pLimit from 'p-limit';
 import { HintcheckError } from '../errors.js';
 import { readBytes, textOf } from '../files/read.js';
+import { instruction } from '../hints/edits.js';
 import { baselineName } from './baseline/names.js';
 import { openBaseline } from './baseline/store.js';
 import { checkQuery, type QueryContext } from './check-query.js';
@@ -66,6 +67,6 @@ function orphan(file: string): Issue {
     severity: 'warning',
     message,
     place: { file },
-    fix: 'delete the baseline, or move it along with its query',
+    fix: instruction('delete the baseline, or move it along with its query'),
   };
 }

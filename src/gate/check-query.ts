@@ -1,3 +1,5 @@
+import { instruction } from '../hints/edits.js';
+import { withoutData } from '../problems/index.js';
 import { fingerprintOf, oneSpaced, sqlFingerprint } from './baseline/fingerprints.js';
 import { type Baseline, FROM_SERVER } from './baseline/format.js';
 import { queryId } from './baseline/names.js';
@@ -101,7 +103,7 @@ function planMissing(query: GateQuery, { plan }: Baseline, baseline: string): Un
     code: 'plan-missing',
     message: `the baseline has a plan, but ${lack}`,
     place: query.place,
-    fix: `bring the plan back, or delete ${baseline} to only lint this query`,
+    fix: instruction(`bring the plan back, or delete ${baseline} to only lint this query`),
   });
 }
 
@@ -123,10 +125,11 @@ function settled(issues: readonly Issue[], as: 'accepted' | 'recorded'): Issue[]
 
 function checkedHints({ hints }: Examination, stored: Baseline | undefined): CheckedHint[] {
   const before = verdictsBefore(hints, stored);
-  return hints.map(({ text, verdict, cause, position }, index) => ({
+  return hints.map(withoutData).map(({ text, verdict, cause, fix, position }, index) => ({
     text,
     verdict,
-    ...(cause && { cause: cause.code }),
+    ...(cause && { cause }),
+    ...(fix && { fix }),
     ...(before[index] && { was: before[index] }),
     position,
   }));

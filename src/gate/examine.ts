@@ -1,5 +1,6 @@
 import { findingsOf } from '../analyze/findings.js';
 import { totalCost } from '../diff/totals.js';
+import { instruction } from '../hints/edits.js';
 import { syntax } from '../hints/rules/rule.js';
 import { NEW_SESSION } from '../hints/session.js';
 import type { LintResult } from '../lint/types.js';
@@ -116,7 +117,7 @@ function findingIssues(
     severity: 'warning',
     message,
     place,
-    fix: advice,
+    fix: instruction(advice),
     evidence: placesIn(sources, 'after', lines),
   }));
 }

@@ -1,5 +1,6 @@
 import { groupBy } from '../collections.js';
 import { changesBetween } from '../diff/changes.js';
+import { instruction } from '../hints/edits.js';
 import { hintPlace, placesIn } from '../problems/places.js';
 import type { AnyHint, LintVerdict, Verdict } from '../results.js';
 import { count, times } from '../words.js';
@@ -36,7 +37,7 @@ export function regressionsOf(comparison: BaselineComparison): Issue[] {
 function staleCapture({ query, found, current, stored }: BaselineComparison): Issue[] {
   if (!stored || stored.sql === current.sql || stored.plan !== current.plan || current.plan === FROM_SERVER) return [];
   const message = `the SQL changed and ${found.sources.after?.name} did not, so the capture may be stale`;
-  const fix = `capture the plan again, or confirm it with ${UPDATE}`;
+  const fix = instruction(`capture the plan again, or confirm it with ${UPDATE}`);
   return [{ code: 'stale-capture', severity: 'unchecked', message, place: query.place, fix }];
 }
 
@@ -58,7 +59,13 @@ function changedDecisions({
 }
 
 function noBaseline(message: string, place: Issue['place']): Issue {
-  return { code: 'no-baseline', severity: 'error', message, place, fix: `run ${UPDATE}, and commit what it writes` };
+  return {
+    code: 'no-baseline',
+    severity: 'error',
+    message,
+    place,
+    fix: instruction(`run ${UPDATE}, and commit what it writes`),
+  };
 }
 
 function lostVerdicts({ query, found: { hints, sources }, stored }: BaselineComparison): Issue[] {
@@ -94,5 +101,5 @@ export function outdated({ query: { place }, current, stored }: BaselineComparis
   ].filter(Boolean);
   if (reasons.length === 0) return [];
   const message = `the baseline ${reasons.join(' and ')}`;
-  return [{ code: 'baseline-outdated', severity: 'warning', message, place, fix: `run ${UPDATE}` }];
+  return [{ code: 'baseline-outdated', severity: 'warning', message, place, fix: instruction(`run ${UPDATE}`) }];
 }

@@ -1,8 +1,6 @@
-import type { CauseCode } from '../hints/causes.js';
-import type { Position } from '../hints/types.js';
 import type { DialectName } from '../plan/types.js';
 import type { Place, Problem } from '../problems/types.js';
-import type { LintVerdict, Verdict } from '../results.js';
+import type { HintReport, LintVerdict, Verdict } from '../results.js';
 import type { SourceFile } from '../source-file.js';
 
 export interface CheckOptions {
@@ -39,13 +37,10 @@ export type Waiver =
   | { readonly by: 'update'; readonly as: 'accepted' | 'recorded' }
   | { readonly by: 'suppression'; readonly reason: string };
 
-export interface CheckedHint {
-  readonly text: string;
-  readonly verdict: Verdict | LintVerdict;
-  readonly cause?: CauseCode;
+export interface CheckedHint
+  extends Pick<HintReport<Verdict | LintVerdict>, 'text' | 'verdict' | 'cause' | 'fix' | 'position'> {
   /** Its verdict in the baseline. */
   readonly was?: Verdict | LintVerdict;
-  readonly position?: Position;
 }
 
 export interface CheckedQuery {

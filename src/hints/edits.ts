@@ -9,6 +9,11 @@ export function fixOf(text: string, edits: readonly Edit[], safety: Safety): Fix
   return { text, edits, safe: safety === 'safe' };
 }
 
+/** A fix that is something to do, and no edit. */
+export function instruction(text: string): Fix {
+  return fixOf(text, [], 'suggested');
+}
+
 export function replacing({ start, end }: Span, text: string): Edit {
   return { start, end, text };
 }

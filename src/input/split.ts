@@ -1,4 +1,4 @@
-import { stripVTControlCharacters } from 'node:util';
+import stripAnsi from 'strip-ansi';
 import { HintcheckError } from '../errors.js';
 import { enforceLimit, MAX_LINES } from '../limits.js';
 import type { NumberedLines } from './source.js';
@@ -16,7 +16,7 @@ export function splitLines(text: string): NumberedLines {
   if (text.includes('\0')) {
     throw new HintcheckError('binary-input', 'the input is not text: it holds NUL bytes (save it as UTF-8)');
   }
-  const plain = withoutStandIns(text.includes('\x1b') ? stripVTControlCharacters(text) : text);
+  const plain = withoutStandIns(text.includes('\x1b') ? stripAnsi(text) : text);
   if (plain.trim() === '') throw new HintcheckError('empty-input', 'the input is empty');
   const lines = plain.split(plain.includes('\r') ? LINE_END : '\n', MAX_LINES + 1);
   enforceLimit('lines', lines.length);

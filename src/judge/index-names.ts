@@ -1,23 +1,27 @@
-import { runInNewContext } from 'node:vm';
 import { nearest } from '../hints/spelling.js';
 import type { JudgeContext } from './outcome.js';
 
 /** Classes, word boundaries and options that PostgreSQL's patterns have and JavaScript's lack. */
 const POSIX_ONLY = /\[\[[:=.]|\\[AZmMyY]|^\*\*\*|^\(\?[a-z]/;
-const PATTERN_TIMEOUT_MS = 200;
+const REPEATED_GROUP = /\)[*+{]/;
+const LONGEST_NAME = 63;
+/** The ways in which a pattern may try a name: four repeats, or sixteen alternatives. */
+const MOST_PATHS = 2 ** 16;
 
-/** Undefined where a pattern cannot be applied here. The user's pattern runs under a time limit. */
+/** Undefined where a pattern cannot be applied here. */
 export function matchesAny(patterns: readonly string[], index: string): boolean | undefined {
-  if (patterns.some((pattern) => POSIX_ONLY.test(pattern))) return undefined;
+  if (index.length > LONGEST_NAME || patterns.some((one) => POSIX_ONLY.test(one) || mayRunAway(one))) return undefined;
   try {
-    return runInNewContext(
-      'patterns.some((pattern) => new RegExp(pattern).test(index))',
-      { patterns, index },
-      { timeout: PATTERN_TIMEOUT_MS },
-    );
+    return patterns.some((pattern) => new RegExp(pattern).test(index));
   } catch {
     return undefined;
   }
+}
+
+/** JavaScript's matcher backtracks and cannot be interrupted, so `(a+)+$` would hang on a long name. */
+function mayRunAway(pattern: string): boolean {
+  const [repeats, choices] = [pattern.split(/[*+{]/).length - 1, pattern.split(/[?|]/).length - 1];
+  return REPEATED_GROUP.test(pattern) || 16 ** repeats * 2 ** choices > MOST_PATHS;
 }
 
 /** The names with each put right that looks like a typo of an index in either plan; undefined where none does. */

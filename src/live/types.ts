@@ -35,7 +35,7 @@ export interface Planner {
   close(): Promise<void>;
 }
 
-type Scalar = string | number | boolean | null;
+export type Scalar = string | number | boolean | null;
 
 export type ParameterValue = Scalar | readonly Scalar[];
 

@@ -45,7 +45,7 @@ export type Optimizer = 'gporca' | 'planner';
 export type PlanNode =
   ScanNode | JoinNode | ExchangeNode | AggregateNode | SetOperationNode | CteNode | CteScanNode | NamedNode | PlainNode;
 
-interface NodeBase {
+export interface NodeBase {
   /** The operator's name as printed, without its table, ids or numbers: `Hash Left Join`. */
   readonly operator: string;
   /** Where the operator stands in the user's file, from 1. */
@@ -107,26 +107,26 @@ export interface AggregateNode extends NodeBase {
 }
 
 /** Append, UNION, INTERSECT, EXCEPT, and the synthetic root over several plans of one statement. */
-interface SetOperationNode extends NodeBase {
+export interface SetOperationNode extends NodeBase {
   readonly kind: 'set-operation';
 }
 
 /** Computes a shared CTE, once. It hangs under its parent without being one of its inputs. */
-interface CteNode extends NodeBase {
+export interface CteNode extends NodeBase {
   readonly kind: 'cte';
   /** The CTE's name, or its number where the plan prints no names. */
   readonly cte: string;
 }
 
 /** Reads what the `cte` node with the same `cte` computed. */
-interface CteScanNode extends NodeBase {
+export interface CteScanNode extends NodeBase {
   readonly kind: 'cte-scan';
   readonly cte: string;
   readonly alias?: string;
 }
 
 /** `source` makes rows without a table (function, values); `subquery` scans its child; `modify` writes a table. */
-interface NamedNode extends NodeBase {
+export interface NamedNode extends NodeBase {
   readonly kind: 'source' | 'subquery' | 'modify';
   readonly table?: string;
   readonly alias?: string;
@@ -136,7 +136,7 @@ interface NamedNode extends NodeBase {
  * `subplan` (InitPlan, SubPlan) hangs under its parent without being one of its inputs. `pass` is a known operator
  * that decides nothing (Hash, Project, a bitmap's index child); `unknown` is one that no operator table lists.
  */
-interface PlainNode extends NodeBase {
+export interface PlainNode extends NodeBase {
   readonly kind: 'subplan' | 'sort' | 'limit' | 'window' | 'filter' | 'memoize' | 'pass' | 'unknown';
 }
 

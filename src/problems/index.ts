@@ -1,11 +1,13 @@
 // The rules for what fails a run. The exit code and the CI formats both follow from these problems.
+
 import type { AnalyzeResult } from '../analyze/types.js';
 import type { Change, DiffResult } from '../diff/types.js';
 import type { HintcheckError } from '../errors.js';
 import type { CauseCode } from '../hints/causes.js';
+import { instruction } from '../hints/edits.js';
 import type { LintResult } from '../lint/types.js';
 import { redact } from '../redact/index.js';
-import type { HintReport, LintVerdict, Result, Verdict } from '../results.js';
+import type { AnyHint, LintVerdict, Result, Verdict } from '../results.js';
 import type { SourceFiles } from '../source-file.js';
 import type { VerifyResult } from '../verify/types.js';
 import { changePlace, evidencePlace, hintPlace, placeIn } from './places.js';
@@ -58,7 +60,7 @@ export function analyzeProblems(result: AnalyzeResult, grading: Grading): Proble
       severity: grading.strict ? 'error' : 'warning',
       message,
       place: placeIn(grading.sources, 'plan', line),
-      fix: advice,
+      fix: instruction(advice),
     }),
   );
   return [...findings, ...resultProblems(result, grading)];
@@ -86,21 +88,29 @@ export function errorProblem(
   return { code, severity: 'unchecked', message, place: { file, line } };
 }
 
-export function hintProblem(
-  hint: HintReport<Verdict | LintVerdict>,
-  { sources, strict }: Grading,
-): Problem | undefined {
-  const severity = VERDICT_SEVERITIES[hint.verdict];
+export function hintProblem(report: AnyHint, { sources, strict }: Grading): Problem | undefined {
+  const severity = VERDICT_SEVERITIES[report.verdict];
   if (!severity) return undefined;
-  const echoed = hint.position?.input === 'after';
-  const masked = (text: string, quotesPlanFile = echoed): string => (quotesPlanFile ? redact(text) : text);
-  const summary = masked(hint.summary, echoed || QUOTING_CAUSES.has(hint.cause?.code));
+  const hint = withoutData(report);
   return {
     code: hint.cause?.code ?? hint.verdict,
     severity: strict ? 'error' : severity,
-    message: `${masked(hint.text)} is ${hint.verdict}: ${summary}`,
+    message: `${hint.text} is ${hint.verdict}: ${hint.summary}`,
     place: hintPlace(hint, sources) ?? evidencePlace(hint.evidence, sources) ?? placeIn(sources),
-    fix: hint.fix && masked(hint.fix.text),
+    fix: hint.fix,
+  };
+}
+
+/** Masks what a hint's report quotes from a plan's file: an echoed statement, or the engine's own words. */
+export function withoutData(hint: AnyHint): AnyHint {
+  const { text, summary, cause, fix, position } = hint;
+  const isEchoed = position?.input === 'after';
+  if (!isEchoed && !QUOTING_CAUSES.has(cause?.code)) return hint;
+  return {
+    ...hint,
+    summary: redact(summary),
+    ...(cause && { cause: { ...cause, message: redact(cause.message) } }),
+    ...(isEchoed && { text: redact(text), fix: fix && instruction(redact(fix.text)) }),
   };
 }
 

@@ -1,3 +1,5 @@
+import type { Fix } from '../hints/types.js';
+
 /** Lines and columns count from 1, and the end is exclusive. */
 export interface Place {
   readonly file: string;
@@ -22,5 +24,5 @@ export interface Problem {
   readonly severity: ProblemSeverity;
   readonly message: string;
   readonly place: Place;
-  readonly fix?: string;
+  readonly fix?: Fix;
 }

@@ -1,3 +1,4 @@
+import * as json from './formats/json.js';
 import * as terminal from './formats/terminal.js';
 import type { RenderOptions, Report } from './types.js';
 
@@ -5,10 +6,10 @@ interface Format {
   render(report: Report, options: RenderOptions): string;
 }
 
-/** Each format but the usual one loads only when it is asked for. */
+/** Each format but the usual two loads only when it is asked for. */
 const FORMATS = {
   terminal: async () => terminal,
-  json: () => import('./formats/json.js'),
+  json: async () => json,
   markdown: () => import('./formats/markdown.js'),
   html: () => import('./formats/html.js'),
   junit: () => import('./formats/junit.js'),

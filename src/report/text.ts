@@ -26,5 +26,5 @@ export function placeText({ file, line, column }: Place): string {
 }
 
 export function problemText({ message, fix }: Problem): string {
-  return fix ? `${message}\nfix: ${fix}` : message;
+  return fix ? `${message}\nfix: ${fix.text}` : message;
 }

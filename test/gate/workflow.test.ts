@@ -64,7 +64,7 @@ test('init, update, pass, a regression and its reports', () => {
   for (const format of formats.slice(0, -1)) expect(read(`out/${format}`)).not.toContain('417');
 
   expect(JSON.parse(read('out/json'))).toMatchObject({
-    schemaVersion: 1,
+    schemaVersion: 2,
     summary: { failed: 1, sinceBaseline: { nowIgnored: 1 } },
   });
   const junit = elementsOf(read('out/junit'));

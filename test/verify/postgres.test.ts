@@ -81,6 +81,12 @@ describe('scans', () =>
       { ...on(byStatus), fix: 'IndexScan(o orders_status_idx)' },
     ],
     ['a pattern is not anchored', scan('IndexScanRegexp(o stat.s)'), 'satisfied', on(byStatus)],
+    [
+      'a pattern that could run away',
+      scan('IndexScanRegexp(o "(\\w+)+x")'),
+      'unverifiable:not-in-this-form',
+      on(byStatus),
+    ],
     ['a pattern that misses', scan('BitmapScanRegexp(o ^status)'), 'ignored:other-index', on(mapped)],
     [
       "a pattern of PostgreSQL's own",

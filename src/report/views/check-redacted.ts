@@ -16,9 +16,10 @@ export function redactedCheck(result: CheckResult): CheckResult {
 
 function redactedQuery(query: CheckedQuery, redactor: Redactor): CheckedQuery {
   const words = redactor.redact(query.issues.map(({ message, fix, hint }) => ({ message, fix, hint })));
+  const causes = redactor.redact(query.hints.map(({ cause, fix }) => ({ cause, fix })));
   return {
     ...query,
-    hints: query.hints.map((hint) => ({ ...hint, text: redact(hint.text) })),
+    hints: query.hints.map((hint, index) => ({ ...hint, ...causes[index], text: redact(hint.text) })),
     issues: query.issues.map((issue, index) => ({ ...issue, ...words[index] })),
     sources: Object.values(redactor.sources),
   };

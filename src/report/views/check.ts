@@ -30,7 +30,7 @@ export function checkReport(result: CheckResult, verbose = false): Report {
   const shown = new Set(sections.flatMap(({ entries = [] }) => entries.flatMap(filesOf)));
   const sources = queries.flatMap((query) => query.sources ?? []).filter(({ name }) => shown.has(name));
   return {
-    data: { ...result, queries: queries.map(({ sources: _, ...query }) => query) },
+    data: { schemaVersion: 2, ...result, queries: queries.map(({ sources: _, ...query }) => query) },
     outline: {
       command: 'check',
       tone: toneOf(result),
@@ -144,7 +144,7 @@ function entryOf({ issue: { code, severity, message, place, fix, evidence = [], 
   const notes: (Note | false | undefined)[] = [
     evidence[0] && { label: 'see', text: 'the plan', place: evidence[0] },
     waiver?.by === 'suppression' && { label: 'reason', text: waiver.reason },
-    fix !== undefined && waiver?.by !== 'update' && { label: 'fix', text: fix },
+    fix !== undefined && waiver?.by !== 'update' && { label: 'fix', text: fix.text },
   ];
   return {
     ...(waiver ? { tone: 'neutral', label: waiverLabel(waiver) } : LOOKS[severity]),
