@@ -24,7 +24,7 @@ CREATE INDEX parcels_weight ON parcels (weight);
 CREATE INDEX stops_parcel ON stops (parcel_id);
 ANALYZE hubs, vans, senders, parcels, stops;`;
 
-const FILTERS: Record<string, [column: string, most: number][]> = {
+export const FILTERS: Record<string, [column: string, most: number][]> = {
   hubs: [
     ['id', 40],
     ['zone', 5],
@@ -50,7 +50,7 @@ const FILTERS: Record<string, [column: string, most: number][]> = {
 };
 
 /** Each is a column of one table that refers to the id of another. */
-const REFERENCES = [
+export const REFERENCES = [
   ['vans', 'hub_id', 'hubs'],
   ['senders', 'hub_id', 'hubs'],
   ['parcels', 'sender_id', 'senders'],

@@ -1,0 +1,136 @@
+// Whether a hint holds, by pg_hint_plan's log and EXPLAIN (FORMAT JSON). It shares no code with the product.
+import { appended, type RandomQuery } from './random-query.js';
+
+export interface JsonNode {
+  'Node Type': string;
+  'Relation Name'?: string;
+  'Parent Relationship'?: string;
+  'Index Name'?: string;
+  'Parallel Aware'?: boolean;
+  'Workers Planned'?: number;
+  'Plan Rows'?: number;
+  Alias?: string;
+  Plans?: JsonNode[];
+}
+
+/** `unseen`: no plan can show whether it holds. */
+export type Truth = 'holds' | 'fails' | 'unseen';
+
+const NODE_TYPES: Record<string, string> = {
+  SeqScan: 'Seq Scan',
+  IndexScan: 'Index Scan',
+  IndexOnlyScan: 'Index Only Scan',
+  BitmapScan: 'Bitmap Heap Scan',
+  HashJoin: 'Hash Join',
+  MergeJoin: 'Merge Join',
+  NestLoop: 'Nested Loop',
+};
+
+const nodesOf = (node: JsonNode): JsonNode[] => [node, ...(node.Plans ?? []).flatMap(nodesOf)];
+const inputsOf = ({ Plans = [] }: JsonNode) => Plans.filter((child) => !child['Parent Relationship']?.endsWith('Plan'));
+const aliasOf = ({ Alias }: JsonNode) => Alias?.replace(/_\d+$/, '');
+const parentOf = (name = '') => name.replace(/_(?:early|late)/, '').replace('_id_idx', '');
+const isJoin = (node: JsonNode) => /Join|Loop/.test(node['Node Type']);
+const isScan = (node: JsonNode) => node['Relation Name'] !== undefined && node['Node Type'] !== 'ModifyTable';
+const spelt = (leaves: string[]) => leaves.toSorted().join();
+
+function leavesUnder(node: JsonNode): string[] {
+  if (node.Alias && !/Subquery|Modify/.test(node['Node Type']))
+    return [`${aliasOf(node)}:${parentOf(node['Relation Name'])}`];
+  const inputs = inputsOf(node).map(leavesUnder);
+  return node['Node Type'].endsWith('Append') ? appended(inputs) : inputs.flat();
+}
+
+function pathTo(target: JsonNode, node: JsonNode): JsonNode[] {
+  const child = node.Plans?.find((one) => nodesOf(one).includes(target));
+  return child ? [node, ...pathTo(target, child)] : [node];
+}
+
+export function wordsOf(hint: string): string[] {
+  return hint.match(/[^\s()]+/g) ?? [];
+}
+
+/** The log sorts the names of a join. */
+export function isUsed(hint: string, log: string) {
+  const identity = (text: string) => (text.startsWith('Leading') ? text : spelt(wordsOf(text)));
+  const used = /^used hint:\n(.*?)^not used hint:/ms.exec(log)?.[1] ?? '';
+  return used.split('\n').some((line) => identity(line) === identity(hint));
+}
+
+/** What the plan has of a hint whose names the server found. */
+export function truthIn(plan: JsonNode, hint: string, query: RandomQuery): Truth {
+  const [word, ...names] = wordsOf(hint);
+  if (word === 'Set') {
+    const [, type] = Object.entries(NODE_TYPES).find(([key]) => `enable_${key.toLowerCase()}` === names[0]) ?? [];
+    if (!type) return 'unseen';
+    return nodesOf(plan).some((node) => node['Node Type'] === type) ? 'fails' : 'holds';
+  }
+  return /Scan|Parallel/.test(word) ? ofScans(plan, word, names) : ofJoins(plan, hint, query);
+}
+
+function ofScans(plan: JsonNode, word: string, [name, ...indexes]: string[]): Truth {
+  const isAppended = (node: JsonNode) =>
+    node['Relation Name'] !== parentOf(node['Relation Name']) || node['Parent Relationship'] === 'Member';
+  const scans = nodesOf(plan).filter(
+    (node) => isScan(node) && (aliasOf(node) === name || (node['Relation Name'] === name && isAppended(node))),
+  );
+  const type = NODE_TYPES[word.replace(/^No/, '')];
+  const complies = (scan: JsonNode) => {
+    if (word === 'Parallel') {
+      const path = pathTo(scan, plan);
+      const isShared = scan['Parallel Aware'] || (isAppended(scan) && path.at(-2)?.['Parallel Aware']);
+      return isShared && path.findLast((node) => node['Workers Planned'])?.['Workers Planned'] === Number(indexes[0]);
+    }
+    if (word === 'NoIndexScan') return !scan['Node Type'].startsWith('Index');
+    if (word.startsWith('No')) return scan['Node Type'] !== type;
+    const used = [scan, ...inputsOf(scan).flatMap(nodesOf)].flatMap((node) => node['Index Name'] ?? []);
+    return scan['Node Type'] === type && (indexes.length === 0 || used.every((one) => indexes.includes(parentOf(one))));
+  };
+  return scans.length > 0 && scans.every(complies) ? 'holds' : 'fails';
+}
+
+/** A join is known by the scans under it. The hint must hold on every level that has its names. */
+function ofJoins(plan: JsonNode, hint: string, { levels }: RandomQuery): Truth {
+  const [word, ...words] = wordsOf(hint);
+  const names = words.filter((one) => !one.startsWith('#'));
+  const scanned = new Set(nodesOf(plan).flatMap((node) => (inputsOf(node).some(isJoin) ? [] : leavesUnder(node))));
+  const places = levels
+    .map((level) =>
+      names.map((name) =>
+        level.flatMap((member) => (member.name === name ? member.leaves : [])).filter((leaf) => scanned.has(leaf)),
+      ),
+    )
+    .filter((operands) => operands.every(({ length }) => length > 0));
+  const joinsOf = (operands: string[][]) =>
+    nodesOf(plan).filter((node) => isJoin(node) && spelt(leavesUnder(node)) === spelt(operands.flat()));
+  const truths = places.map((operands): Truth => {
+    const joins = joinsOf(operands);
+    const copies = places.filter((other) => spelt(other.flat()) === spelt(operands.flat())).length;
+    const all = (found: JsonNode[], test: (join: JsonNode) => boolean) => found.length >= copies && found.every(test);
+    if (word === 'Rows') {
+      const isDivided = (join: JsonNode) =>
+        pathTo(join, plan).some((node, at, path) =>
+          node['Node Type'] === 'Nested Loop' ? inputsOf(node)[1] === path[at + 1] : node['Workers Planned'],
+        );
+      if (joins.length < copies || joins.some(isDivided)) return 'unseen';
+      return all(joins, (join) => `#${join['Plan Rows']}` === words.at(-1)) ? 'holds' : 'fails';
+    }
+    const hasStep = (_: unknown, at: number) =>
+      at === 0 ||
+      all(
+        joinsOf(operands.slice(0, at + 1)),
+        (join) => !hint.includes('((') || spelt(leavesUnder(inputsOf(join)[1])) === spelt(operands[at]),
+      );
+    const tests: Record<string, () => boolean> = {
+      Leading: () => operands.every(hasStep),
+      Memoize: () => all(joins, (join) => inputsOf(join)[1]['Node Type'] === 'Memoize'),
+    };
+    const byMethod = () =>
+      word.startsWith('No')
+        ? joins.every((join) => join['Node Type'] !== NODE_TYPES[word.slice(2)])
+        : all(joins, (join) => join['Node Type'] === NODE_TYPES[word]);
+    return (tests[word] ?? byMethod)() ? 'holds' : 'fails';
+  });
+  if (truths.length === 0 || truths.includes('fails')) return 'fails';
+  return truths.includes('unseen') ? 'unseen' : 'holds';
+}
