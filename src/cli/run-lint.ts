@@ -2,12 +2,13 @@ import { readFileSync, statSync } from 'node:fs';
 import { HintcheckError, usageError } from '../errors.js';
 import { encoded } from '../files/encodings.js';
 import { refuseRepeatedStdin } from '../files/inputs.js';
-import { displayName, isXml, nonEmpty, readBytes, STDIN, textOf } from '../files/read.js';
+import { displayName, nonEmpty, readBytes, STDIN, textOf } from '../files/read.js';
 import { writeWhole } from '../files/write.js';
-import { fixWith, lint } from '../lint/index.js';
+import { fixFile, lintFile } from '../lint/index.js';
 import type { LintInput } from '../lint/types.js';
 import { redactAll } from '../redact/index.js';
 import { type LintedFile, lintReport } from '../report/views/lint.js';
+import { readerFor } from '../statements/index.js';
 import { deliver } from './deliver.js';
 import { type TargetFlags, targetsOf } from './targets.js';
 
@@ -23,12 +24,12 @@ export async function runLint(paths: readonly string[], options: LintOptions): P
   if (options.fix && paths.includes(STDIN)) throw usageError('--fix rewrites files, so it cannot take standard input');
   const targets = targetsOf(options, paths);
   const files: LintedFile[] = [];
-  for (const path of new Set(paths)) files.push(await lintFile(path, options));
+  for (const path of new Set(paths)) files.push(await linted(path, options));
   await deliver(lintReport(files, options.strict), targets);
 }
 
 /** What goes wrong with one file is part of its outcome, and stops no other. */
-async function lintFile(path: string, options: LintOptions): Promise<LintedFile> {
+async function linted(path: string, options: LintOptions): Promise<LintedFile> {
   const { source, ...outcome } = await outcomeOf(path, options);
   if (!options.redact) return { source, ...outcome };
   const { result, sources } = redactAll(outcome, { sql: source });
@@ -37,20 +38,20 @@ async function lintFile(path: string, options: LintOptions): Promise<LintedFile>
 
 async function outcomeOf(path: string, { fix, dialect, engineVersion, encoding }: LintOptions): Promise<LintedFile> {
   const name = displayName(path);
-  const linter = isXml(path) ? (await import('../statements/mybatis/lint.js')).lintMapper : lint;
-  const linted = (text: string): LintedFile => ({
+  const read = await readerFor(path);
+  const outcome = (text: string): LintedFile => ({
     source: { name, text },
-    result: linter({ sql: text, dialect, engineVersion }),
+    result: lintFile(read, { sql: text, dialect, engineVersion }),
   });
   let file: LintedFile = { source: { name, text: '' } };
   try {
     const bytes = await readBytes(path);
-    file = linted(nonEmpty(await textOf(bytes, encoding)));
+    file = outcome(nonEmpty(await textOf(bytes, encoding)));
     if (!fix) return file;
-    const { sql, applied } = fixWith(linter, { sql: file.source.text, dialect, engineVersion });
+    const { sql, applied } = fixFile(read, { sql: file.source.text, dialect, engineVersion });
     if (applied.length === 0) return file;
     await rewrite(path, bytes, file.source.text, sql, encoding);
-    return { ...linted(sql), fixed: applied.map(({ text }) => text) };
+    return { ...outcome(sql), fixed: applied.map(({ text }) => text) };
   } catch (error) {
     if (!(error instanceof HintcheckError)) throw error;
     return { ...file, error: { code: error.code, message: error.message, line: error.line } };

@@ -10,11 +10,6 @@ export function displayName(path: string): string {
   return path === STDIN ? '<stdin>' : path;
 }
 
-/** Such a file is read as a MyBatis mapper. */
-export function isXml(path: string): boolean {
-  return /\.xml$/i.test(path);
-}
-
 /** A file, a pipe or standard input, read no further than the size limit. */
 export async function readBytes(path: string): Promise<Buffer> {
   try {

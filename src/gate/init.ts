@@ -3,13 +3,14 @@ import { posix } from 'node:path';
 import { escapePath, globSync } from 'tinyglobby';
 import { stringify } from 'yaml';
 import { groupBy, unique } from '../collections.js';
+import { dialectFor } from '../dialects/index.js';
 import { HintcheckError } from '../errors.js';
-import { fileError, isXml, readText } from '../files/read.js';
+import { fileError, readText } from '../files/read.js';
 import { readPair } from '../load/captures.js';
 import { possibleEngines } from '../load/engines.js';
 import { enginesOf } from '../load/index.js';
 import { DIALECT_NAMES, type DialectName } from '../plan/types.js';
-import { readMapper } from '../statements/mybatis/mapper.js';
+import { readerFor } from '../statements/index.js';
 import { CONFIG_NAMES } from './config/load.js';
 import type { WrittenConfig } from './config/schema.js';
 import { stemsOf, withoutExtension } from './paths.js';
@@ -75,7 +76,8 @@ async function survey(): Promise<QueryFile[]> {
   const found: QueryFile[] = [];
   for (const file of search('**/*.{sql,xml}')) {
     const sql = await attempt(() => readText(file));
-    if (sql === undefined || (isXml(file) && !(await attempt(() => readMapper(sql))))) continue;
+    const read = await readerFor(file);
+    if (!sql || !(await attempt(() => read(sql).statements(dialectFor('postgres'))))?.length) continue;
     const plan = plans.get(withoutExtension(file));
     const byPlan = plan
       ? await attempt(async () => enginesOf(readPair(undefined, await readText(plan)), { sql }))

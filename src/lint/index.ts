@@ -1,48 +1,62 @@
 import type { Catalog } from '../catalog/types.js';
+import { firstOfEach, groupBy } from '../collections.js';
 import { type Dialect, dialectFor } from '../dialects/index.js';
 import { reading } from '../errors.js';
 import { applyWhatFits } from '../hints/edits.js';
 import { type Hint, isFatal, type Objection } from '../hints/hint.js';
 import { manualWarning, positionsIn, reportOf, summaryOf } from '../hints/report.js';
 import { applyRules } from '../hints/rules/rule.js';
-import { type HintedStatement, readScript } from '../hints/script.js';
+import { reread } from '../hints/script.js';
 import type { Fix, Position } from '../hints/types.js';
 import { possibleEngines, whereEnginesAgree } from '../load/engines.js';
 import type { DialectName } from '../plan/types.js';
 import type { HintReport, LintVerdict, Warning } from '../results.js';
 import type { Span } from '../sql/lexer.js';
+import { readScriptFile } from '../statements/script.js';
+import type { SqlReader, SqlVariant } from '../statements/types.js';
 import type { LintInput, LintResult } from './types.js';
 
 /** One fix can uncover the next fault, but no hint has more faults than this. */
 const MOST_FIX_ROUNDS = 10;
 
+const GRAVITY: Readonly<Record<LintVerdict, number>> = { ok: 0, unverifiable: 1, ignored: 2, invalid: 3 };
+
 /** Says all that the SQL alone can tell about its hints. */
 export function lint(input: LintInput): LintResult {
-  const { sql, catalog } = input;
-  return onLikelyEngines(input, (dialect) =>
-    lintScript(readScript(sql, dialect), { sql, dialect, catalog, place: positionsIn(sql, 'sql') }),
-  );
+  return lintFile(readScriptFile, input);
 }
 
-/** The result for the engine that the hints are written for, unless another that they may be for finds other faults. */
-export function onLikelyEngines(input: LintInput, lintAs: (dialect: Dialect) => LintResult): LintResult {
-  const engines = possibleEngines([], input.sql, input.dialect);
-  const run = (name: DialectName): LintResult => lintAs(dialectFor(name, input.engineVersion));
-  const faults = ({ hints }: LintResult): string =>
-    hints.map(({ verdict }) => verdict === 'ignored' || verdict === 'invalid').join();
-  return reading('sql', () => whereEnginesAgree(engines, run, faults));
+/**
+ * `lint` for any kind of file, whose text is `input.sql`. The result is for the engine that the hints are written for,
+ * unless another that they may be for finds other faults.
+ */
+export function lintFile(read: SqlReader, input: LintInput): LintResult {
+  const { sql, catalog, engineVersion } = input;
+  return reading('sql', () => {
+    const [file, place] = [read(sql), positionsIn(sql, 'sql')];
+    const run = (name: DialectName): LintResult => {
+      const dialect = dialectFor(name, engineVersion);
+      return lintVariants(
+        file.statements(dialect).flatMap(({ variants }) => variants),
+        { dialect, catalog, place },
+      );
+    };
+    const faults = ({ hints }: LintResult): string =>
+      hints.map(({ verdict }) => verdict === 'ignored' || verdict === 'invalid').join();
+    return whereEnginesAgree(possibleEngines([], sql, input.dialect), run, faults);
+  });
 }
 
 /** Applies the safe fixes, and changes no other character. */
 export function fixSql(input: LintInput): { sql: string; applied: Fix[] } {
-  return fixWith(lint, input);
+  return fixFile(readScriptFile, input);
 }
 
-export function fixWith(linter: typeof lint, input: LintInput): { sql: string; applied: Fix[] } {
+export function fixFile(read: SqlReader, input: LintInput): { sql: string; applied: Fix[] } {
   let { sql, dialect } = input;
   const applied: Fix[] = [];
   for (let round = 0; round < MOST_FIX_ROUNDS; round++) {
-    const result = linter({ ...input, sql, dialect });
+    const result = lintFile(read, { ...input, sql, dialect });
     // A fix must not change which engine the SQL is taken for.
     dialect = result.dialect;
     const fixed = applyWhatFits(
@@ -56,35 +70,47 @@ export function fixWith(linter: typeof lint, input: LintInput): { sql: string; a
   return { sql, applied };
 }
 
-/** The SQL that some statements stand in, and where each part of it is in the user's file. */
-interface ScriptContext {
-  readonly sql: string;
+interface LintContext {
   readonly dialect: Dialect;
   readonly catalog?: Catalog;
+  /** Where a span of the user's file is. */
   readonly place: (span: Span) => Position;
 }
 
-export function lintScript(
-  script: readonly HintedStatement[],
-  { sql, dialect, catalog, place }: ScriptContext,
-): LintResult {
-  const reviewed = script.flatMap(({ statement, hints, session }) => [
-    ...applyRules(dialect.rules, hints, { sql, statement, session, catalog, language: dialect.language }),
-  ]);
+/** A hint that several variants share is listed once, at its worst. */
+export function lintVariants(variants: readonly SqlVariant[], { dialect, catalog, place }: LintContext): LintResult {
+  const reviewed = variants.flatMap(({ sql, hinted, spanInFile, fixInFile }) => {
+    const { statement, hints, session } = reread(hinted, sql, dialect);
+    const raised = applyRules(dialect.rules, hints, { sql, statement, session, catalog, language: dialect.language });
+    return Array.from(raised, ([hint, objections]) => {
+      const position = place(spanInFile(hint));
+      const warnings = warningsAbout(hint, objections, dialect.label);
+      return {
+        report: lintReport(hint, objections, position, fixInFile),
+        warnings: warnings.map((warning): Warning => ({ ...warning, input: 'sql', line: position.line })),
+      };
+    });
+  });
+  const reports = reviewed.map(({ report }) => report);
+  const alike = groupBy(reports, ({ position, text }) => `${position?.line}:${position?.column} ${text}`);
   return {
     dialect: dialect.name,
-    hints: reviewed.map(([hint, objections]) => lintReport(hint, objections, place(hint))),
-    warnings: reviewed.flatMap(([hint, objections]) =>
-      warningsAbout(hint, objections, dialect.label).map((warning) => ({
-        ...warning,
-        input: 'sql',
-        line: place(hint).line,
-      })),
+    hints: Array.from(alike.values(), (same) =>
+      same.reduce((worst, report) => (GRAVITY[report.verdict] > GRAVITY[worst.verdict] ? report : worst)),
+    ),
+    warnings: firstOfEach(
+      reviewed.flatMap(({ warnings }) => warnings),
+      ({ line, message }) => `${line}:${message}`,
     ),
   };
 }
 
-function lintReport({ text }: Hint, objections: readonly Objection[], position: Position): HintReport<LintVerdict> {
+function lintReport(
+  { text }: Hint,
+  objections: readonly Objection[],
+  position: Position,
+  inFile: (fix: Fix) => Fix,
+): HintReport<LintVerdict> {
   const fatal = objections.find(isFatal);
   const objection = fatal ?? objections.find(({ force }) => force === 'possible');
   if (!objection) return { text, verdict: 'ok', summary: 'no fault shows in the SQL', evidence: [], position };
@@ -94,7 +120,7 @@ function lintReport({ text }: Hint, objections: readonly Objection[], position: 
     verdict: fatal?.verdict ?? 'unverifiable',
     summary: summaryOf(cause),
     cause,
-    fix,
+    fix: fix && inFile(fix),
     evidence: [],
     position,
   });

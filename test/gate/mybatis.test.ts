@@ -1,14 +1,14 @@
 import { expect, test } from 'vitest';
 import { check } from '../../src/gate/index.js';
-import { fixWith } from '../../src/lint/index.js';
-import { lintMapper } from '../../src/statements/mybatis/lint.js';
+import { fixFile, lintFile } from '../../src/lint/index.js';
+import { readMapper } from '../../src/statements/mybatis/mapper.js';
 import { cli, gist, read, repository } from './repository.js';
 
 const mapper = (body: string) => `<?xml version="1.0"?>\n<mapper namespace="m">\n${body}\n</mapper>\n`;
 const select = (sql: string) => mapper(`<select id="a">${sql}</select>`);
 const options = { dialect: 'postgres', engineVersion: 15 } as const;
 const linted = (sql: string) =>
-  lintMapper({ sql, ...options }).hints.map(
+  lintFile(readMapper, { sql, ...options }).hints.map(
     ({ text, cause, position }) => `${position?.line}:${position?.column} ${text} ${cause?.code ?? 'ok'}`,
   );
 
@@ -82,7 +82,6 @@ test.each([
 
 test.each([
   ['<mapper>\n<select>a < b</select></mapper>', { message: expect.stringContaining('not well-formed'), line: 2 }],
-  ['<project/>', { message: expect.stringContaining('no MyBatis mapper') }],
   [select(`${'<if>'.repeat(50_000)}${'</if>'.repeat(50_000)}`), { code: 'limit-exceeded' }],
   [
     mapper(
@@ -96,7 +95,7 @@ test.each([
 
 test('a fix that would cross markup is not applied', () => {
   const sql = select('SELECT a.x <if test="x">/*+ SeqScan(a) */</if> FROM a');
-  expect(fixWith(lintMapper, { sql, ...options }).sql).toBe(sql);
+  expect(fixFile(readMapper, { sql, ...options }).sql).toBe(sql);
 });
 
 test('lint --fix rewrites a mapper in place', () => {

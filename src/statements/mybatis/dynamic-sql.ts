@@ -1,6 +1,8 @@
 import { XmlCdata, XmlElement, type XmlNode, XmlText } from '@rgrove/parse-xml';
+import { decodeXML } from 'entities/decode';
 import { enforceLimit } from '../../limits.js';
-import { type SqlPiece, textPieces, verbatimPiece } from './pieces.js';
+import type { Span } from '../../sql/lexer.js';
+import { type SqlPiece, verbatimPiece } from '../assembly.js';
 
 export interface Mapper {
   readonly xml: string;
@@ -15,6 +17,7 @@ type Expansion = readonly SqlPiece[];
 const CONDITION = ' {% %} ';
 const UNKNOWN_TEXT = ' {{ }} ';
 const HINT_OPENING = /\/\*\s*\+/;
+const REFERENCE_OR_RUN = /&[^;]*;|[^&]+/g;
 const CDATA_MARKS = { opening: '<![CDATA['.length, closing: ']]>'.length } as const;
 
 export function elementsOf({ children }: XmlElement): XmlElement[] {
@@ -61,6 +64,13 @@ export function readingsOf(statement: XmlElement, { xml, fragments }: Mapper): E
   }
 
   return ofElement(statement);
+}
+
+function textPieces(xml: string, { start, end }: Span): SqlPiece[] {
+  return Array.from(xml.slice(start, end).matchAll(REFERENCE_OR_RUN), ({ 0: raw, index }) => {
+    const piece = verbatimPiece(xml, start + index, start + index + raw.length);
+    return raw.startsWith('&') ? { ...piece, text: decodeXML(raw), verbatim: false } : piece;
+  });
 }
 
 function isHintedIf(node: XmlNode): boolean {

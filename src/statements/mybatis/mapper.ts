@@ -1,26 +1,19 @@
 import { parseXml, XmlComment, type XmlElement, XmlError } from '@rgrove/parse-xml';
+import { firstOfEach } from '../../collections.js';
+import type { Dialect } from '../../dialects/index.js';
 import { HintcheckError } from '../../errors.js';
+import { readScript } from '../../hints/script.js';
 import { enforceLimit } from '../../limits.js';
-import type { Span } from '../../sql/lexer.js';
-import type { Comment } from '../../sql/types.js';
+import { assemble } from '../assembly.js';
+import type { FileSql, FoundStatement } from '../types.js';
 import { elementsOf, type Mapper, readingsOf } from './dynamic-sql.js';
-import { type Assembly, assemble } from './pieces.js';
-
-/** A `<select>`, `<insert>`, `<update>`, `<delete>` or `<selectKey>`. Its span is the element's. */
-export interface MappedStatement extends Span {
-  readonly id: string;
-  /** The SQL that it can become: as many texts as it takes to show each alternative once. */
-  readonly readings: readonly Assembly[];
-  /** The XML comments directly inside it. */
-  readonly comments: readonly Comment[];
-}
 
 const STATEMENTS: ReadonlySet<string> = new Set(['select', 'insert', 'update', 'delete']);
 
-/** Undefined for XML that is no mapper. */
-export function readMapper(xml: string): MappedStatement[] | undefined {
-  const root = rootOf(xml);
-  if (root?.name !== 'mapper') return undefined;
+/** Each `<select>`, `<insert>`, `<update>`, `<delete>` and `<selectKey>` is a statement. Other XML has none. */
+export function readMapper(xml: string): FileSql {
+  const root = xml.trim() === '' ? undefined : rootOf(xml);
+  if (root?.name !== 'mapper') return { statements: () => [] };
   const fragments = elementsOf(root)
     .filter(({ name }) => name === 'sql')
     .flatMap((fragment) => {
@@ -28,7 +21,7 @@ export function readMapper(xml: string): MappedStatement[] | undefined {
       return [`${id}`, `${root.attributes.namespace}.${id}`].map((name) => [name, fragment] as const);
     });
   const mapper = { xml, fragments: new Map(fragments) };
-  return elementsOf(root)
+  const statements = elementsOf(root)
     .filter(({ name }) => STATEMENTS.has(name))
     .flatMap((element) => {
       const { id = element.name, databaseId } = element.attributes;
@@ -36,6 +29,7 @@ export function readMapper(xml: string): MappedStatement[] | undefined {
       const keys = elementsOf(element).filter((child) => child.name === 'selectKey');
       return [statementOf(name, element, mapper), ...keys.map((key) => statementOf(`${name}.selectKey`, key, mapper))];
     });
+  return { statements: (dialect) => statements.map((statement) => statement(dialect)) };
 }
 
 function rootOf(xml: string): XmlElement | null {
@@ -50,9 +44,16 @@ function rootOf(xml: string): XmlElement | null {
   }
 }
 
-function statementOf(id: string, element: XmlElement, mapper: Mapper): MappedStatement {
-  const comments = element.children
+function statementOf(name: string, element: XmlElement, mapper: Mapper): (dialect: Dialect) => FoundStatement {
+  const inXml = element.children
     .filter((child) => child instanceof XmlComment)
     .map(({ start, end }) => ({ start, end, text: mapper.xml.slice(start, end) }));
-  return { id, start: element.start, end: element.end, readings: readingsOf(element, mapper).map(assemble), comments };
+  const texts = readingsOf(element, mapper).map(assemble);
+  return (dialect) => {
+    const variants = texts.flatMap((text) => readScript(text.sql, dialect).map((hinted) => ({ ...text, hinted })));
+    const inSql = variants.flatMap(({ hinted, spanInFile }) =>
+      hinted.statement.comments.map((comment) => ({ text: comment.text, ...spanInFile(comment) })),
+    );
+    return { name, start: element.start, variants, comments: firstOfEach([...inXml, ...inSql], ({ start }) => start) };
+  };
 }

@@ -1,34 +1,25 @@
-import { decodeXML } from 'entities/decode';
-import { partitionPoint } from '../../collections.js';
-import type { Edit, Fix } from '../../hints/types.js';
-import type { Span } from '../../sql/lexer.js';
+import { partitionPoint } from '../collections.js';
+import type { Edit, Fix } from '../hints/types.js';
+import type { Span } from '../sql/lexer.js';
 
-/** A run of SQL, and the span of the XML that it comes from. */
+/** A run of SQL, and the span of the file that it comes from. */
 export interface SqlPiece extends Span {
   readonly text: string;
-  /** The XML has it character for character. */
+  /** The file has it character for character. */
   readonly verbatim?: boolean;
 }
 
-/** SQL put together from pieces, with the way back to the XML. */
+/** SQL put together from pieces, with the way back to the file. */
 export interface Assembly {
   readonly sql: string;
-  spanInXml(span: Span): Span;
-  fixInXml(fix: Fix): Fix;
+  spanInFile(span: Span): Span;
+  fixInFile(fix: Fix): Fix;
 }
 
-const REFERENCE_OR_RUN = /&[^;]*;|[^&]+/g;
 const NEEDS_ESCAPE = /[<&]|\]\]>/;
 
-export function verbatimPiece(xml: string, start: number, end: number): SqlPiece {
-  return { text: xml.slice(start, end), start, end, verbatim: true };
-}
-
-export function textPieces(xml: string, { start, end }: Span): SqlPiece[] {
-  return Array.from(xml.slice(start, end).matchAll(REFERENCE_OR_RUN), ({ 0: raw, index }) => {
-    const piece = verbatimPiece(xml, start + index, start + index + raw.length);
-    return raw.startsWith('&') ? { ...piece, text: decodeXML(raw), verbatim: false } : piece;
-  });
+export function verbatimPiece(file: string, start: number, end: number): SqlPiece {
+  return { text: file.slice(start, end), start, end, verbatim: true };
 }
 
 export function assemble(pieces: readonly SqlPiece[]): Assembly {
@@ -40,13 +31,13 @@ export function assemble(pieces: readonly SqlPiece[]): Assembly {
   const pieceAt = (offset: number): (typeof placed)[number] | undefined =>
     placed[partitionPoint(placed, ({ at }) => at <= offset) - 1];
 
-  function inXml(offset: number, side: keyof Span): number {
+  function inFile(offset: number, side: keyof Span): number {
     const piece = pieceAt(side === 'end' ? offset - 1 : offset);
     return piece?.verbatim ? piece.start + offset - piece.at : (piece?.[side] ?? 0);
   }
 
   /** An edit across markup could move a hint into or out of a condition, so only those within one text are kept. */
-  function fixInXml(fix: Fix): Fix {
+  function fixInFile(fix: Fix): Fix {
     const piece = pieceAt(fix.edits[0]?.start ?? 0);
     const fits = ({ start, end, text }: Edit): boolean =>
       piece !== undefined && start >= piece.at && end <= piece.at + piece.text.length && !NEEDS_ESCAPE.test(text);
@@ -60,11 +51,11 @@ export function assemble(pieces: readonly SqlPiece[]): Assembly {
 
   return {
     sql: pieces.map(({ text }) => text).join(''),
-    spanInXml(span: Span): Span {
-      const start = inXml(span.start, 'start');
+    spanInFile(span: Span): Span {
+      const start = inFile(span.start, 'start');
       // An included fragment may stand anywhere in the file.
-      return { start, end: Math.max(start, inXml(span.end, 'end')) };
+      return { start, end: Math.max(start, inFile(span.end, 'end')) };
     },
-    fixInXml,
+    fixInFile,
   };
 }
