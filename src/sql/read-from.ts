@@ -64,6 +64,7 @@ function* readChain(stream: TokenStream, range: Range, block: Block): Reader {
       condition: modifiers.includes('natural')
         ? 'using'
         : readCondition(stream, { from: conditionAt, to: index }, block),
+      on: conditionAt < index ? { from: conditionAt + 1, to: index } : undefined,
       from,
       middle,
       to: block.relations.length,

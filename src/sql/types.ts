@@ -119,4 +119,6 @@ export interface WrittenJoin extends JoinRange {
   readonly keyword: Token;
   /** The tokens after ON; `using` for USING and NATURAL. */
   readonly condition?: readonly Token[] | 'using';
+  /** The statement's tokens after ON or USING, with any subqueries. */
+  readonly on?: Range;
 }

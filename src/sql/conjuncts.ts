@@ -1,0 +1,45 @@
+import type { Range, TokenStream } from './token-stream.js';
+
+/** These bind less tightly than AND. In the MySQL family `||` is OR. */
+const DISJUNCTION = /^(?:or|xor|\|\|)$/;
+
+/** The operands of a condition's ANDs, in order and also through parentheses: `(a AND (b OR c)) AND d` has three. */
+export function conjunctRanges(stream: TokenStream, condition: Range): Range[] {
+  const conjuncts: Range[] = [];
+  const pending = [condition];
+  for (let range = pending.pop(); range; range = pending.pop()) {
+    const operands = operandsOf(stream, unwrapped(stream, range));
+    if (operands.length < 2) conjuncts.push(range);
+    else for (const operand of operands.toReversed()) pending.push(operand);
+  }
+  return conjuncts;
+}
+
+/** It needs parentheses to be an operand of AND. */
+export function isDisjunction(stream: TokenStream, range: Range): boolean {
+  return stream.find(range, (index) => DISJUNCTION.test(stream.keyword(index))) < range.to;
+}
+
+export function unwrapped(stream: TokenStream, range: Range): Range {
+  let inner = range;
+  while (stream.key(inner.from) === '(' && stream.next(inner.from) === inner.to && !stream.opensQuery(inner.from)) {
+    inner = stream.inside(inner.from);
+  }
+  return inner;
+}
+
+/** The AND of a BETWEEN, and those inside a CASE, separate nothing. */
+function operandsOf(stream: TokenStream, range: Range): Range[] {
+  let [openCases, inBetween, hasOr] = [0, false, false];
+  const operands = stream.split(range, (index) => {
+    const word = stream.keyword(index);
+    if (word === 'case') openCases++;
+    else if (word === 'end' && openCases > 0) openCases--;
+    if (openCases > 0) return false;
+    hasOr ||= DISJUNCTION.test(word);
+    const separates = word === 'and' && !inBetween;
+    if (word === 'between' || word === 'and') inBetween = word === 'between';
+    return separates;
+  });
+  return hasOr ? [range] : operands;
+}
