@@ -1,5 +1,5 @@
 /** Which text a message is about. The CLI shows the file's name in its place. */
-export type InputName = 'before' | 'after' | 'plan' | 'from' | 'sql' | 'hint' | 'config';
+export type InputName = 'before' | 'after' | 'plan' | 'from' | 'sql' | 'schema' | 'hint' | 'config';
 
 export type ErrorCode =
   | 'usage'

@@ -1,4 +1,3 @@
-import type { Catalog } from '../catalog/types.js';
 import type { TreeRow } from '../diff/types.js';
 import type { DialectName } from '../plan/types.js';
 import type { Result } from '../results.js';
@@ -7,8 +6,8 @@ export interface AnalyzeInput {
   readonly plan: string;
   readonly sql?: string;
   readonly dialect?: DialectName;
-  /** What is known of the database's views, partitions, indexes and functions. */
-  readonly catalog?: Catalog;
+  /** DDL that says what the statement's names are: one text, or several in the order in which they apply. */
+  readonly schema?: string | readonly string[];
 }
 
 export interface AnalyzeResult extends Result {

@@ -1,6 +1,6 @@
 import type { Catalog, CatalogRelation } from './types.js';
 
-export const EMPTY_CATALOG: Catalog = { relations: new Map(), functions: new Map() };
+export const EMPTY_CATALOG: Catalog = { relations: new Map(), functions: new Map(), formerIndexes: new Map() };
 
 /** Undefined where the catalog lacks the name, or has it in several schemas and `schema` does not choose one. */
 export function relationNamed({ relations }: Catalog, name: string, schema?: string): CatalogRelation | undefined {

@@ -1,5 +1,5 @@
 /**
- * What is known of a database's objects, from DDL or from a server. It is plain data, so that it can go to a thread.
+ * What is known of a database's objects, from DDL or from a server.
  * A name that it lacks is unknown, not absent: DDL may describe only part of a database.
  */
 export interface Catalog {
@@ -7,6 +7,8 @@ export interface Catalog {
   readonly relations: ReadonlyMap<string, readonly CatalogRelation[]>;
   /** By unqualified name. Overloads share an entry, which has a property if any of them has it. */
   readonly functions: ReadonlyMap<string, CatalogFunction>;
+  /** Indexes that DDL dropped or renamed, each with its new name if it has one. */
+  readonly formerIndexes: ReadonlyMap<string, string | undefined>;
 }
 
 export type CatalogRelation = CatalogTable | CatalogView;
@@ -28,14 +30,14 @@ export interface CatalogTable extends RelationBase {
   readonly indexes: readonly CatalogIndex[];
   /** `indexes` has every index by its true name, so one that it lacks does not exist. */
   readonly hasAllIndexes: boolean;
-  /** Indexes that a migration dropped or renamed, each with its new name if it has one. */
-  readonly formerIndexes?: ReadonlyMap<string, string | undefined>;
 }
 
 export interface CatalogIndex {
   readonly name: string;
   /** Its key columns in order, an expression as its SQL. */
   readonly keys: readonly string[];
+  /** The names in its keys, its INCLUDE list and its WHERE clause. */
+  readonly columns?: readonly string[];
   /** It has a WHERE clause. */
   readonly partial?: boolean;
   /** On a partition: the parent's index that it belongs to. */
@@ -53,4 +55,7 @@ export interface CatalogView extends RelationBase {
 export interface CatalogFunction {
   readonly volatile: boolean;
   readonly returnsSet: boolean;
+  readonly aggregate?: boolean;
+  /** Its arguments, where it has no overloads. */
+  readonly signature?: string;
 }

@@ -22,6 +22,12 @@ export const repeatable = { multiple: true, multipleNonGreedy: true } as const;
 
 export const sql = Flags.string({ summary: 'The statement that was explained', helpValue: 'FILE' });
 
+export const schema = Flags.string({
+  ...repeatable,
+  summary: 'DDL that says which views, partitions and indexes there are: a dump, or a folder of migrations',
+  helpValue: 'FILE',
+});
+
 export const dialect = Flags.option({
   options: DIALECT_NAMES,
   summary: 'The engine, where the input does not show it',

@@ -7,20 +7,24 @@ import type { Report } from '../report/types.js';
 import type { SourceFiles } from '../source-file.js';
 import { deliver } from './deliver.js';
 import { giveUp } from './messages.js';
+import { givenSchema, type SchemaFlags } from './schema.js';
 import { type TargetFlags, targetsOf } from './targets.js';
 
-export interface JobFlags extends TargetFlags {
-  readonly encoding?: string;
+export interface JobFlags extends TargetFlags, SchemaFlags {
   readonly redact?: boolean;
   readonly tree?: boolean;
   readonly strict?: boolean;
   readonly hint?: readonly string[];
 }
 
+export type JobTexts = Partial<Record<Exclude<keyof Paths, 'schema'>, string>> & {
+  readonly schema?: readonly string[];
+};
+
 /** What sets one command apart: its call to the library and its view of the result. */
 interface Job<R> {
   /** `trees` is true where some report draws the plans. */
-  compute(texts: Partial<Record<keyof Paths, string>>, trees: boolean): R | Promise<R>;
+  compute(texts: JobTexts, trees: boolean): R | Promise<R>;
   /** Texts that the result points into and that no file held. */
   fetched?(result: R): SourceFiles;
   view(result: R, grading: Grading): Report;
@@ -28,13 +32,14 @@ interface Job<R> {
 
 /** Reads named inputs and reports one result. */
 export async function runJob<R>(paths: Paths, flags: JobFlags, job: Job<R>): Promise<void> {
-  const targets = targetsOf(flags, Object.values(paths).filter(Boolean));
+  const schema = await givenSchema(flags);
+  const targets = targetsOf(flags, [...Object.values(paths).filter(Boolean), ...(schema?.files ?? [])]);
   const trees = flags.tree || targets.some(({ format }) => format === 'html');
   let sources: SourceFiles = {};
   try {
     sources = await readSources(paths, flags.encoding);
     const texts = Object.fromEntries(Object.entries(sources).map(([input, { text }]) => [input, text]));
-    const result = await job.compute(texts, trees);
+    const result = await job.compute({ ...texts, schema: schema?.texts }, trees);
     const found = { result, sources: { ...job.fetched?.(result), ...withHints(sources, flags) } };
     const shown = flags.redact ? redactAll(found.result, found.sources) : found;
     await deliver(job.view(shown.result, { sources: shown.sources, strict: flags.strict }), targets, flags);
@@ -50,7 +55,7 @@ export async function runJob<R>(paths: Paths, flags: JobFlags, job: Job<R>): Pro
 
 /** One file may hold both plans, and a plan's file may echo the statement. */
 function pathOf(input: keyof Paths, paths: Paths): string | undefined {
-  return input === 'hint' ? '--hint' : (paths[input] ?? paths.after ?? paths.plan);
+  return input === 'hint' || input === 'schema' ? `--${input}` : (paths[input] ?? paths.after ?? paths.plan);
 }
 
 function withHints(sources: SourceFiles, { hint }: JobFlags): SourceFiles {

@@ -3,6 +3,7 @@ import { HintcheckError, usageError } from '../errors.js';
 import { encoded } from '../files/encodings.js';
 import { refuseRepeatedStdin } from '../files/inputs.js';
 import { displayName, nonEmpty, readBytes, STDIN, textOf } from '../files/read.js';
+import { type DdlFiles, ddlFor } from '../files/schema.js';
 import { writeWhole } from '../files/write.js';
 import { fixFile, lintFile } from '../lint/index.js';
 import type { LintInput } from '../lint/types.js';
@@ -10,10 +11,11 @@ import { redactAll } from '../redact/index.js';
 import { type LintedFile, lintReport } from '../report/views/lint.js';
 import { readerFor } from '../statements/index.js';
 import { deliver } from './deliver.js';
+import { givenSchema, type SchemaFlags } from './schema.js';
 import { type TargetFlags, targetsOf } from './targets.js';
 
-interface LintOptions extends TargetFlags, Omit<LintInput, 'sql'> {
-  readonly encoding?: string;
+interface LintOptions extends TargetFlags, SchemaFlags, Omit<LintInput, 'sql' | 'schema'> {
+  readonly ddl?: DdlFiles;
   readonly strict?: boolean;
   readonly fix?: boolean;
   readonly redact?: boolean;
@@ -22,9 +24,10 @@ interface LintOptions extends TargetFlags, Omit<LintInput, 'sql'> {
 export async function runLint(paths: readonly string[], options: LintOptions): Promise<void> {
   refuseRepeatedStdin(paths);
   if (options.fix && paths.includes(STDIN)) throw usageError('--fix rewrites files, so it cannot take standard input');
-  const targets = targetsOf(options, paths);
+  const ddl = await givenSchema(options);
+  const targets = targetsOf(options, [...paths, ...(ddl?.files ?? [])]);
   const files: LintedFile[] = [];
-  for (const path of new Set(paths)) files.push(await linted(path, options));
+  for (const path of new Set(paths)) files.push(await linted(path, { ...options, ddl }));
   await deliver(lintReport(files, options.strict), targets);
 }
 
@@ -36,19 +39,23 @@ async function linted(path: string, options: LintOptions): Promise<LintedFile> {
   return { ...result, source: sources.sql ?? source };
 }
 
-async function outcomeOf(path: string, { fix, dialect, engineVersion, encoding }: LintOptions): Promise<LintedFile> {
+async function outcomeOf(
+  path: string,
+  { fix, dialect, engineVersion, encoding, ddl }: LintOptions,
+): Promise<LintedFile> {
   const name = displayName(path);
   const read = await readerFor(path);
+  const schema = ddlFor(path, ddl);
   const outcome = (text: string): LintedFile => ({
     source: { name, text },
-    result: lintFile(read, { sql: text, dialect, engineVersion }),
+    result: lintFile(read, { sql: text, schema, dialect, engineVersion }),
   });
   let file: LintedFile = { source: { name, text: '' } };
   try {
     const bytes = await readBytes(path);
     file = outcome(nonEmpty(await textOf(bytes, encoding)));
     if (!fix) return file;
-    const { sql, applied } = fixFile(read, { sql: file.source.text, dialect, engineVersion });
+    const { sql, applied } = fixFile(read, { sql: file.source.text, schema, dialect, engineVersion });
     if (applied.length === 0) return file;
     await rewrite(path, bytes, file.source.text, sql, encoding);
     return { ...outcome(sql), fixed: applied.map(({ text }) => text) };

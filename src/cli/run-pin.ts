@@ -13,13 +13,20 @@ interface PinFlags extends JobFlags, ServerFlags, Pick<PinInput, 'sql' | 'from' 
   readonly params?: ParameterCase;
 }
 
-type Texts = Partial<Pick<PinInput, 'plan' | 'from' | 'sql'>>;
+type Texts = Partial<Pick<PinInput, 'plan' | 'from' | 'sql' | 'schema'>>;
 
 export function runPin(planPath: string | undefined, flags: PinFlags): Promise<void> {
   return runJob({ plan: planPath, from: flags.from, sql: flags.sql }, flags, {
     async compute(texts, trees) {
       const { plan, ...result } = flags.url === undefined ? pinOffline(texts, flags) : await pinOnServer(texts, flags);
-      const pair = { before: texts.from ?? plan, after: plan, sql: texts.sql, dialect: result.dialect, trees };
+      const pair = {
+        before: texts.from ?? plan,
+        after: plan,
+        sql: texts.sql,
+        schema: texts.schema,
+        dialect: result.dialect,
+        trees,
+      };
       return { pinned: result, compared: trees ? diff(pair) : undefined, plan };
     },
     fetched: ({ plan }) => ({ plan: { name: '<plan>', text: plan } }),
@@ -27,8 +34,8 @@ export function runPin(planPath: string | undefined, flags: PinFlags): Promise<v
   });
 }
 
-function pinOffline({ plan = '', from, sql }: Texts, { dialect, as, ...flags }: PinFlags): LivePinResult {
-  return { ...pin({ plan, from, sql, dialect, as, engineVersion: flags['engine-version'] }), plan };
+function pinOffline({ plan = '', from, sql, schema }: Texts, { dialect, as, ...flags }: PinFlags): LivePinResult {
+  return { ...pin({ plan, from, sql, schema, dialect, as, engineVersion: flags['engine-version'] }), plan };
 }
 
 async function pinOnServer({ plan, from, sql = '' }: Texts, flags: PinFlags): Promise<LivePinResult> {

@@ -1,6 +1,6 @@
 import * as Flags from '@oclif/core/flags';
 import { BaseCommand } from '../cli/base-command.js';
-import { dialect, fileArgument, reportFlags, sql } from '../cli/flags.js';
+import { dialect, fileArgument, reportFlags, schema, sql } from '../cli/flags.js';
 import { runJob } from '../cli/job.js';
 
 export class Analyze extends BaseCommand {
@@ -25,6 +25,7 @@ Exits 0 whatever it finds, unless --strict is given; 2 if it could not read the 
 
   static override flags = {
     sql,
+    schema,
     dialect,
     strict: Flags.boolean({ summary: 'Exit 1 if there is a finding' }),
     ...reportFlags,
@@ -40,7 +41,7 @@ Exits 0 whatever it finds, unless --strict is given; 2 if it could not read the 
       { plan: args.plan, sql: flags.sql },
       { ...flags, tree: true },
       {
-        compute: ({ plan = '', sql }) => analyze({ plan, sql, dialect: flags.dialect }),
+        compute: ({ plan = '', sql, schema }) => analyze({ plan, sql, schema, dialect: flags.dialect }),
         view: analyzeReport,
       },
     );

@@ -1,5 +1,5 @@
 import { BaseCommand } from '../cli/base-command.js';
-import { dialect, filesArgument, reportFlags, sql, tree } from '../cli/flags.js';
+import { dialect, filesArgument, reportFlags, schema, sql, tree } from '../cli/flags.js';
 import { runJob } from '../cli/job.js';
 import { planPair } from '../cli/plan-pair.js';
 
@@ -29,7 +29,7 @@ Exits 1 if a decision differs; 2 if it could not compare.`;
     plans: filesArgument('BEFORE and AFTER, or one file that holds both'),
   };
 
-  static override flags = { sql, dialect, tree, ...reportFlags };
+  static override flags = { sql, schema, dialect, tree, ...reportFlags };
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Diff);
@@ -38,7 +38,8 @@ Exits 1 if a decision differs; 2 if it could not compare.`;
       import('../report/views/diff.js'),
     ]);
     await runJob({ ...planPair(args.plans), sql: flags.sql }, flags, {
-      compute: ({ before, after = '', sql }, trees) => diff({ before, after, sql, trees, dialect: flags.dialect }),
+      compute: ({ before, after = '', sql, schema }, trees) =>
+        diff({ before, after, sql, schema, trees, dialect: flags.dialect }),
       view: diffReport,
     });
   }

@@ -1,6 +1,6 @@
 import * as Flags from '@oclif/core/flags';
 import { BaseCommand } from '../cli/base-command.js';
-import { dialect, engineVersion, filesArgument, reportFlags } from '../cli/flags.js';
+import { dialect, engineVersion, filesArgument, reportFlags, schema } from '../cli/flags.js';
 
 export class Lint extends BaseCommand {
   static override summary = 'Find faulty hints in SQL, with no plan and no server';
@@ -25,6 +25,7 @@ Exits 1 if a hint is ignored or invalid; 2 if a file could not be linted or fixe
 
   static override flags = {
     fix: Flags.boolean({ summary: 'Apply the safe fixes in place, and change no other byte' }),
+    schema,
     dialect,
     'engine-version': engineVersion,
     strict: Flags.boolean({ summary: 'Also fail on a hint that the SQL alone cannot settle' }),

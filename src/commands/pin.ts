@@ -1,7 +1,7 @@
 import * as Flags from '@oclif/core/flags';
 import type { Arg } from '@oclif/core/interfaces';
 import { BaseCommand } from '../cli/base-command.js';
-import { dialect, engineVersion, fileArgument, reportFlags, sql } from '../cli/flags.js';
+import { dialect, engineVersion, fileArgument, reportFlags, schema, sql } from '../cli/flags.js';
 import { parameterCase, serverFlags } from '../cli/server-flags.js';
 import { usageError } from '../errors.js';
 
@@ -39,6 +39,7 @@ With --url it proves the hints by planning with them, and exits 1 if the server 
     sql,
     from: Flags.string({ summary: 'The plan you get now: write only the hints needed to leave it', helpValue: 'FILE' }),
     as: Flags.option({ options: ['hints', 'advice'] as const, summary: "Write hints, or PostgreSQL's plan advice" })(),
+    schema,
     dialect,
     'engine-version': engineVersion,
     ...serverFlags,

@@ -1,6 +1,16 @@
 import * as Flags from '@oclif/core/flags';
 import { BaseCommand } from '../cli/base-command.js';
-import { dialect, engineVersion, filesArgument, repeatable, reportFlags, sql, strict, tree } from '../cli/flags.js';
+import {
+  dialect,
+  engineVersion,
+  filesArgument,
+  repeatable,
+  reportFlags,
+  schema,
+  sql,
+  strict,
+  tree,
+} from '../cli/flags.js';
 import { runJob } from '../cli/job.js';
 import { planPair } from '../cli/plan-pair.js';
 import { HintcheckError } from '../errors.js';
@@ -45,6 +55,7 @@ Exits 1 if a hint is ignored or invalid, or if no hints are known and nothing ch
     sql,
     hint: Flags.string({ ...repeatable, summary: 'A hint to judge, without its comment', helpValue: 'TEXT' }),
     advice: Flags.string({ summary: "PostgreSQL's plan advice, as set in pg_plan_advice.advice", helpValue: 'TEXT' }),
+    schema,
     dialect,
     'engine-version': engineVersion,
     strict,
@@ -61,7 +72,8 @@ Exits 1 if a hint is ignored or invalid, or if no hints are known and nothing ch
       engineVersion: flags['engine-version'],
     };
     await runJob({ ...planPair(args.plans), sql: flags.sql }, flags, {
-      compute: ({ before, after = '', sql }, trees) => verifyHinted({ before, after, sql, trees, ...options }),
+      compute: ({ before, after = '', sql, schema }, trees) =>
+        verifyHinted({ before, after, sql, schema, trees, ...options }),
       view: verifyReport,
     });
   }

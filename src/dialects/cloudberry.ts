@@ -3,6 +3,7 @@ import { hintPlanLanguage } from '../hints/languages/hint-plan.js';
 import { firstCommentOnly, marker, noInnerComment, plainBlanks } from '../hints/rules/comments.js';
 import { sameLevel } from '../hints/rules/conflicts.js';
 import { needsEquality } from '../hints/rules/feasibility.js';
+import { indexExists } from '../hints/rules/index-exists.js';
 import { joinsFitOneTree } from '../hints/rules/one-tree.js';
 import { respectsOuterJoins, swapNeedsEquality } from '../hints/rules/outer-joins.js';
 import { nearStatementStart, notInView } from '../hints/rules/placement.js';
@@ -50,7 +51,7 @@ const plannerLacksRows = against(
   ignored('optimizer-ignores', 'only GPORCA applies Rows, and this query goes to the Postgres planner'),
 );
 
-const PLANNER_RULES: readonly Rule[] = [namesOnOneLevel, shared.lastScanWins, shared.lastLeadingWins];
+const PLANNER_RULES: readonly Rule[] = [namesOnOneLevel, shared.lastScanWins, indexExists, shared.lastLeadingWins];
 
 const OPTIMIZER_RULES: Readonly<Record<Optimizer | 'unknown', readonly Rule[]>> = {
   gporca: GPORCA_RULES,

@@ -10,6 +10,7 @@ import {
 } from '../hints/rules/comments.js';
 import { sameLevel } from '../hints/rules/conflicts.js';
 import { needsEquality, withinCollapseLimit } from '../hints/rules/feasibility.js';
+import { indexExists } from '../hints/rules/index-exists.js';
 import { flatLeadingDropsOtherMethods, joinsFitOneTree } from '../hints/rules/one-tree.js';
 import { respectsOuterJoins, swapNeedsEquality } from '../hints/rules/outer-joins.js';
 import { nearStatementStart, notInView } from '../hints/rules/placement.js';
@@ -72,6 +73,7 @@ export function postgres(variant: Variant): Dialect {
       namesAreAddressable,
       namesOnOneLevel,
       shared.lastScanWins,
+      indexExists,
       shared.lastLeadingWins,
       shared.lastOfOtherKindsWins,
       flatLeadingDropsOtherMethods,

@@ -1,4 +1,3 @@
-import type { Catalog } from '../catalog/types.js';
 import type { DecisionKind } from '../plan/decisions.js';
 import type { DialectName, PlanNode } from '../plan/types.js';
 import type { Result } from '../results.js';
@@ -9,8 +8,8 @@ export interface DiffInput {
   readonly after: string;
   readonly sql?: string;
   readonly dialect?: DialectName;
-  /** What is known of the database's views, partitions, indexes and functions. */
-  readonly catalog?: Catalog;
+  /** DDL that says what the statement's names are: one text, or several in the order in which they apply. */
+  readonly schema?: string | readonly string[];
   /** Adds `trees` to the result. */
   readonly trees?: boolean;
 }

@@ -1,6 +1,7 @@
 import pLimit from 'p-limit';
 import { HintcheckError } from '../errors.js';
 import { readBytes, textOf } from '../files/read.js';
+import { ddlFor } from '../files/schema.js';
 import { instruction } from '../hints/edits.js';
 import { baselineName } from './baseline/names.js';
 import { openBaseline } from './baseline/store.js';
@@ -23,7 +24,7 @@ export async function checkFile(file: string, run: GateRun): Promise<CheckedFile
   const settings = run.settingsOf(file);
   const stored = new Set(run.baselines.get(file));
   try {
-    const queries = run.files.has(file) ? await inFile(name, () => readQueries(file, name, settings)) : [];
+    const queries = run.files.has(file) ? await inFile(name, () => readQueries(file, name, settings, run)) : [];
     const context: QueryContext = {
       update: run.update,
       sources: run.sources,
@@ -52,9 +53,14 @@ export async function checkFile(file: string, run: GateRun): Promise<CheckedFile
   }
 }
 
-async function readQueries(file: string, name: string, settings: FileSettings): Promise<GateQuery[]> {
+async function readQueries(
+  file: string,
+  name: string,
+  settings: FileSettings,
+  { schemas }: GateRun,
+): Promise<GateQuery[]> {
   const text = await textOf(await readBytes(name), settings.of().encoding);
-  const queries = await queriesIn(file, { name, text }, settings.of);
+  const queries = await queriesIn(file, { name, text }, settings.of, ddlFor(name, schemas.get(settings.of().schema)));
   const absent = settings.named.find((statement) => !queries.some((query) => query.statement === statement));
   if (absent === undefined) return queries;
   throw new HintcheckError('bad-config', `an override names the statement "${absent}", which this file does not have`);

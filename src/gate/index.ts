@@ -4,6 +4,7 @@ import { configError, connectionUrl, findConfig, loadConfig } from './config/loa
 import { requireSoundOverrides } from './config/settings.js';
 import { gathered, queueOf, workThrough } from './queue.js';
 import { type GateScope, runOnCaptures } from './run.js';
+import { readSchemas } from './schemas.js';
 import { findFiles, select, unmatchedGlobs } from './selection.js';
 import { summaryOf } from './summary.js';
 import { startThreads } from './threads.js';
@@ -23,13 +24,15 @@ export async function check(options: CheckOptions = {}, threadScript?: URL): Pro
   const url = connectionUrl(config);
   const files = findFiles(config);
   requireSoundOverrides(config, files);
-  const { root, baselines, written } = config;
+  const { root, baselines } = config;
+  const written = { ...config.written, encoding: options.encoding ?? config.written.encoding };
   const scope: GateScope = {
     update,
     sources,
-    config: { root, baselines, written: { ...written, encoding: options.encoding ?? written.encoding } },
+    config: { root, baselines, written },
     files: new Set(files),
     baselines: baselinesByFile(baselines),
+    schemas: await readSchemas({ root, written }),
   };
   const run = runOnCaptures(scope);
   const selected = select(config, [...new Set([...files, ...scope.baselines.keys()])], options);

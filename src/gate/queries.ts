@@ -20,6 +20,8 @@ export interface GateQuery extends QueryKey, Suppressions {
   /** Its first hint, or else its start. */
   readonly place: Place;
   readonly settings: QuerySettings;
+  /** The DDL of the config's `schema`. */
+  readonly schema?: readonly string[];
   /** Absent for a mapper's statement, which has no plan. */
   readonly hinted?: HintedStatement;
   lint(): LintResult;
@@ -29,6 +31,7 @@ export async function queriesIn(
   file: string,
   source: SourceFile,
   settingsOf: FileSettings['of'],
+  schema?: readonly string[],
 ): Promise<GateQuery[]> {
   const dialectOf = ({ dialect, engineVersion }: QuerySettings): Dialect => dialectFor(dialect, engineVersion);
   const locate = positionsIn(source.text, 'sql');
@@ -47,9 +50,10 @@ export async function queriesIn(
       statement,
       source,
       settings,
+      schema,
       hinted,
       place: placeOf({ start }),
-      lint: () => lintVariants(variants, { dialect: dialectOf(settings), place: locate }),
+      lint: () => lintVariants(variants, { dialect: dialectOf(settings), schema, place: locate }),
       ...readSuppressions(comments, placeOf),
     };
     const cases = hinted ? Object.keys(settings.parameters ?? {}) : [];

@@ -3,6 +3,7 @@ import { type FileSettings, settingsByFile } from './config/settings.js';
 import { shownUnder } from './paths.js';
 import { capturedPlans, type PlanSource } from './plans.js';
 import type { GateQuery } from './queries.js';
+import type { Schemas } from './schemas.js';
 import type { CheckOptions } from './types.js';
 
 /** What a run is about, as data that can be sent to a thread. */
@@ -11,6 +12,7 @@ export interface GateScope extends Pick<CheckOptions, 'update' | 'sources'> {
   /** The files under `queries`. */
   readonly files: ReadonlySet<string>;
   readonly baselines: ReadonlyMap<string, readonly string[]>;
+  readonly schemas: Schemas;
 }
 
 /** What holds for every file of a run. */

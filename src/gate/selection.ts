@@ -4,6 +4,7 @@ import { type Config, configError, listOf } from './config/load.js';
 import { matcherOf } from './config/settings.js';
 import { pathFrom, portableGlob, shownPath, stemsOf, withFolders, withoutExtension } from './paths.js';
 import { PLAN_FILE } from './plans.js';
+import { schemaPaths } from './schemas.js';
 import type { CheckOptions, Issue } from './types.js';
 
 export const NEVER_SEARCHED = ['**/node_modules/**'];
@@ -39,7 +40,8 @@ export function select(
 }
 
 /** Case does not count: on some systems it may differ, and checking one file too many does no harm. */
-function touchedBy({ root, path, baselines }: Config, changed: readonly string[]): (file: string) => boolean {
+function touchedBy(config: Config, changed: readonly string[]): (file: string) => boolean {
+  const { root, path, baselines } = config;
   const fromRoot = (name: string): string => pathFrom(root, name.replaceAll('\\', '/')) || '.';
   const folder = `${fromRoot(baselines)}/`;
   const names = changed
@@ -47,6 +49,8 @@ function touchedBy({ root, path, baselines }: Config, changed: readonly string[]
     .map((name) => (name.startsWith(folder) ? ownerOf(name.slice(folder.length)) : name));
   const paths = new Set(names.map((name) => name.toLowerCase()));
   if ([path, baselines].some((global) => paths.has(fromRoot(global).toLowerCase()))) return () => true;
+  const schemas = new Set(schemaPaths(config).map((schema) => fromRoot(schema).toLowerCase()));
+  if ([...paths].some((name) => withFolders(name).some((above) => schemas.has(above)))) return () => true;
   const stems = new Set([...paths].filter((name) => PLAN_FILE.test(name)).flatMap(stemsOf));
   return (file) => {
     const name = file.toLowerCase();

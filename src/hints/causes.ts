@@ -22,6 +22,7 @@ export const CAUSES = {
   'qualified-name': 'The name carries a schema, which hints do not take.',
   'comma-in-name': 'A comma was read as part of a name.',
   'unknown-name': 'The query has no relation of this name.',
+  'unknown-index': 'The table has no index of this name.',
   'name-out-of-scope': 'The name belongs to another query level.',
   'ambiguous-name': 'Two relations on one query level have this name.',
   'repeated-name': 'The hint names one relation twice.',

@@ -24,7 +24,7 @@ interface Grammar {
 export function readScript(sql: string, { sql: syntax, language }: Grammar): HintedStatement[] {
   const script: HintedStatement[] = [];
   const statements = outlineStatements(sql, syntax);
-  let session = sessionOf(statements);
+  let session = sessionOf(sql, statements);
   for (const statement of statements) {
     const hints = findHints(sql, statement, language);
     const previous = statement.tokens.length === 0 ? script.pop() : undefined;

@@ -1,3 +1,4 @@
+import { ddlOf, type ScriptDdl } from '../catalog/read.js';
 import { type Token, unquote } from '../sql/lexer.js';
 import type { Statement } from '../sql/types.js';
 import { assignmentsOf } from './demands.js';
@@ -8,6 +9,7 @@ import { splitArguments } from './languages/assignments.js';
 export interface Session {
   readonly views: ReadonlySet<string>;
   readonly settings: ReadonlyMap<string, string>;
+  readonly ddl?: ScriptDdl;
 }
 
 const SCOPE = /^(?:session|local|global)$/;
@@ -16,9 +18,10 @@ const SYSTEM_VARIABLE = /^@@(?:(?:session|local|global)\.)?/;
 export const NEW_SESSION: Session = { views: new Set(), settings: new Map() };
 
 /** What holds for all of a script's statements: a name that any of them makes a view of is one. */
-export function sessionOf(statements: readonly Statement[]): Session {
+export function sessionOf(sql: string, statements: readonly Statement[]): Session {
   return {
     ...NEW_SESSION,
+    ddl: ddlOf(sql, statements),
     views: new Set(statements.flatMap(({ view }) => (view && !view.materialized ? view.name : []))),
   };
 }

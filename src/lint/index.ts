@@ -1,4 +1,4 @@
-import type { Catalog } from '../catalog/types.js';
+import { catalogFor } from '../catalog/read.js';
 import { firstOfEach, groupBy } from '../collections.js';
 import { type Dialect, dialectFor } from '../dialects/index.js';
 import { reading } from '../errors.js';
@@ -31,14 +31,14 @@ export function lint(input: LintInput): LintResult {
  * unless another that they may be for finds other faults.
  */
 export function lintFile(read: SqlReader, input: LintInput): LintResult {
-  const { sql, catalog, engineVersion } = input;
+  const { sql, schema, engineVersion } = input;
   return reading('sql', () => {
     const [file, place] = [read(sql), positionsIn(sql, 'sql')];
     const run = (name: DialectName): LintResult => {
       const dialect = dialectFor(name, engineVersion);
       return lintVariants(
         file.statements(dialect).flatMap(({ variants }) => variants),
-        { dialect, catalog, place },
+        { dialect, schema, place },
       );
     };
     const faults = ({ hints }: LintResult): string =>
@@ -72,15 +72,16 @@ export function fixFile(read: SqlReader, input: LintInput): { sql: string; appli
 
 interface LintContext {
   readonly dialect: Dialect;
-  readonly catalog?: Catalog;
+  readonly schema?: LintInput['schema'];
   /** Where a span of the user's file is. */
   readonly place: (span: Span) => Position;
 }
 
 /** A hint that several variants share is listed once, at its worst. */
-export function lintVariants(variants: readonly SqlVariant[], { dialect, catalog, place }: LintContext): LintResult {
+export function lintVariants(variants: readonly SqlVariant[], { dialect, schema, place }: LintContext): LintResult {
   const reviewed = variants.flatMap(({ sql, hinted, spanInFile, fixInFile }) => {
     const { statement, hints, session } = reread(hinted, sql, dialect);
+    const catalog = hints.length > 0 ? catalogFor(schema, dialect.sql, hinted) : undefined;
     const raised = applyRules(dialect.rules, hints, { sql, statement, session, catalog, language: dialect.language });
     return Array.from(raised, ([hint, objections]) => {
       const position = place(spanInFile(hint));

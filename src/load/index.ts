@@ -1,4 +1,4 @@
-import type { Catalog } from '../catalog/types.js';
+import { catalogFor } from '../catalog/read.js';
 import { type Dialect, dialectFor } from '../dialects/index.js';
 import type { EngineLog } from '../input/types.js';
 import type { DialectName, Engines, Plan } from '../plan/types.js';
@@ -12,8 +12,8 @@ import { type Explained, explainedStatement, type GivenSql } from './statement.j
 
 export interface LoadOptions extends GivenSql {
   readonly dialect?: DialectName;
-  /** What is known of the database's views, partitions, indexes and functions. */
-  readonly catalog?: Catalog;
+  /** DDL that says what the statement's names are: one text, or several in the order in which they apply. */
+  readonly schema?: string | readonly string[];
   readonly engineVersion?: string | number;
 }
 
@@ -55,7 +55,8 @@ export function bindPair(sources: ExplainPair, name: DialectName, options: LoadO
   const plans = withCutsFound(given.map((source) => asPlanOf(name, source)));
   const dialect = dialectFor(name, options.engineVersion, plans[0]);
   const explained = explainedStatement(options, sources.after, dialect);
-  const [after, before] = bindPlans(plans, dialect, explained?.statement, options.catalog) as [BoundPlan, BoundPlan?];
+  const catalog = catalogFor(options.schema, dialect.sql, explained);
+  const [after, before] = bindPlans(plans, dialect, explained?.statement, catalog) as [BoundPlan, BoundPlan?];
   const expectsView = explained?.hints.some(({ demand }) => demand?.kind === 'materialized-view') ?? false;
   if (before) requireSameQuery(before.skeleton, after.skeleton, sources.after.input, expectsView);
 

@@ -1,4 +1,3 @@
-import type { Catalog } from '../catalog/types.js';
 import type { DialectName } from '../plan/types.js';
 import type { Result } from '../results.js';
 
@@ -9,8 +8,8 @@ export interface PinInput {
   /** The plan that the statement gets now. With it, only the hints needed to get from there to `plan` are given. */
   readonly from?: string;
   readonly dialect?: DialectName;
-  /** What is known of the database's views, partitions, indexes and functions. */
-  readonly catalog?: Catalog;
+  /** DDL that says what the statement's names are: one text, or several in the order in which they apply. */
+  readonly schema?: string | readonly string[];
   readonly engineVersion?: string | number;
   /** `advice` writes PostgreSQL's plan advice in place of pg_hint_plan's hints. */
   readonly as?: 'hints' | 'advice';

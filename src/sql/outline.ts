@@ -6,18 +6,16 @@ import type { Block, Comment, Cte, Query, Relation, Statement } from './types.js
 
 /** Splits SQL into statements and outlines each. It reads leniently: what it does not know, it skips. */
 export function outlineStatements(sql: string, syntax: SqlSyntax): Statement[] {
-  const statements: Statement[] = [];
-  let tokens: Token[] = [];
-  const flush = (): void => {
-    if (tokens.length > 0) statements.push(outline(tokens, syntax));
-    tokens = [];
-  };
-  for (const token of tokenize(sql, syntax)) {
-    if (token.type === 'terminator') flush();
-    else tokens.push(token);
+  return splitStatements(tokenize(sql, syntax)).map((tokens) => outline(tokens, syntax));
+}
+
+export function splitStatements(tokens: readonly Token[]): Token[][] {
+  const statements: Token[][] = [[]];
+  for (const token of tokens) {
+    if (token.type === 'terminator') statements.push([]);
+    else statements.at(-1)?.push(token);
   }
-  flush();
-  return statements;
+  return statements.filter(({ length }) => length > 0);
 }
 
 function outline(written: readonly Token[], syntax: SqlSyntax): Statement {

@@ -1,3 +1,4 @@
+import { catalogFor } from '../catalog/read.js';
 import { dialectFor } from '../dialects/index.js';
 import { ignored, invalid, isFatal } from '../hints/hint.js';
 import { type ExplainPair, planOf } from '../load/captures.js';
@@ -21,7 +22,7 @@ export function verifyError(
   const subjects = subjectsOf({
     dialect,
     explained,
-    catalog: input.catalog,
+    catalog: catalogFor(input.schema, dialect.sql, explained),
     loose: input.hints ?? [],
     advice: input.advice,
     log: after.capture.log,

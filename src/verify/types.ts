@@ -1,4 +1,3 @@
-import type { Catalog } from '../catalog/types.js';
 import type { Change, PlanTrees } from '../diff/types.js';
 import type { DialectName } from '../plan/types.js';
 import type { HintReport, Result } from '../results.js';
@@ -14,8 +13,8 @@ export interface VerifyInput {
   /** PostgreSQL's plan advice, as set in `pg_plan_advice.advice`. */
   readonly advice?: string;
   readonly dialect?: DialectName;
-  /** What is known of the database's views, partitions, indexes and functions. */
-  readonly catalog?: Catalog;
+  /** DDL that says what the statement's names are: one text, or several in the order in which they apply. */
+  readonly schema?: string | readonly string[];
   readonly engineVersion?: string | number;
   /** Adds `trees` to the result. */
   readonly trees?: boolean;

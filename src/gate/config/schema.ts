@@ -55,6 +55,7 @@ const rules = v.strictObject(
 /** What can be set for all queries, and again for some. */
 const shared = {
   encoding: optional(encoding, 'The encoding of the queries and their captured plans, if not UTF-8.'),
+  schema: optional(texts, 'Files of DDL, or folders of migrations, that describe the database.'),
   engineVersion: optional(version, "The server's version, for rules that differ by version."),
   rules: optional(rules, 'Sets causes, warnings and findings to off, warn or error.'),
   maxCostGrowth: optional(atLeastOne, "Fails a plan that costs more than this many times its baseline's cost."),

@@ -6,7 +6,7 @@ import type { Override, RuleLevel, WrittenConfig } from './schema.js';
 
 /** The config as it stands for one query. */
 export interface QuerySettings
-  extends Pick<Override, 'encoding' | 'engineVersion' | 'maxCostGrowth' | 'lintOnly' | 'parameters'> {
+  extends Pick<Override, 'encoding' | 'schema' | 'engineVersion' | 'maxCostGrowth' | 'lintOnly' | 'parameters'> {
   readonly dialect: DialectName;
   readonly rules: Readonly<Record<string, RuleLevel | undefined>>;
   readonly expect: readonly string[];
@@ -35,15 +35,15 @@ export function requireSoundOverrides(config: Config, files: readonly string[]):
       throw configError(config, ['overrides', index, key], `"overrides[${index}].${key}" ${message}`);
     };
     if (!files.some(matcherOf(listOf(override.files)))) refuse('files', 'matches none of the files under "queries"');
-    for (const key of ['dialect', 'encoding'] as const) {
+    for (const key of ['dialect', 'encoding', 'schema'] as const) {
       if (override[key] && override.statement !== undefined) refuse(key, 'is set for a whole file, not a statement');
     }
   }
 }
 
 export function settingsByFile(written: WrittenConfig): (file: string) => FileSettings {
-  const { dialect, encoding, engineVersion, maxCostGrowth, rules = {}, overrides = [] } = written;
-  const base: QuerySettings = { dialect, encoding, engineVersion, maxCostGrowth, rules, expect: [] };
+  const { dialect, encoding, schema, engineVersion, maxCostGrowth, rules = {}, overrides = [] } = written;
+  const base: QuerySettings = { dialect, encoding, schema, engineVersion, maxCostGrowth, rules, expect: [] };
   const scoped = overrides.map((override) => ({ override, matches: matcherOf(listOf(override.files)) }));
   return (file) => {
     const own = scoped.filter(({ matches }) => matches(file)).map(({ override }) => override);
@@ -61,9 +61,11 @@ function overridden(
   settings: QuerySettings,
   { files: _, statement: __, rules, expect, ...rest }: Override,
 ): QuerySettings {
-  // A version is that of one engine.
+  // A version and a schema are those of one engine.
   const inherited =
-    rest.dialect && rest.dialect !== settings.dialect ? { ...settings, engineVersion: undefined } : settings;
+    rest.dialect && rest.dialect !== settings.dialect
+      ? { ...settings, engineVersion: undefined, schema: undefined }
+      : settings;
   return {
     ...inherited,
     ...rest,
