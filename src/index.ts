@@ -1,8 +1,8 @@
 // `hintcheck`: all of `hintcheck/core`, and the functions that read files or ask a server.
 import { guarded, guardedOnDemand } from './api/guarded.js';
 import { bytes, options } from './api/options.js';
+import * as encodings from './files/encodings.js';
 import type { CheckOptions, CheckResult } from './gate/types.js';
-import * as input from './input/index.js';
 import * as captures from './live/verify-capture.js';
 
 export * from './core.js';
@@ -11,8 +11,8 @@ export type * from './live/types.js';
 export type { Place, Problem, ProblemSeverity } from './problems/types.js';
 export type { SourceFile } from './source-file.js';
 
-/** A file's text. */
-export const decodeText = guarded(input.decodeText, { bytes });
+/** A file's text, from UTF-8 or UTF-16. Other bytes are an error. */
+export const decodeText = guarded(encodings.decodeText, { bytes });
 
 /** Checks a repository's queries, as `hintcheck check` does. */
 export const check: (options?: CheckOptions) => Promise<CheckResult> = guardedOnDemand(

@@ -1,6 +1,6 @@
 import { usageError } from '../errors.js';
+import { decodeText } from '../files/encodings.js';
 import { blaming, readBytes } from '../files/read.js';
-import { decodeText } from '../input/index.js';
 
 /** The names in a list, one a line or as `git diff -z` prints them. There may be none. */
 export async function readChangedFiles(path: string): Promise<string[]> {

@@ -1,6 +1,7 @@
 import { getBOMEncoding, normalizeEncoding, TextDecoder } from '@exodus/bytes/encoding-lite.js';
 import { HintcheckError, usageError } from '../errors.js';
 
+type Decode = (chunk: Uint8Array, more?: boolean) => string;
 type Encoder = (text: string) => Uint8Array;
 
 const BOM = '\ufeff';
@@ -27,13 +28,19 @@ export function isBinary(bytes: Buffer, label?: string): boolean {
 }
 
 /** A strict decoder for the file that starts with `head`. Each call takes a chunk, and says whether more will follow. */
-export async function decoderFor(
-  head: Uint8Array,
-  label?: string,
-): Promise<(chunk: Uint8Array, more?: boolean) => string> {
+export async function decoderFor(head: Uint8Array, label?: string): Promise<Decode> {
   const encoding = encodingOf(head, label);
   // The tables for Chinese, Japanese and Korean are large.
   const Decoder = MULTI_BYTE.test(encoding) ? (await import('@exodus/bytes/encoding.js')).TextDecoder : TextDecoder;
+  return strictly(Decoder, encoding);
+}
+
+/** Reads UTF-8, or UTF-16 where a byte order mark says so. */
+export function decodeText(bytes: Uint8Array): string {
+  return strictly(TextDecoder, encodingOf(bytes))(bytes);
+}
+
+function strictly(Decoder: typeof TextDecoder, encoding: string): Decode {
   const decoder = new Decoder(encoding, { fatal: true });
   return (chunk, more = false) => {
     try {

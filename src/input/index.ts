@@ -1,4 +1,3 @@
-import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { assemble } from './assemble.js';
 import { undoPaste } from './paste/index.js';
 import { scan } from './scan.js';
@@ -11,9 +10,4 @@ import type { Capture } from './types.js';
  */
 export function readCaptures(text: string): Capture[] {
   return assemble(scan(undoPaste(splitLines(text))));
-}
-
-/** Reads UTF-8, or UTF-16 where a byte order mark says so. */
-export function decodeText(bytes: Uint8Array): string {
-  return legacyHookDecode(bytes);
 }

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { decodeText, readCaptures } from '../../src/input/index.js';
+import { decodeText } from '../../src/files/encodings.js';
+import { readCaptures } from '../../src/input/index.js';
 import { MAX_INPUT_SIZE } from '../../src/limits.js';
 
 test.each([
