@@ -38,6 +38,7 @@ const OPTIONS = {
   signal: v.instance(AbortSignal, 'must be an AbortSignal'),
   url: text,
   setup: texts,
+  runHintSubqueries: flag,
   poolSize: number,
   connectTimeoutMs: number,
   statementTimeoutMs: number,

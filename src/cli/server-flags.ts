@@ -41,12 +41,17 @@ export const serverFlags = {
   }),
   timeout: seconds({ summary: 'The time limit on each statement; 60 unless given' }),
   'connect-timeout': seconds({ summary: 'The time limit on connecting; 10 unless given' }),
+  'run-hint-subqueries': Flags.boolean({
+    summary: 'Let StarRocks run a subquery in SET_USER_VARIABLE, as it does even under EXPLAIN',
+    helpGroup,
+  }),
 };
 
 export interface ServerFlags extends Pick<PlannerOptions, 'dialect' | 'setup'> {
   readonly url?: string;
   readonly timeout?: number;
   readonly 'connect-timeout'?: number;
+  readonly 'run-hint-subqueries'?: boolean;
 }
 
 export function plannerOptions({ url, dialect, setup, timeout, ...flags }: ServerFlags): PlannerOptions {
@@ -56,6 +61,7 @@ export function plannerOptions({ url, dialect, setup, timeout, ...flags }: Serve
     url: url ?? 'postgres://',
     dialect,
     setup,
+    runHintSubqueries: flags['run-hint-subqueries'],
     statementTimeoutMs: inMs(timeout),
     connectTimeoutMs: inMs(flags['connect-timeout']),
   };

@@ -7,7 +7,7 @@ export class Run extends BaseCommand {
   static override summary = 'Ask a live server for both plans, and say whether each hint took effect';
 
   static override description =
-    `Sends EXPLAIN for one statement of the file, without and with its hints, and verifies them. Nothing else in the file is sent, and nothing is run unless you pass --analyze.
+    `Sends EXPLAIN for one statement of the file, without and with its hints, and verifies them. Nothing else in the file is sent, and the statement is not run unless you pass --analyze. To plan it, the server may still call a function that is marked STABLE or IMMUTABLE.
 
 Exits 1 if a hint is ignored or invalid; 2 if it could not connect, or the server rejects the statement itself.`;
 

@@ -18,7 +18,7 @@ import { QUERY_VERBS, type ServerProfile } from './server.js';
 const server: ServerProfile = {
   wire: 'mysql',
   probes: [{ ask: 'SELECT @@version_comment', answer: /\bdoris\b\D*(?<version>\d+(?:\.\d+)+)?/i }],
-  verbs: QUERY_VERBS,
+  verbs: [...QUERY_VERBS, 'merge'],
   // Only the shape has aliases in its conditions; only the fragments show materialized views.
   explain: ({ demands, form }) => {
     const aboutViews = demands.some(({ kind }) => kind === 'materialized-view' || kind === 'setting');

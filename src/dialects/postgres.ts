@@ -34,10 +34,16 @@ import { ADVICE_SETTING, planAdvice } from './pg-plan-advice.js';
 import { PLANNER_BLIND_SPOTS } from './postgres-planner.js';
 import { loadedSetting, type ServerProfile } from './server.js';
 
+const HINT_TABLE_SETTING = 'pg_hint_plan.enable_hint_table';
+
 const server: ServerProfile = {
   ...shared.SERVER,
   probes: [{ ask: 'SELECT version()', answer: /^PostgreSQL (?<version>\d+(?:\.\d+)?)/ }],
   analyze: 'EXPLAIN (ANALYZE true, BUFFERS true, COSTS true, FORMAT text)',
+  hintTable: {
+    ask: `${loadedSetting(HINT_TABLE_SETTING)} AND pg_catalog.to_regclass('hint_plan.hints') IS NOT NULL`,
+    off: { [HINT_TABLE_SETTING]: 'off' },
+  },
   advice: {
     ask: loadedSetting(ADVICE_SETTING),
     absent: 'pg_plan_advice is not loaded on this connection',
@@ -93,7 +99,7 @@ export function postgres(variant: Variant): Dialect {
     hintStore: hintTableOf(variant),
     printsUnmarkedPlans: true,
     checklist: shared.CHECKLIST,
-    server,
+    server: { ...server, genericPlans: genericPlansOf(variant) },
   };
 }
 
@@ -101,6 +107,11 @@ function hintTableOf(variant: Variant): HintStore {
   const hasQueryIds = isAtLeast(variant, 17);
   if (hasQueryIds === undefined) return { kind: 'hint-table' };
   return { kind: 'hint-table', key: hasQueryIds ? 'query_id' : 'norm_query_string' };
+}
+
+function genericPlansOf(variant: Variant): ServerProfile['genericPlans'] {
+  const command = 'EXPLAIN (ANALYZE false, GENERIC_PLAN true, COSTS true, FORMAT text)';
+  return { ask: loadedSetting('plan_cache_mode'), withoutValues: isAtLeast(variant, 16) ? command : undefined };
 }
 
 function languageOf(variant: Variant): HintLanguage {

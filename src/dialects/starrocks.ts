@@ -23,6 +23,9 @@ const server: ServerProfile = {
   verbs: QUERY_VERBS,
   explain: () => 'EXPLAIN VERBOSE',
   analyze: 'EXPLAIN ANALYZE',
+  // Hints are evaluated before the kind of statement is looked at (StmtExecutor.processQueryScopeHint).
+  runsWhilePlanning: /\bSET_USER_VARIABLE\b(?:(?!\*\/).)*\bselect\b/is,
+  noPlan: /^NOT AVAILABLE\s*$/m,
 };
 
 function aggregatesIn(stages: string, rulesOut: string, offending: AggregateNode['stage']): SettingMark {

@@ -4,7 +4,7 @@ import { instruction } from '../hints/edits.js';
 import { syntax } from '../hints/rules/rule.js';
 import { NEW_SESSION } from '../hints/session.js';
 import type { LintResult } from '../lint/types.js';
-import { verifyCapture } from '../live/verify-capture.js';
+import { verifyCapture, withServerFacts } from '../live/verify-capture.js';
 import { type ExplainPair, readPair } from '../load/captures.js';
 import { bindPair, enginesOf, type LoadedPair } from '../load/index.js';
 import type { Decision } from '../plan/decisions.js';
@@ -68,11 +68,7 @@ function withPlans(query: GateQuery, plans: Plans, sources: SourceFiles): Examin
   const pair = bindPair(read, name, options);
   const decisions = pair.after.decisions();
   const result = verifyPair({}, read, pair);
-  const { hints, issues } = judged(
-    query,
-    { ...result, warnings: [...(live?.warnings ?? []), ...result.warnings] },
-    sources,
-  );
+  const { hints, issues } = judged(query, live ? withServerFacts(result, live) : result, sources);
   return {
     sources,
     hints,

@@ -20,12 +20,13 @@ export interface ServerPlans {
 }
 
 export async function openServer(url: string, config: Config, signal: AbortSignal | undefined): Promise<ServerPlans> {
-  const { dialect, setup, poolSize = DEFAULT_POOL_SIZE } = config.written;
+  const { dialect, setup, runHintSubqueries, poolSize = DEFAULT_POOL_SIZE } = config.written;
   const planner = await openPlanner({
     url,
     dialect,
     setup: listOf(setup),
     poolSize,
+    runHintSubqueries,
     signal,
     optionNames: CONFIG_KEYS,
   }).catch((error) => {
@@ -44,13 +45,14 @@ export async function openServer(url: string, config: Config, signal: AbortSigna
   };
 }
 
-/** A template, or a statement that EXPLAIN does not take, is only linted. */
+/** A template, or a statement that EXPLAIN does not take or has no plan for, is only linted. */
 async function ask(planner: Planner, query: GateQuery, all: readonly GateQuery[]): Promise<Plans | undefined> {
   const statement = query.hinted?.statement;
   if (!statement || statement.templated) return undefined;
   const parameters = query.case === undefined ? undefined : query.settings.parameters?.[query.case];
   try {
     const live = await planner.capture(withoutOtherQueries(query.source.text, statement, all), { parameters });
+    if (live.unplanned) return undefined;
     const [before, after] = [`${queryId(query)} (plan before)`, `${queryId(query)} (plan)`];
     return { before: { name: before, text: live.before }, after: { name: after, text: live.after }, live };
   } catch (error) {

@@ -61,6 +61,7 @@ export const CAUSES = {
   'needs-sql': "The plan prints no aliases, so the hint's names need the statement.",
   'ambiguous-binding': 'The plan does not show which of several like relations the hint means.',
   'partly-applied': 'The hint holds for some partitions or copies only.',
+  'not-planned': 'The server was not asked for a plan, or has none for this statement.',
   'plan-incomplete': 'The plan is cut short.',
   templated: 'A template hides part of the hint or of the statement.',
 } as const;

@@ -3,7 +3,7 @@ import type { WireName } from '../dialects/server.js';
 import { HintcheckError } from '../errors.js';
 import { listed } from '../words.js';
 
-/** libpq's name for each setting, and the variable that stands in for it there. */
+/** libpq's name for each setting, and the variable that stands in for it there. The last is the mysql client's. */
 const LIBPQ_VARIABLES = {
   host: 'PGHOST',
   port: 'PGPORT',
@@ -19,6 +19,7 @@ const LIBPQ_VARIABLES = {
   sslkey: 'PGSSLKEY',
   sslpassword: undefined,
   channel_binding: 'PGCHANNELBINDING',
+  enable_cleartext_plugin: undefined,
 } as const;
 
 type Setting = keyof typeof LIBPQ_VARIABLES;
@@ -43,7 +44,14 @@ const POSTGRES: Scheme = { wire: 'postgres', port: 5432, variables: LIBPQ_VARIAB
 const SCHEMES: ReadonlyMap<string, Scheme> = new Map([
   ['postgres', POSTGRES],
   ['postgresql', POSTGRES],
-  ['mysql', { wire: 'mysql', port: 9030, variables: { password: 'MYSQL_PWD' } }],
+  [
+    'mysql',
+    {
+      wire: 'mysql',
+      port: 9030,
+      variables: { password: 'MYSQL_PWD', enable_cleartext_plugin: 'LIBMYSQL_ENABLE_CLEARTEXT_PLUGIN' },
+    },
+  ],
 ]);
 
 /** The mysql client's and JDBC's names. */
@@ -53,6 +61,7 @@ const SYNONYMS: ReadonlyMap<string, Setting> = new Map([
   ['ssl-ca', 'sslrootcert'],
   ['ssl-cert', 'sslcert'],
   ['ssl-key', 'sslkey'],
+  ['enable-cleartext-plugin', 'enable_cleartext_plugin'],
 ]);
 
 /** An application's URL may have these, and they change neither the plan nor where it comes from. */

@@ -1,25 +1,54 @@
+import { firstOfEach } from '../collections.js';
 import { HintcheckError } from '../errors.js';
+import { applyEdits, blanking } from '../hints/edits.js';
 import type { Hint } from '../hints/hint.js';
-import { type Explainer, explain, explainUnhinted, optionalHints, type TimedPlan } from './explainer.js';
-import type { Culprit, LiveCapture } from './types.js';
+import { genericVariant } from './as-executed.js';
+import {
+  type Explainer,
+  explain,
+  explainUnhinted,
+  optionalHints,
+  overridingRow,
+  reasonNotToPlan,
+  type TimedPlan,
+} from './explainer.js';
+import type { CapturedPair, Culprit, LiveCapture } from './types.js';
+
+const NO_PLANS: CapturedPair = { before: '', after: '', rejected: false, culprits: [] };
 
 /** Plans a statement with and without its hints. An error that comes only with them is theirs. */
 export async function capture(explainer: Explainer): Promise<LiveCapture> {
-  const { server, query, advice } = explainer;
-  const after = await explain(explainer);
-  const isHinted = optionalHints(query).length > 0 || advice !== undefined;
-  const before = isHinted ? await explainUnhinted(explainer) : after;
-  if (before.error) throw sqlError(before.error.message, after, explainer);
+  const { server, query, advice, stored } = explainer;
+  const known = { ...server.identity, sql: query.sql, advice, warnings: query.warnings };
+  const refusal = reasonNotToPlan(explainer);
+  if (refusal) return { ...known, ...NO_PLANS, unplanned: refusal };
+  const pair = await capturePair(explainer);
+  if (server.dialect.server.noPlan?.test(pair.after))
+    return { ...known, ...NO_PLANS, unplanned: `${server.dialect.label} has no plan to show for this statement` };
+
+  const generic = !pair.rejected && isHinted(explainer) && genericVariant(explainer);
+  const forced = server.switches.genericPlans === 'forced';
+  const comments = query.hints.flatMap(({ comment }) => comment ?? []);
+  const blanks = firstOfEach(comments, ({ start }) => start).map((comment) => blanking(query.sql, comment));
   return {
-    ...server.identity,
-    sql: query.sql,
-    advice,
-    before: before.text,
-    after: after.text,
-    rejected: after.error !== undefined,
-    culprits: after.error ? await culpritsOf(explainer) : [],
-    warnings: query.warnings,
+    ...known,
+    ...pair,
+    ...(generic && { genericPlans: { ...(await capturePair(generic)), forced } }),
+    ...(stored?.length && { stored, unhintedSql: applyEdits(query.sql, blanks) }),
   };
+}
+
+function isHinted(explainer: Explainer): boolean {
+  const { query, advice } = explainer;
+  return optionalHints(query).length > 0 || advice !== undefined || overridingRow(explainer) !== undefined;
+}
+
+async function capturePair(explainer: Explainer): Promise<CapturedPair> {
+  const after = await explain(explainer);
+  const before = isHinted(explainer) ? await explainUnhinted(explainer) : after;
+  if (before.error) throw sqlError(before.error.message, after, explainer);
+  const culprits = after.error && !overridingRow(explainer) ? await culpritsOf(explainer) : [];
+  return { before: before.text, after: after.text, rejected: after.error !== undefined, culprits };
 }
 
 function sqlError(message: string, { error: hinted }: TimedPlan, explainer: Explainer): HintcheckError {

@@ -21,6 +21,9 @@ const NETWORK_REASONS: Readonly<Record<string, string>> = {
   EAI_AGAIN: 'the host name cannot be looked up',
 };
 
+/** We gave a statement up, and could not stop it. */
+export class UncancelledError extends HintcheckError {}
+
 /** A link with time limits, whose errors are ours and hold no password. */
 export class Connection {
   /** False once it is lost, or given up in the middle of a statement. */
@@ -54,13 +57,14 @@ export class Connection {
     throw new HintcheckError('connection', `${lead}: ${reasonOf(failure, address)}`);
   }
 
-  async send(statement: Bound): Promise<Reply> {
+  async send(statement: Bound, shorterLimitMs = Number.POSITIVE_INFINITY): Promise<Reply> {
     const { statementTimeoutMs, signal } = this.limits;
     if (signal.aborted) throw interrupted();
-    const late = `a statement ran past the time limit of ${duration(statementTimeoutMs)} and was cancelled`;
+    const limitMs = Math.min(statementTimeoutMs, shorterLimitMs);
+    const late = `a statement ran past the time limit of ${duration(limitMs)}`;
     const sent = this.link.send(statement);
     try {
-      const reply = await within(sent, statementTimeoutMs, new HintcheckError('time-limit', late), signal);
+      const reply = await within(sent, limitMs, new HintcheckError('time-limit', late), signal);
       return reply.error
         ? { ...reply, error: { ...reply.error, message: reasonOf(reply.error, this.address) } }
         : reply;
@@ -69,9 +73,10 @@ export class Connection {
     }
   }
 
-  /** The first value of the answer; undefined where there is none, or the server does not know the question. */
-  async ask(text: string): Promise<string | undefined> {
-    return (await this.send({ text })).rows[0];
+  /** A pooler makes up the process number that it gives at login. */
+  async mayBePooled(): Promise<boolean> {
+    const login = this.link.backend?.();
+    return login !== undefined && (await this.send({ text: login.ask })).rows[0] !== login.answer;
   }
 
   async close(): Promise<void> {
@@ -84,12 +89,14 @@ export class Connection {
   private async giveUp(error: unknown): Promise<HintcheckError> {
     this.usable = false;
     if (error instanceof HintcheckError) {
-      const errand = this.link.cancel();
-      await briefly(errand.done);
-      errand.destroy();
+      const request = this.link.cancel();
+      const isTaken = await briefly(request.done);
+      request.destroy();
+      this.link.destroy();
+      if (!isTaken) return new UncancelledError(error.code, `${error.message}; it may still be running on the server`);
+      return error.code === 'time-limit' ? new HintcheckError(error.code, `${error.message} and was cancelled`) : error;
     }
     this.link.destroy();
-    if (error instanceof HintcheckError) return error;
     const message = `the connection to ${this.address.label} was lost: ${reasonOf(error, this.address)}`;
     return new HintcheckError('connection', message);
   }

@@ -6,17 +6,24 @@ import { ADVICE_OFF, HINTS_OFF } from '../input/logs/notices.js';
 import { adviceOf } from '../load/advice.js';
 import type { PlanForm } from '../plan/types.js';
 import { locatorOf } from '../sql/lines.js';
-import { bind } from './parameters.js';
+import { genericPlanRequest } from './generic-plan.js';
+import type { SendOptions, SessionSettings, TimedReply } from './guarded-connection.js';
+import { bind, nullsFor } from './parameters.js';
 import type { SentStatement } from './query.js';
-import type { Server, TimedReply } from './server.js';
-import type { ParameterCase } from './types.js';
+import type { Server } from './server.js';
+import type { HintTableRow, ParameterCase } from './types.js';
+import type { Bound } from './wires/wire.js';
 
 /** What stays the same while a statement is planned with one set of its hints after another. */
-export interface Explainer {
+export interface Explainer extends Pick<SendOptions, 'settings' | 'limitMs'> {
   readonly server: Server;
   readonly query: SentStatement;
   readonly parameters?: ParameterCase;
+  /** Asks for the generic plan, and not for the one for the parameters' values. */
+  readonly generic?: boolean;
   readonly advice?: string;
+  /** The hint table's rows for the statement. The first that applies here takes the place of its own hints. */
+  readonly stored?: readonly HintTableRow[];
   /** The form to print, where the plan is to be compared with one at hand. */
   readonly form?: PlanForm;
   /** Runs the statement with this command, in place of planning it. */
@@ -26,9 +33,16 @@ export interface Explainer {
 export interface TimedPlan {
   /** What `verify` reads: the hint log and the plan, or the error. */
   readonly text: string;
+  readonly notices: readonly string[];
   readonly elapsedMs: number;
   /** The line is the script's only where no hint was taken out. */
   readonly error?: { readonly message: string; readonly line?: number };
+}
+
+export interface Request extends SendOptions {
+  readonly statement: Bound;
+  /** What stands before the user's text, where an error's place is counted from. */
+  readonly prefix: string;
 }
 
 /** The hints that the statement can do without. */
@@ -36,35 +50,77 @@ export function optionalHints({ hints }: SentStatement): Hint[] {
   return hints.filter(({ demand }) => !(demand?.kind === 'invisible' && demand.neededByQuery));
 }
 
+export function overridingRow({ stored }: Pick<Explainer, 'stored'>): HintTableRow | undefined {
+  return stored?.find(({ appliesHere }) => appliesHere);
+}
+
+/** Why the statement is not to be sent, not even to be explained. */
+export function reasonNotToPlan({ server, query }: Explainer): string | undefined {
+  const { runsWhilePlanning } = server.dialect.server;
+  if (server.runsHintSubqueries || !runsWhilePlanning?.test(query.sql.slice(0, query.end))) return undefined;
+  const { label } = server.dialect;
+  return `${label} would run a hint's subquery even under EXPLAIN; allow that with ${server.optionNames.runHintSubqueries}`;
+}
+
 export function explainUnhinted(explainer: Explainer): Promise<TimedPlan> {
   const advice = explainer.advice === undefined ? undefined : '';
-  return explain({ ...explainer, advice }, optionalHints(explainer.query));
+  const stored = explainer.stored?.map((row) => ({ ...row, hints: '' }));
+  return explain({ ...explainer, advice, stored }, optionalHints(explainer.query));
 }
 
 /** An error that the statement is to blame for is an answer; any other is thrown. */
 export async function explain(explainer: Explainer, without: readonly Hint[] = []): Promise<TimedPlan> {
-  const { server, query, parameters, form } = explainer;
-  const demands = query.hints.flatMap(({ demand }) => demand ?? []);
-  const command = explainer.command ?? server.dialect.server.explain({ demands, form });
-  const statement = query.sql.slice(0, query.end);
-  const edits = removalOf(statement, query.hints, new Set(without));
-  const { text, values } = bind(applyEdits(statement, edits), parameters, server.wire, server.optionNames);
+  const { server, limitMs } = explainer;
+  const refusal = reasonNotToPlan(explainer);
+  if (refusal) throw new HintcheckError('unsafe-statement', refusal, { input: 'sql' });
+  const { text, values } = boundStatement(explainer, without);
   const body = text.trimStart();
-  const reply = await server.send({ text: `${command} ${body}`, values }, settingsOf(explainer));
+  const { statement, prefix, scaffold, settings } = requestFor(explainer, { text: body, values });
+  const reply = await server.send(statement, {
+    scaffold,
+    limitMs,
+    settings: { ...settingsOf(explainer), ...settings },
+  });
 
-  const { error, elapsedMs } = reply;
+  const { error, notices, elapsedMs } = reply;
   if (error?.passing) throw new HintcheckError('sql-error', `the server gave up: ${error.message}`, { input: 'sql' });
-  const answer = { text: transcriptOf(reply, unreadNotices(explainer, without)), elapsedMs };
+  const answer = { text: transcriptOf(reply, unreadNotices(explainer, without)), notices, elapsedMs };
   if (!error) return answer;
-  const offset = error.offset && error.offset - `${command} `.length + text.length - body.length;
+  const offset = error.offset && error.offset - prefix.length + text.length - body.length;
   return { ...answer, error: { message: error.message, line: offset && locatorOf(text)(Math.max(offset, 0)).line } };
 }
 
-function settingsOf({ server: { dialect, switches }, query, advice }: Explainer): Record<string, string> {
-  const settings = query.hints.length > 0 && !switches.hintsOff ? { ...dialect.server.logSettings } : {};
-  if (advice === undefined) return settings;
-  const { setting } = adviceOf(dialect);
-  return switches.adviceOff ? settings : { ...settings, [setting]: advice };
+function boundStatement(explainer: Explainer, without: readonly Hint[]): Bound {
+  const { server, query, generic } = explainer;
+  const row = overridingRow(explainer);
+  const written = query.sql.slice(0, query.end);
+  const own = applyEdits(written, removalOf(written, query.hints, new Set(row ? query.hints : without)));
+  // Up to PostgreSQL 16 a row does not match a statement with EXPLAIN in front, so its hints go into a comment.
+  const sql = row?.hints ? `/*+ ${row.hints.replace(/\*(?=\/)|\/(?=\*)/g, '$& ')} */ ${own}` : own;
+  const parameters = explainer.parameters ?? (generic ? nullsFor(query.tokens) : undefined);
+  return bind(sql, parameters, server.wire, server.optionNames);
+}
+
+function requestFor({ server, query, form, generic, command }: Explainer, body: Bound): Request {
+  const profile = server.dialect.server;
+  const demands = query.hints.flatMap(({ demand }) => demand ?? []);
+  const plain = command ?? profile.explain({ demands, form });
+  if (generic) return genericPlanRequest(command ?? profile.genericPlans?.withoutValues ?? plain, body);
+  const prefix = plain && `${plain} `;
+  return { statement: { ...body, text: prefix + body.text }, prefix };
+}
+
+function settingsOf(explainer: Explainer): SessionSettings {
+  const { server, query, advice, settings } = explainer;
+  const { dialect, switches } = server;
+  const row = overridingRow(explainer);
+  const adviceSetting = advice === undefined ? undefined : adviceOf(dialect).setting;
+  return {
+    ...((query.hints.length > 0 || row) && !switches.hintsOff && dialect.server.logSettings),
+    ...(row && dialect.server.hintTable?.off),
+    ...(adviceSetting && !switches.adviceOff && { [adviceSetting]: advice ?? '' }),
+    ...settings,
+  };
 }
 
 function unreadNotices({ server, query, advice }: Explainer, without: readonly Hint[]): string[] {

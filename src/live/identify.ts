@@ -5,22 +5,33 @@ import { HintcheckError } from '../errors.js';
 import { isOn } from '../hints/settings.js';
 import { DIALECT_NAMES, type DialectName } from '../plan/types.js';
 import { listed } from '../words.js';
-import type { Connection } from './connection.js';
+
+/** Gives the first value of the answer; undefined where there is none, or the server does not know the question. */
+export type Ask = (question: string) => Promise<string | undefined>;
 
 export interface Identity {
   readonly dialect: DialectName;
   readonly engineVersion?: string;
 }
 
-/** Why a connection would pass over hints, or over plan advice. */
+/** What a connection's settings mean for hints. */
 export interface Switches {
+  /** Why it would pass over hints, or over plan advice. */
   readonly hintsOff?: string;
   readonly adviceOff?: string;
+  readonly hintTable: boolean;
+  /** Absent where a prepared statement is always planned with its values. */
+  readonly genericPlans?: 'possible' | 'forced';
 }
 
+const PLAN_CACHE_MODES: Readonly<Record<string, Switches['genericPlans']>> = {
+  auto: 'possible',
+  force_generic_plan: 'forced',
+};
+
 /** Asks the server which engine it is. One that does not say, as behind a proxy, is taken to be the `expected`. */
-export async function identify(connection: Connection, wire: WireName, expected?: DialectName): Promise<Identity> {
-  const ask = memoize((question: string) => connection.ask(question));
+export async function identify(askAnew: Ask, wire: WireName, expected?: DialectName): Promise<Identity> {
+  const ask = memoize(askAnew);
   // An engine that is built on another also gives the other's answers.
   const candidates = DIALECT_NAMES.map((name) => dialectFor(name))
     .filter(({ server }) => server.wire === wire)
@@ -43,10 +54,7 @@ export async function identify(connection: Connection, wire: WireName, expected?
   );
 }
 
-async function lastMatch(
-  { probes }: ServerProfile,
-  ask: (question: string) => Promise<string | undefined>,
-): Promise<RegExpExecArray | null> {
+async function lastMatch({ probes }: ServerProfile, ask: Ask): Promise<RegExpExecArray | null> {
   let match: RegExpExecArray | null = null;
   for (const probe of probes) {
     const answer = await ask(probe.ask);
@@ -57,9 +65,15 @@ async function lastMatch(
 }
 
 /** Only looks: switching hints on here would pass hints that production ignores. */
-export async function switchesOf(connection: Connection, { hintSwitch, advice }: ServerProfile): Promise<Switches> {
-  const adviceOff = advice && (await connection.ask(advice.ask)) === undefined ? advice.absent : undefined;
-  const setting = hintSwitch && (await connection.ask(hintSwitch.ask));
-  if (!hintSwitch || isOn(setting)) return { adviceOff };
-  return { adviceOff, hintsOff: setting === undefined ? hintSwitch.absent : hintSwitch.off };
+export async function switchesOf(ask: Ask, profile: ServerProfile): Promise<Switches> {
+  const { hintSwitch, advice, hintTable, genericPlans } = profile;
+  const adviceOff = advice && (await ask(advice.ask)) === undefined ? advice.absent : undefined;
+  const setting = hintSwitch && (await ask(hintSwitch.ask));
+  const hintsOff = isOn(setting) ? undefined : hintSwitch?.[setting === undefined ? 'absent' : 'off'];
+  return {
+    adviceOff,
+    hintsOff,
+    hintTable: !hintsOff && isOn(hintTable && (await ask(hintTable.ask))),
+    genericPlans: genericPlans && PLAN_CACHE_MODES[(await ask(genericPlans.ask)) ?? ''],
+  };
 }

@@ -1,4 +1,6 @@
+import { asExecuted } from './as-executed.js';
 import { capture } from './capture.js';
+import { hintTableRows } from './hint-table.js';
 import { queryIn } from './query.js';
 import { Server } from './server.js';
 import type { Planner, PlannerOptions } from './types.js';
@@ -12,8 +14,9 @@ export async function openPlanner(options: PlannerOptions): Promise<Planner> {
     ...server.identity,
     capture: async (sql, { line, parameters, advice } = {}) => {
       const query = queryIn(sql, server.dialect, line, server.optionNames);
-      return capture({ server, query, parameters, advice: advice ?? query.advice });
+      return capture(await asExecuted({ server, query, parameters, advice: advice ?? query.advice }));
     },
+    hintTableRows: () => hintTableRows(server),
     close: () => server.close(),
   };
 }

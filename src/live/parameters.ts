@@ -34,10 +34,23 @@ export function bind(
   return { text: applyEdits(sql, edits), values };
 }
 
-/** `?` is also an operator and `:n` the end of a slice, so they count only where the case speaks their way. */
+/** `?` is also an operator, and `:n` the end of a slice. */
+export function isSurelyPlaceholder({ text }: Token): boolean {
+  return /^[$#]/.test(text);
+}
+
+/** A case with NULL for each placeholder, where the plan is not to depend on values. */
+export function nullsFor(tokens: readonly Token[]): ParameterCase {
+  const written = tokens.filter(({ type }) => type === 'parameter');
+  const sure = written.filter(isSurelyPlaceholder);
+  const names = (sure.length > 0 ? sure : written).flatMap((token) => nameOf(token) ?? []);
+  return names.length > 0 ? Object.fromEntries(names.map((name) => [name, null])) : written.map(() => null);
+}
+
+/** `?` and `:n` count only where the case speaks their way. */
 function placeholdersIn(tokens: readonly Token[], given: ReadonlyMap<string, ParameterValue>): Token[] {
   const written = tokens.filter(({ type }) => type === 'parameter');
-  const named = written.filter((token) => /^[$#]/.test(token.text) || given.has(nameOf(token) ?? ''));
+  const named = written.filter((token) => isSurelyPlaceholder(token) || given.has(nameOf(token) ?? ''));
   return named.length > 0 || !given.has('1') ? named : written.filter(({ text }) => text === '?');
 }
 

@@ -1,11 +1,10 @@
-// From a caller's options to a connection that is ready for queries.
 import { setMaxListeners } from 'node:events';
 import { dialectFor } from '../dialects/index.js';
 import type { WireName } from '../dialects/server.js';
 import { HintcheckError } from '../errors.js';
 import { outlineStatements } from '../sql/outline.js';
 import { type Address, addressOf } from './address.js';
-import { Connection, type Limits } from './connection.js';
+import type { Limits } from './connection.js';
 import { FLAG_NAMES } from './option-names.js';
 import type { OptionNames, PlannerOptions } from './types.js';
 import type { Wire } from './wires/wire.js';
@@ -50,29 +49,16 @@ export async function routeOf(options: PlannerOptions, closing: AbortSignal): Pr
     ),
   );
   const password = address.password ?? (await wire.storedPassword?.(address));
-  return { wire, address: { ...address, password }, limits, setup, optionNames: options.optionNames ?? FLAG_NAMES };
+  return {
+    wire,
+    address: { ...address, password },
+    limits,
+    setup,
+    optionNames: { ...FLAG_NAMES, ...options.optionNames },
+  };
 }
 
 export function positive(name: keyof typeof DEFAULTS, value: number = DEFAULTS[name]): number {
   if (!(value > 0)) throw new HintcheckError('usage', `${name} must be more than 0`);
   return Math.min(Math.ceil(value), LARGEST_OPTION);
-}
-
-export async function connect({ wire, address, limits, setup }: Route): Promise<Connection> {
-  const connection = await Connection.open(wire, address, limits);
-  try {
-    // A setup statement may hold a secret, so it goes by its number.
-    for (const [index, text] of setup.entries()) await demand(connection, text, `setup statement ${index + 1}`);
-    return connection;
-  } catch (error) {
-    await connection.close();
-    throw error;
-  }
-}
-
-export async function demand(connection: Connection, text: string, name = text): Promise<void> {
-  const { error } = await connection.send({ text });
-  if (!error) return;
-  await connection.close();
-  throw new HintcheckError('sql-error', `${name} failed: ${error.message}`);
 }

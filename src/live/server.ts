@@ -1,46 +1,43 @@
-import pLimit, { type LimitFunction } from 'p-limit';
 import { type Dialect, dialectFor } from '../dialects/index.js';
-import type { Connection } from './connection.js';
-import { type Identity, identify, type Switches, switchesOf } from './identify.js';
-import { connect, demand, positive, type Route, routeOf } from './route.js';
-import type { OptionNames, PlannerOptions } from './types.js';
-import type { Bound, Reply, Wire } from './wires/wire.js';
+import { HintcheckError } from '../errors.js';
+import type { SendOptions, SessionSettings, TimedReply } from './guarded-connection.js';
+import { type Ask, type Identity, identify, type Switches, switchesOf } from './identify.js';
+import { Pool } from './pool.js';
+import { positive, type Route, routeOf } from './route.js';
+import type { OptionNames, ParameterValue, PlannerOptions } from './types.js';
+import type { Bound, Wire } from './wires/wire.js';
 
 const BACKSTOP_DELAY_MS = 1000;
 
-type SessionSettings = Readonly<Record<string, string>>;
-
-export interface TimedReply extends Reply {
-  readonly elapsedMs: number;
-}
-
-/** A small pool of prepared connections to one engine. */
+/** One engine, with what it said of itself. */
 export class Server {
   readonly dialect: Dialect;
 
   private constructor(
     private readonly route: Route,
-    private readonly idle: Connection[],
-    private readonly inTurn: LimitFunction,
+    private readonly pool: Pool,
     private readonly closing: AbortController,
     readonly identity: Identity,
     readonly switches: Switches,
     private readonly backstop: SessionSettings,
+    readonly runsHintSubqueries: boolean,
   ) {
     this.dialect = dialectFor(identity.dialect, identity.engineVersion);
   }
 
   static async open(options: PlannerOptions): Promise<Server> {
     const closing = new AbortController();
-    const inTurn = pLimit(positive('poolSize', options.poolSize));
+    const size = positive('poolSize', options.poolSize);
     const route = await routeOf(options, closing.signal);
-    const first = await connect(route);
+    const pool = new Pool(route, size);
+    const ask: Ask = async (text) => (await pool.use((connection) => connection.question(text))).rows[0];
     try {
-      const identity = await identify(first, route.address.wire, options.dialect);
-      const switches = await switchesOf(first, dialectFor(identity.dialect).server);
-      return new Server(route, [first], inTurn, closing, identity, switches, await backstopOf(first, route));
+      const identity = await identify(ask, route.address.wire, options.dialect);
+      const switches = await switchesOf(ask, dialectFor(identity.dialect, identity.engineVersion).server);
+      const backstop = await backstopOf(ask, route);
+      return new Server(route, pool, closing, identity, switches, backstop, options.runHintSubqueries ?? false);
     } catch (error) {
-      await first.close();
+      await pool.close();
       throw error;
     }
   }
@@ -54,23 +51,23 @@ export class Server {
   }
 
   /** Sends one statement; where the engine allows, in a read-only transaction that is rolled back with its settings. */
-  send(statement: Bound, settings: SessionSettings = {}): Promise<TimedReply> {
-    return this.inTurn(async () => {
-      const connection = this.idle.pop() ?? (await connect(this.route));
-      try {
-        if (!this.wire.hasTransactions) return await timed(connection, statement);
-        return await rolledBack(connection, statement, { ...this.backstop, ...settings });
-      } finally {
-        if (connection.usable && !this.closing.signal.aborted) this.idle.push(connection);
-        else await connection.close();
-      }
-    });
+  send(statement: Bound, options: SendOptions = {}): Promise<TimedReply> {
+    const settings = { ...this.backstop, ...options.settings };
+    return this.pool.use((connection) => connection.send(statement, { ...options, settings }));
+  }
+
+  /** The rows of a query of our own, by column name. Only PostgreSQL's wire has the function for it. */
+  async records<T>(query: string, values?: readonly ParameterValue[]): Promise<T[]> {
+    const text = `SELECT pg_catalog.row_to_json(record)::text FROM (${query}) record`;
+    const { rows, error } = await this.send({ text, values });
+    if (error) throw new HintcheckError('sql-error', `the server's catalog cannot be read: ${error.message}`);
+    return rows.map((row) => JSON.parse(row));
   }
 
   /** Cancels whatever still runs. */
-  async close(): Promise<void> {
+  close(): Promise<void> {
     this.closing.abort();
-    await Promise.all(this.idle.splice(0).map((connection) => connection.close()));
+    return this.pool.close();
   }
 }
 
@@ -84,24 +81,7 @@ export async function withServer<T>(options: PlannerOptions, work: (server: Serv
 }
 
 /** A limit on the server, just after ours, for when the client is killed. One that the server has already stays. */
-async function backstopOf(connection: Connection, { wire, limits }: Route): Promise<SessionSettings> {
-  const isUnlimited = wire.hasTransactions && (await connection.ask('SHOW statement_timeout')) === '0';
+async function backstopOf(ask: Ask, { wire, limits }: Route): Promise<SessionSettings> {
+  const isUnlimited = wire.hasTransactions && (await ask('SHOW statement_timeout')) === '0';
   return isUnlimited ? { statement_timeout: String(limits.statementTimeoutMs + BACKSTOP_DELAY_MS) } : {};
-}
-
-async function rolledBack(connection: Connection, statement: Bound, settings: SessionSettings): Promise<TimedReply> {
-  const pairs = Object.entries(settings);
-  const calls = pairs.map((_, index) => `pg_catalog.set_config($${2 * index + 1}, $${2 * index + 2}, true)`);
-  await demand(connection, 'BEGIN READ ONLY');
-  const setting = { text: `SELECT ${calls.join(', ')}`, values: pairs.flat() };
-  const set = pairs.length > 0 ? await timed(connection, setting) : undefined;
-  const reply = set?.error ? set : await timed(connection, statement);
-  await demand(connection, 'ROLLBACK');
-  return reply;
-}
-
-async function timed(connection: Connection, statement: Bound): Promise<TimedReply> {
-  const start = performance.now();
-  const reply = await connection.send(statement);
-  return { ...reply, elapsedMs: performance.now() - start };
 }

@@ -17,13 +17,16 @@ export interface PlannerOptions {
   readonly statementTimeoutMs?: number;
   /** Cancels on the server whatever is running. */
   readonly signal?: AbortSignal;
+  /** Sends a statement even where planning it runs a subquery in a hint, as StarRocks's SET_USER_VARIABLE does. */
+  readonly runHintSubqueries?: boolean;
   /** For messages that say where to give something; the flags of `run` unless set. */
-  readonly optionNames?: OptionNames;
+  readonly optionNames?: Partial<OptionNames>;
 }
 
 export interface OptionNames {
   readonly setup: string;
   readonly parameters: string;
+  readonly runHintSubqueries: string;
 }
 
 export interface Planner {
@@ -32,7 +35,23 @@ export interface Planner {
   readonly engineVersion?: string;
   /** Plans the statement of a script without and with its hints. Calls may overlap. */
   capture(sql: string, options?: CaptureOptions): Promise<LiveCapture>;
+  /** Empty where the server does not consult pg_hint_plan's hint table. */
+  hintTableRows(): Promise<readonly HintTableRow[]>;
   close(): Promise<void>;
+}
+
+/** A row of `hint_plan.hints`. */
+export interface HintTableRow {
+  readonly id: number;
+  readonly hints: string;
+  /** Empty for every client. */
+  readonly applicationName: string;
+  /** It is for every client, or for this connection's `application_name`. */
+  readonly appliesHere: boolean;
+  /** The key from PostgreSQL 17 on. */
+  readonly queryId: string | null;
+  /** The key up to PostgreSQL 16: the statement's text, with `?` for each constant. */
+  readonly queryText: string | null;
 }
 
 export type Scalar = string | number | boolean | null;
@@ -51,12 +70,24 @@ export interface CaptureOptions {
 }
 
 /** Two plans from a server. `verifyCapture` judges them. */
-export interface LiveCapture {
+export interface LiveCapture extends CapturedPair {
   readonly dialect: DialectName;
   readonly engineVersion?: string;
   /** The script with all that was not sent blanked out, so that places in it are places in the script. */
   readonly sql: string;
   readonly advice?: string;
+  readonly warnings: readonly Warning[];
+  /** Why there are no plans. The statement can then only be linted. */
+  readonly unplanned?: string;
+  /** The same pair for the prepared statement's generic plan. `forced`: the connection takes no other. */
+  readonly genericPlans?: CapturedPair & { readonly forced: boolean };
+  /** The hint table's rows for the statement. `after` has the hints of the first that applies here. */
+  readonly stored?: readonly HintTableRow[];
+  /** With `stored`: `sql` with its hint comments blanked out. */
+  readonly unhintedSql?: string;
+}
+
+export interface CapturedPair {
   /** The same text as `after` where there is no hint to take out. */
   readonly before: string;
   /** The hint log and the plan, or the error that the hints caused. */
@@ -65,7 +96,6 @@ export interface LiveCapture {
   readonly rejected: boolean;
   /** The hints that cause an error, by their place among the statement's hints. */
   readonly culprits: readonly Culprit[];
-  readonly warnings: readonly Warning[];
 }
 
 export interface Culprit {
@@ -100,6 +130,8 @@ export interface CaseResult extends VerifyResult {
 /** The result of the case that fares worst, and what holds for all. */
 export interface RunResult extends CaseResult {
   readonly engineVersion?: string;
+  /** The placeholders had no values, so the plans are generic ones. */
+  readonly generic?: true;
   /** Every case in order, where there are several. */
   readonly cases?: readonly CaseResult[];
   /** These two are absent where the server reads no hints, or rejects the statement for them. */

@@ -62,9 +62,9 @@ test('each statement gets its own plan or error, nothing is run, and templates a
   expect((await server.db.query('SELECT count(*)::int AS n FROM loans')).rows).toEqual([{ n: 30000 }]);
 });
 
-test('a placeholder with no value is an error, unless the query is only linted', async () => {
+test('a placeholder with no value gets the generic plan, unless the query is only linted', async () => {
   connected({ 'sql/q.sql': '\nSELECT id FROM loans WHERE due < $1' });
-  expect((await check()).queries[0]?.issues).toMatchObject([{ severity: 'unchecked', place: { line: 2 } }]);
+  expect((await check()).queries).toMatchObject([{ checkedBy: 'server', issues: [{ code: 'no-baseline' }] }]);
   write({ 'hintcheck.yaml': `${CONFIG}overrides: [{ files: sql/q.sql, lintOnly: true }]` });
   expect((await check()).queries).toMatchObject([{ checkedBy: 'lint', status: 'passed' }]);
 });

@@ -8,7 +8,7 @@ describeOn('HINTCHECK_TEST_MARIADB_URL', 'the MySQL wire', (url) => {
   const dialect = 'starrocks';
   const rowsOf = (text: string, query = '') =>
     withServer({ url: `${url}?${query}`, dialect }, async (server) => (await server.send({ text })).rows);
-  const sleepers = () => rowsOf("SELECT id FROM information_schema.processlist WHERE info = 'SELECT SLEEP(600)'");
+  const sleepers = () => rowsOf("SELECT id FROM information_schema.processlist WHERE info LIKE 'SELECT SLEEP(600)%'");
   const awaitSleepers = (count: number) => vi.waitUntil(async () => (await sleepers()).length === count, 20_000);
   const sleep = (...flags: string[]) =>
     cli({ 'q.sql': 'SELECT 1' }).start(['run', 'q.sql', '--url', url, '--setup', 'SELECT SLEEP(600)', ...flags]);

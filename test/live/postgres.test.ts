@@ -14,7 +14,7 @@ describe('PGlite', () => {
   let server: Awaited<ReturnType<typeof startPglite>>;
   beforeAll(async () => {
     server = await startPglite(TABLE);
-  }, 60_000);
+  });
   afterAll(() => server.stop());
 
   test('without pg_hint_plan no hint passes, even where its switch was set', async () => {
@@ -34,18 +34,34 @@ describe('PGlite', () => {
     });
   });
 
-  test('a placeholder without a value is pointed to --params', async () => {
-    await expect(run({ url: server.url, sql: `${HINT} SELECT * FROM t WHERE id = :id` })).rejects.toThrow('--params');
+  test('a placeholder without a value is pointed to --params where the statement is to run', async () => {
+    const input = { url: server.url, sql: `${HINT} SELECT * FROM t WHERE id = $1`, analyze: true };
+    await expect(run(input)).rejects.toThrow('--params');
+  });
+
+  test.each([
+    ['id = $1', '(id = $1)'],
+    ['id = :id OR id = :id + 1', '($1 + 1)'],
+    ['id BETWEEN ? AND ?', '(id <= $2)'],
+    ['id = #{id, jdbcType=INTEGER}', '(id = $1)'],
+    [`'{}'::jsonb ? 'k' OR id = :id`, '(id = $1)'],
+  ])('without values, %s gets the generic plan', async (condition, shown) => {
+    const { generic, plans } = await run({ url: server.url, sql: `${HINT} SELECT * FROM t WHERE ${condition}` });
+    expect([generic, plans.after]).toEqual([true, expect.stringContaining(shown)]);
+  });
+
+  test('an operator or a slice is not taken for a placeholder', async () => {
+    const sql = `${HINT} SELECT (ARRAY[id])[:id] FROM t WHERE to_jsonb(id) ? 'k'`;
+    expect((await run({ url: server.url, sql })).generic).toBeUndefined();
   });
 
   test('under check, messages name the keys of the config', async () => {
     const box = cli({
       'hintcheck.yaml': `dialect: postgres\nqueries: ['q.sql']\npoolSize: 1\nconnection: ${server.url}`,
-      'q.sql': `SET jit = off;\n${HINT} SELECT * FROM t;\n${HINT} SELECT * FROM t WHERE id = $1`,
+      'q.sql': `SET jit = off;\n${HINT} SELECT * FROM t`,
     });
     const { stdout } = await box.run(['check']);
     expect(stdout).toContain('"setup" in the config');
-    expect(stdout).toContain('"parameters" in an override');
     expect(stdout).not.toMatch(/--setup|--params/);
   });
 
@@ -221,6 +237,20 @@ describeOn('HINTCHECK_TEST_POSTGRES_URL', 'PostgreSQL', (url) => {
       const home = box();
       writeFileSync(home.path('.pgpass'), `${hostname}:${port}:*:postgres:${password}\n`, { mode: 0o600 });
       expect(await home.run(['run', 'q.sql'], variables)).toMatchObject({ status: 1, stderr: '' });
+    });
+
+    test('by .pgpass, where PGPASSWORD is empty', async () => {
+      const home = box();
+      writeFileSync(home.path('.pgpass'), `*:*:*:postgres:${password}\n`, { mode: 0o600 });
+      expect(await home.run(['run', 'q.sql'], { ...variables, PGPASSWORD: '' })).toMatchObject({ status: 1 });
+    });
+
+    test('a role with fewer connections than the pool makes do with them', async () => {
+      await sql(url, "DROP ROLE IF EXISTS few; CREATE ROLE few LOGIN PASSWORD 'few' CONNECTION LIMIT 2");
+      const planner = await openPlanner({ url: `postgres://few:few@${hostname}:${port}/postgres`, poolSize: 6 });
+      onTestFinished(planner.close);
+      const captures = await Promise.all(Array.from({ length: 30 }, () => planner.capture('SELECT 1')));
+      expect(captures.filter(({ after }) => after.startsWith('Result'))).toHaveLength(30);
     });
 
     test.each([

@@ -3,22 +3,23 @@ import { once } from 'node:events';
 import { createServer, type Socket } from 'node:net';
 import { onTestFinished } from 'vitest';
 
-/** Rows of one column, an error, a connection that drops, or no answer at all. */
-type Answer = { rows?: string; notices?: string[]; error?: string } | 'drop' | 'hang';
+/** Rows, an error, a connection that drops, or no answer at all. */
+type Answer = { rows?: string; columns?: string[]; notices?: string[]; error?: string } | 'drop' | 'hang';
 
 /** The first entry that matches a statement answers it; with none, the statement is an error. */
-export type Script = [RegExp, Answer][];
+export type Script = [RegExp, Answer | ((statement: string) => Answer | Promise<Answer>)][];
 
-type Respond = (statement: string, values?: string[]) => Exclude<Answer, string> | undefined;
+type Respond = (statement: string, values?: string[]) => Promise<Exclude<Answer, string> | undefined>;
 
 async function listen(scheme: string, script: Script, speak: (socket: Socket, respond: Respond) => void) {
   const received: string[] = [];
   const sockets = new Set<Socket>();
   const server = createServer((socket) => {
     sockets.add(socket.setNoDelay().on('error', () => {}));
-    speak(socket, (statement, values = []) => {
+    speak(socket, async (statement, values = []) => {
       received.push(values.length > 0 ? `${statement} <- ${values.join(' | ')}` : statement);
-      const answer = script.find(([pattern]) => pattern.test(statement))?.[1] ?? { error: 'unknown statement' };
+      const entry = script.find(([pattern]) => pattern.test(statement))?.[1] ?? { error: 'unknown statement' };
+      const answer = typeof entry === 'function' ? await entry(statement) : entry;
       if (answer === 'drop') socket.destroy();
       return typeof answer === 'string' ? undefined : answer;
     });
@@ -61,19 +62,19 @@ const CANCEL_REQUEST = 80_877_102;
 export function replayPostgres(script: Script) {
   return listen(
     'postgres',
-    [...script, [/^(BEGIN|ROLLBACK|SELECT pg_catalog.set_config|CANCEL)/, {}]],
+    [...script, [/pg_backend_pid/, { rows: '7' }], [/^(BEGIN|ROLLBACK|SELECT pg_catalog.set_config|CANCEL)/, {}]],
     (socket, respond) => {
       const send = (type: string, ...parts: (string | Buffer)[]) =>
         socket.write(joined([type, integer(joined(parts).length + 4, 4), ...parts]));
       let [started, statement, values] = [false, '', [] as string[]];
       const greet = (code: number) => {
         if (code === SSL_REQUEST) return socket.write('N');
-        if (code === CANCEL_REQUEST) return respond('CANCEL') && socket.end();
+        if (code === CANCEL_REQUEST) return respond('CANCEL').then(() => socket.end());
         started = true;
         return [send('R', integer(0, 4)), send('K', integer(7, 4), integer(8, 4)), send('Z', 'I')];
       };
-      const execute = () => {
-        const answer = respond(statement, values);
+      const execute = async () => {
+        const answer = await respond(statement, values);
         if (!answer) return;
         for (const notice of answer.notices ?? []) send('N', 'SLOG\0M', notice, '\0\0');
         if (answer.error) send('E', 'SERROR\0CXX000\0M', answer.error, '\0\0');
@@ -123,26 +124,49 @@ const GREETING = joined([
   Buffer.alloc(10),
   'saltsaltsalt\0mysql_native_password\0',
 ]);
-const COLUMN = joined(['\x03def\0\0\0\x01c\x01c', Buffer.from([12, 33, 0, 255, 255, 0, 0, 253, 0, 0, 0, 0, 0])]);
+const columnCalled = (name: string) =>
+  joined(['\x03def\0\0\0', sized(name), sized(name), Buffer.from([12, 33, 0, 255, 255, 0, 0, 253, 0, 0, 0, 0, 0])]);
+const MARK = /\n\/\* hintcheck [\w-]+ \*\/$/;
 
-export function replayMysql(script: Script) {
-  return listen('mysql', [...script, [/^KILL QUERY/, {}]], (socket, respond) => {
-    const send = (first: number, payloads: Buffer[]) => {
-      for (const [index, payload] of payloads.entries())
-        socket.write(joined([integer(payload.length, 3).reverse(), integer((first + index) % 256, 1), payload]));
-    };
-    send(0, [GREETING]);
-    frame(
-      socket,
-      (head) => head.readUIntLE(0, 3) + 4,
-      (packet) => {
-        if (packet[3] === 1) return send(2, [OK]);
-        if (packet[4] === COM_QUIT) return socket.end();
-        const answer = packet[4] === COM_QUERY ? respond(packet.toString('utf8', 5)) : undefined;
+interface MysqlOptions {
+  /** The process list's rows, as `id<tab>statement`, given the row of the statement that is running. */
+  processes?: (running: string) => string[];
+  /** Asks for the password as it is, as for an LDAP account, and adds it here. */
+  cleartext?: string[];
+}
+
+export function replayMysql(script: Script, { processes = (running) => [running], cleartext }: MysqlOptions = {}) {
+  let running = '';
+  const processList = () => ({ columns: ['Id', 'Info'], rows: processes(`41\t${running}`).join('\n') });
+  return listen(
+    'mysql',
+    [...script, [/^KILL QUERY/, {}], [/^SHOW FULL PROCESSLIST/, processList]],
+    (socket, respond) => {
+      const send = (first: number, payloads: Buffer[]) => {
+        for (const [index, payload] of payloads.entries())
+          socket.write(joined([integer(payload.length, 3).reverse(), integer((first + index) % 256, 1), payload]));
+      };
+      const query = async (text: string) => {
+        if (MARK.test(text)) running = text.replace(/\s/g, ' ');
+        const answer = await respond(text.replace(MARK, ''));
         if (!answer) return;
         if (answer.error) return send(1, [joined([Buffer.from([0xff, 0x51, 0x04]), '#HY000', answer.error])]);
-        send(1, answer.rows ? [Buffer.from([1]), COLUMN, EOF, ...linesOf(answer.rows).map(sized), EOF] : [OK]);
-      },
-    );
-  });
+        const { columns = ['c'] } = answer;
+        const rows = linesOf(answer.rows).map((row) => joined((answer.columns ? row.split('\t') : [row]).map(sized)));
+        send(1, answer.rows ? [integer(columns.length, 1), ...columns.map(columnCalled), EOF, ...rows, EOF] : [OK]);
+      };
+      send(0, [GREETING]);
+      frame(
+        socket,
+        (head) => head.readUIntLE(0, 3) + 4,
+        (packet) => {
+          if (packet[3] === 1)
+            return send(2, [cleartext ? joined([Buffer.from([0xfe]), 'mysql_clear_password\0']) : OK]);
+          if (packet[3] === 3) return cleartext?.push(packet.toString('utf8', 4, packet.length - 1)) && send(4, [OK]);
+          if (packet[4] === COM_QUIT) return socket.end();
+          if (packet[4] === COM_QUERY) query(packet.toString('utf8', 5));
+        },
+      );
+    },
+  );
 }

@@ -7,6 +7,7 @@ import { inProject, sandbox } from '../cli/sandbox.js';
 
 const SERVERS = {
   HINTCHECK_TEST_POSTGRES_URL: 'PostgreSQL (see .ci/servers)',
+  HINTCHECK_TEST_PGBOUNCER_URL: 'PgBouncer (see .ci/servers)',
   HINTCHECK_TEST_MARIADB_URL: 'MariaDB (see .ci/servers)',
   HINTCHECK_TEST_URL: 'a PostgreSQL that has pg_hint_plan',
 };

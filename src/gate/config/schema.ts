@@ -83,6 +83,10 @@ export const configSchema = v.strictObject({
   baselines: optional(text, 'The folder of the baselines; .hintcheck unless set.'),
   connection: optional(text, 'The URL of a server to ask for the plans. Variables of the environment are filled in.'),
   setup: optional(texts, 'Statements that prepare each connection.'),
+  runHintSubqueries: optional(
+    v.boolean('must be true or false'),
+    'Lets StarRocks run a subquery in SET_USER_VARIABLE, as it does even under EXPLAIN.',
+  ),
   poolSize: optional(v.pipe(atLeastOne, v.integer('must be a whole number')), 'How many connections to open at most.'),
 });
 

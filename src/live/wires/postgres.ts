@@ -2,11 +2,11 @@ import { once } from 'node:events';
 import { connect, Socket } from 'node:net';
 import type { ConnectionOptions } from 'node:tls';
 import pg from 'pg';
-import pgpass from 'pgpass';
 import { POSTGRES_SYNTAX } from '../../sql/lexer.js';
 import type { Address } from '../address.js';
 import type { Tls } from '../tls.js';
 import { connectBound } from './channel-binding.js';
+import { passwordFromFile } from './pgpass.js';
 import type { Bound, CancelRequest, Link, Refusal, Reply, Wire } from './wire.js';
 
 const CANCEL_REQUEST = 80_877_102;
@@ -21,13 +21,12 @@ const PASSING = /^(?:40|53|55P03|57|58)/;
 const LOGS_STATEMENTS = /^(?:postgres|auto_explain)\.c$/;
 const ENGLISH_SEVERITY = /^(?:LOG|INFO|WARNING)$/;
 
+type BackendKey = Readonly<Record<'processID' | 'secretKey', number>>;
+
 export const wire: Wire = {
   syntax: POSTGRES_SYNTAX,
   hasTransactions: true,
-  storedPassword: ({ host, port, user, dbname = user }) =>
-    new Promise((found) =>
-      pgpass({ host: host.startsWith('/') ? 'localhost' : host, port, user, database: dbname }, found),
-    ),
+  storedPassword: passwordFromFile,
   dial,
   setbackOf(error) {
     if (error instanceof pg.DatabaseError) return error.code === WRONG_PASSWORD ? 'password' : 'refused';
@@ -55,6 +54,7 @@ function dial(address: Address, tls: Tls | undefined): Link {
     ready: address.channel_binding === 'require' ? connectBound(client) : client.connect().then(() => {}),
     send: (statement) => send(client, statement),
     cancel: () => cancel(address, client),
+    backend: () => ({ ask: 'SELECT pg_catalog.pg_backend_pid()', answer: String(backendKeyOf(client).processID) }),
     end: () => client.end(),
     destroy: () => socket.destroy(),
   };
@@ -95,11 +95,15 @@ function refusalOf({ message, detail, code = '', position }: pg.DatabaseError): 
 
 /** The protocol's own request needs no login and no free connection, and poolers pass it on. */
 function cancel({ host, port }: Address, client: pg.Client): CancelRequest {
-  const { processID, secretKey } = client as unknown as Record<'processID' | 'secretKey', number>;
+  const { processID, secretKey } = backendKeyOf(client);
   const words = [CANCEL_REQUEST, processID, secretKey];
   const request = Buffer.alloc(4 * (words.length + 1));
   for (const [index, word] of [request.length, ...words].entries()) request.writeInt32BE(word, 4 * index);
   const socket = host.startsWith('/') ? connect(`${host}/.s.PGSQL.${port}`) : connect(port, host);
   socket.resume().write(request);
-  return { done: once(socket, 'close'), destroy: () => socket.destroy() };
+  return { done: once(socket, 'close').then(() => true), destroy: () => socket.destroy() };
+}
+
+function backendKeyOf(client: pg.Client): BackendKey {
+  return client as unknown as BackendKey;
 }

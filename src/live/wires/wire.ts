@@ -24,13 +24,16 @@ export interface Link {
   send(statement: Bound): Promise<Reply>;
   /** Asks the server, over another connection, to stop the statement that is running. */
   cancel(): CancelRequest;
+  /** A question that only the backend which took the login answers so. */
+  backend?(): { readonly ask: string; readonly answer: string };
   /** Says goodbye. */
   end(): Promise<void>;
   destroy(): void;
 }
 
 export interface CancelRequest {
-  readonly done: Promise<unknown>;
+  /** False where the server was not asked after all. */
+  readonly done: Promise<boolean>;
   destroy(): void;
 }
 

@@ -25,7 +25,7 @@ export function runReport(result: RunResult, grading: Grading, asked: RunExtras)
     outline: {
       ...outline,
       command: 'run',
-      headline: cases ? `${outline.headline}, in the worst of ${cases.length} cases` : outline.headline,
+      headline: outline.headline + scopeOf(result),
       engine: engineVersion ? `${outline.engine} ${engineVersion}` : outline.engine,
       sections: [
         ...outline.sections,
@@ -43,10 +43,15 @@ export function runReport(result: RunResult, grading: Grading, asked: RunExtras)
   };
 }
 
+function scopeOf({ cases, generic }: RunResult): string {
+  if (cases) return `, in the worst of ${cases.length} cases`;
+  return generic ? ', in the generic plan' : '';
+}
+
 const NOT_TRIED: Entry = {
   tone: 'warn',
   label: 'skipped',
-  message: 'leaving hints out shows nothing until the server reads them and accepts the statement',
+  message: 'leaving hints out shows nothing until the server reads them and plans the statement',
 };
 
 /** A plan holds literals, and `--save` is the way to get it. */

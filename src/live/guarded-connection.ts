@@ -1,0 +1,115 @@
+import { HintcheckError } from '../errors.js';
+import { Connection } from './connection.js';
+import type { Route } from './route.js';
+import type { Bound, Reply } from './wires/wire.js';
+
+export type SessionSettings = Readonly<Record<string, string>>;
+
+export interface SendOptions {
+  /** These last for the one statement. An engine without transactions takes none. */
+  readonly settings?: SessionSettings;
+  /** What the statement needs on its connection, and the statement that removes that again. */
+  readonly scaffold?: { readonly up: string; readonly down: string };
+  /** In place of the connection's own time limit, where it is shorter. */
+  readonly limitMs?: number;
+}
+
+export interface TimedReply extends Reply {
+  readonly elapsedMs: number;
+}
+
+const UNDONE_BY_ROLLBACK = /^(?:set|reset)\b/i;
+const CONTROLS_TRANSACTION = /^(?:begin|start|commit|end|rollback|abort|prepare\s+transaction)\b/i;
+
+/**
+ * A connection with the user's setup in force. A pooler may give each transaction another backend, and give that to
+ * other clients afterwards, so behind one the setup runs inside every transaction and is rolled back with it.
+ */
+export class GuardedConnection {
+  private constructor(
+    private readonly connection: Connection,
+    private readonly route: Route,
+    private readonly setsUpEachTransaction: boolean,
+  ) {}
+
+  static async open(route: Route): Promise<GuardedConnection> {
+    const { wire, address, limits, setup, optionNames } = route;
+    const connection = await Connection.open(wire, address, limits);
+    try {
+      const isPooled = setup.length > 0 && (await connection.mayBePooled());
+      if (isPooled && setup.some((text) => CONTROLS_TRANSACTION.test(text)))
+        throw new HintcheckError('usage', `behind a pooler, ${optionNames.setup} must not begin or end a transaction`);
+      const guarded = new GuardedConnection(connection, route, isPooled);
+      if (!isPooled) await guarded.setUp();
+      return guarded;
+    } catch (error) {
+      await connection.close();
+      throw error;
+    }
+  }
+
+  get usable(): boolean {
+    return this.connection.usable;
+  }
+
+  /** Where the engine allows, in a read-only transaction that is rolled back. */
+  async send(statement: Bound, { settings = {}, scaffold, limitMs }: SendOptions = {}): Promise<TimedReply> {
+    if (!this.route.wire.hasTransactions) return this.timed(statement, limitMs);
+    await this.begin();
+    const steps = [...settingAll(settings), ...(scaffold ? [{ text: scaffold.up }] : [])];
+    for (const step of steps) {
+      const reply = await this.timed(step);
+      if (reply.error) return this.ending(reply);
+    }
+    const reply = await this.timed(statement, limitMs);
+    if (scaffold && !reply.error) await this.demand(scaffold.down);
+    return this.ending(reply, scaffold !== undefined && reply.error !== undefined);
+  }
+
+  /** For a question of our own, which needs no guard. */
+  question(text: string): Promise<Reply> {
+    return this.setsUpEachTransaction ? this.send({ text }) : this.connection.send({ text });
+  }
+
+  close(): Promise<void> {
+    return this.connection.close();
+  }
+
+  private async setUp(): Promise<void> {
+    // A setup statement may hold a secret, so it goes by its number.
+    for (const [index, text] of this.route.setup.entries()) await this.demand(text, `setup statement ${index + 1}`);
+  }
+
+  private async begin(): Promise<void> {
+    if (!this.setsUpEachTransaction) return this.demand('BEGIN READ ONLY');
+    await this.demand('BEGIN');
+    await this.setUp();
+    await this.demand('SET TRANSACTION READ ONLY');
+  }
+
+  /** A LOAD or a PREPARE outlasts a rollback. PgBouncer discards a backend that its client leaves in a transaction. */
+  private async ending(reply: TimedReply, isLittered = false): Promise<TimedReply> {
+    const setupLasts = this.setsUpEachTransaction && !this.route.setup.every((text) => UNDONE_BY_ROLLBACK.test(text));
+    await (isLittered || setupLasts ? this.close() : this.demand('ROLLBACK'));
+    return reply;
+  }
+
+  private async demand(text: string, name = text): Promise<void> {
+    const { error } = await this.connection.send({ text });
+    if (!error) return;
+    await this.close();
+    throw new HintcheckError('sql-error', `${name} failed: ${error.message}`);
+  }
+
+  private async timed(statement: Bound, limitMs?: number): Promise<TimedReply> {
+    const start = performance.now();
+    const reply = await this.connection.send(statement, limitMs);
+    return { ...reply, elapsedMs: performance.now() - start };
+  }
+}
+
+function settingAll(settings: SessionSettings): Bound[] {
+  const pairs = Object.entries(settings);
+  const calls = pairs.map((_, index) => `pg_catalog.set_config($${2 * index + 1}, $${2 * index + 2}, true)`);
+  return pairs.length > 0 ? [{ text: `SELECT ${calls.join(', ')}`, values: pairs.flat() }] : [];
+}

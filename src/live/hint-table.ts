@@ -1,0 +1,52 @@
+// pg_hint_plan's hint table, on a live server. A row that matches a statement takes the place of its comment.
+import { type Explainer, explain } from './explainer.js';
+import { nullsFor } from './parameters.js';
+import type { Server } from './server.js';
+import type { HintTableRow } from './types.js';
+
+/** At this level the module logs the key that it looked for, so its normalisation need not be copied. */
+const LOGS_KEY = { 'pg_hint_plan.debug_print': 'detailed' };
+const QUERY_ID = /^\w+: {2}pg_hint_plan\[qno=.*?query_id="(?<key>-?\d+)"/s;
+const NORMALISED_TEXT =
+  /^\w+: {2}pg_hint_plan\[qno=.*?normalized_query="EXPLAIN \([^)]*\) (?<key>.*?)"(?:, application name ="[^"]*")?$/s;
+
+/** psql sends no `--` comment that stands before a statement, and clients differ in the final semicolon. */
+const AROUND_STATEMENT = /^(?:\s*--.*)*\s*|(?<![\s;])[\s;]+$/g;
+
+const ROWS = new WeakMap<Server, Promise<HintTableRow[]>>();
+
+/** Read once for each server. Empty where it does not consult the table. */
+export async function hintTableRows(server: Server): Promise<HintTableRow[]> {
+  if (!server.switches.hintTable) return [];
+  const rows = ROWS.get(server) ?? readRows(server);
+  ROWS.set(server, rows);
+  return rows;
+}
+
+function readRows(server: Server): Promise<HintTableRow[]> {
+  // As JSON, a row of either layout can be read.
+  return server.records<HintTableRow>(`
+    SELECT id, hints, application_name AS "applicationName",
+      application_name IN ('', pg_catalog.current_setting('application_name')) AS "appliesHere",
+      pg_catalog.to_json(h) ->> 'query_id' AS "queryId", pg_catalog.to_json(h) ->> 'norm_query_string' AS "queryText"
+    FROM hint_plan.hints h ORDER BY application_name DESC, id`);
+}
+
+/** The rows that match a statement, those for one application first. */
+export async function rowsMatching(explainer: Explainer): Promise<HintTableRow[]> {
+  const rows = await hintTableRows(explainer.server);
+  if (rows.length === 0) return [];
+  const { server, query, generic } = explainer;
+  const parameters = explainer.parameters ?? (generic ? nullsFor(query.tokens) : undefined);
+  const settings = { ...server.dialect.server.logSettings, ...LOGS_KEY };
+  const { notices } = await explain({ server, query, parameters, settings });
+  const [queryId, text] = [QUERY_ID, NORMALISED_TEXT].map(
+    (pattern) => notices.flatMap((notice) => pattern.exec(notice)?.groups?.key ?? [])[0],
+  );
+  const bare = text && bareText(text);
+  return rows.filter((row) => (row.queryText === null ? row.queryId === queryId : bareText(row.queryText) === bare));
+}
+
+function bareText(sql: string): string {
+  return sql.replace(AROUND_STATEMENT, '');
+}

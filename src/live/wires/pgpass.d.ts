@@ -1,6 +1,0 @@
-declare module 'pgpass' {
-  export default function pgpass(
-    login: { host: string; port: number; database: string; user: string },
-    found: (password: string | undefined) => void,
-  ): void;
-}
