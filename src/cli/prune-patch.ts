@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { encoded } from '../files/encodings.js';
-import { patchOf } from '../live/patch.js';
+import { patchOf } from '../hints/patch.js';
 import type { RunResult } from '../live/types.js';
 import type { Warning } from '../results.js';
 import type { SourceFile } from '../source-file.js';

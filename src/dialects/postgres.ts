@@ -42,6 +42,7 @@ const server: ServerProfile = {
   analyze: 'EXPLAIN (ANALYZE true, BUFFERS true, COSTS true, FORMAT text)',
   hintTable: {
     ask: `${loadedSetting(HINT_TABLE_SETTING)} AND pg_catalog.to_regclass('hint_plan.hints') IS NOT NULL`,
+    on: { [HINT_TABLE_SETTING]: 'on' },
     off: { [HINT_TABLE_SETTING]: 'off' },
   },
   advice: {

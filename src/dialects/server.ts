@@ -19,7 +19,7 @@ export interface ServerProfile {
   /** How to learn that the module for plan advice is loaded, and the command that makes it describe a plan. */
   readonly advice?: { readonly ask: string; readonly absent: string; readonly describe: string };
   /** How to learn that pg_hint_plan consults its hint table, and the settings that stop it. */
-  readonly hintTable?: { readonly ask: string; readonly off: Readonly<Record<string, string>> };
+  readonly hintTable?: { readonly ask: string } & Readonly<Record<'on' | 'off', Readonly<Record<string, string>>>>;
   /** How to learn `plan_cache_mode`, and the command that explains an EXECUTE without a look at its values. */
   readonly genericPlans?: { readonly ask: string; readonly withoutValues?: string };
   /** Matches a statement of which it runs a part even under EXPLAIN. */

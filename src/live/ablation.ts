@@ -2,12 +2,12 @@
 import type { Demand } from '../hints/demands.js';
 import { applyEdits } from '../hints/edits.js';
 import type { Hint } from '../hints/hint.js';
+import { patchOf } from '../hints/patch.js';
 import { removalOf } from '../hints/removal.js';
 import type { HintReport } from '../results.js';
 import { counted } from '../words.js';
 import { comparePlans } from './compare.js';
 import { type Explainer, explain, optionalHints } from './explainer.js';
-import { patchOf } from './patch.js';
 import type { SentStatement } from './query.js';
 import type { Omission, Pruned } from './types.js';
 

@@ -1,4 +1,5 @@
 // pg_hint_plan's hint table, on a live server. A row that matches a statement takes the place of its comment.
+import type { HintTableKey } from '../hints/hint-table.js';
 import { type Explainer, explain } from './explainer.js';
 import { nullsFor } from './parameters.js';
 import type { Server } from './server.js';
@@ -36,15 +37,26 @@ function readRows(server: Server): Promise<HintTableRow[]> {
 export async function rowsMatching(explainer: Explainer): Promise<HintTableRow[]> {
   const rows = await hintTableRows(explainer.server);
   if (rows.length === 0) return [];
+  const key = await hintTableKey(explainer);
+  if (!key) return [];
+  return rows.filter(({ queryId, queryText }) =>
+    'text' in key ? queryText !== null && bareText(queryText) === bareText(key.text) : queryId === key.queryId,
+  );
+}
+
+/** What the server looks for in the table, even one that it does not consult yet. Absent without the module. */
+export async function hintTableKey(explainer: Explainer): Promise<HintTableKey | undefined> {
   const { server, query, generic } = explainer;
+  const { logSettings, hintTable } = server.dialect.server;
+  if (server.switches.hintsOff) return undefined;
   const parameters = explainer.parameters ?? (generic ? nullsFor(query.tokens) : undefined);
-  const settings = { ...server.dialect.server.logSettings, ...LOGS_KEY };
+  const settings = { ...logSettings, ...LOGS_KEY, ...hintTable?.on };
   const { notices } = await explain({ server, query, parameters, settings });
   const [queryId, text] = [QUERY_ID, NORMALISED_TEXT].map(
     (pattern) => notices.flatMap((notice) => pattern.exec(notice)?.groups?.key ?? [])[0],
   );
-  const bare = text && bareText(text);
-  return rows.filter((row) => (row.queryText === null ? row.queryId === queryId : bareText(row.queryText) === bare));
+  if (queryId !== undefined) return { queryId };
+  return text === undefined ? undefined : { text };
 }
 
 function bareText(sql: string): string {

@@ -17,7 +17,10 @@ export function bind(
   names: OptionNames = FLAG_NAMES,
 ): Bound {
   const given = new Map(entriesOf(parameters ?? {}));
-  const placeholders = placeholdersIn(tokenize(sql, wire.syntax), given);
+  // `$2` stays `$2` even where it comes first, since the hint table's key depends on that.
+  const placeholders = placeholdersIn(tokenize(sql, wire.syntax), given).sort(
+    (one, other) => numberOf(one) - numberOf(other),
+  );
   const values: ParameterValue[] = [];
   // One name is one parameter, or the server would not take `GROUP BY x + $1` for the `x + $1` that is selected.
   const texts = new Map<string, string>();
@@ -52,6 +55,10 @@ function placeholdersIn(tokens: readonly Token[], given: ReadonlyMap<string, Par
   const written = tokens.filter(({ type }) => type === 'parameter');
   const named = written.filter((token) => isSurelyPlaceholder(token) || given.has(nameOf(token) ?? ''));
   return named.length > 0 || !given.has('1') ? named : written.filter(({ text }) => text === '?');
+}
+
+function numberOf({ text }: Token): number {
+  return text.startsWith('$') ? Number(text.slice(1)) : 0;
 }
 
 function nameOf({ text }: Token): string | undefined {
