@@ -1,4 +1,5 @@
-import { ignored } from '../hints/hint.js';
+import type { Demand } from '../hints/demands.js';
+import { type HintLanguage, ignored, invalid } from '../hints/hint.js';
 import { hintPlanLanguage } from '../hints/languages/hint-plan.js';
 import { firstCommentOnly, marker, noInnerComment, plainBlanks } from '../hints/rules/comments.js';
 import { sameLevel } from '../hints/rules/conflicts.js';
@@ -7,9 +8,11 @@ import { indexExists } from '../hints/rules/index-exists.js';
 import { joinsFitOneTree } from '../hints/rules/one-tree.js';
 import { respectsOuterJoins, swapNeedsEquality } from '../hints/rules/outer-joins.js';
 import { nearStatementStart, notInView } from '../hints/rules/placement.js';
+import { type BlindSpot, plannerReads } from '../hints/rules/planners.js';
+import { plainPunctuation } from '../hints/rules/punctuation.js';
 import { onlyIf, type Rule, syntax } from '../hints/rules/rule.js';
 import { enabledBy, knownSettings, whileOff } from '../hints/rules/settings.js';
-import { against, notOnExecute } from '../hints/rules/statement-kind.js';
+import { against, endsReading, notOnExecute } from '../hints/rules/statement-kind.js';
 import {
   namesAreAddressable,
   namesInStatement,
@@ -18,11 +21,11 @@ import {
 } from '../hints/rules/statement-names.js';
 import { isOff, type SettingMark } from '../hints/settings.js';
 import type { Cause } from '../hints/types.js';
-import type { Optimizer } from '../plan/types.js';
 import { POSTGRES_SYNTAX } from '../sql/lexer.js';
-import type { Dialect, Variant } from './dialect.js';
+import { type Dialect, isAtLeast, isOlderThan, type Variant } from './dialect.js';
 import { FALLBACK_RISKS, GPORCA_DOUBTS, GPORCA_MARKS, GPORCA_RULES } from './gporca.js';
 import * as shared from './pg-hint-plan.js';
+import { PLANNER_BLIND_SPOTS } from './postgres-planner.js';
 import type { ServerProfile } from './server.js';
 
 const server: ServerProfile = {
@@ -34,17 +37,59 @@ const server: ServerProfile = {
 
 const NO_MOTION_HINTS: Cause = { code: 'unknown-keyword', message: 'Cloudberry has no hints for Motions' };
 
-const language = hintPlanLanguage({
-  ...shared.GRAMMAR,
-  engine: 'Cloudberry',
-  lacks: new Map(
-    ['broadcast', 'nobroadcast', 'gather', 'nogather', 'redistribute'].map((word) => [word, NO_MOTION_HINTS]),
-  ),
-  manual: {
-    halfNestedLeading: 'writes a nested Leading without them',
-    bareSetting: 'writes name=value in a hint comment',
-  },
-});
+const NO_MEMOIZE: Cause = {
+  code: 'needs-newer-version',
+  message: 'Cloudberry 2.0 and Greenplum 7 have no Memoize hints',
+};
+
+/** Greenplum counts its versions from 4 to 7, and Cloudberry from 1. */
+function isGreenplum(variant: Variant): boolean {
+  return isAtLeast(variant, 4) === true;
+}
+
+/** Newer builds have them, from a release that is not known. */
+function lacksMemoize(variant: Variant): boolean {
+  return isGreenplum(variant) || isOlderThan(variant, 2.1) === true;
+}
+
+function languageOf(variant: Variant): HintLanguage {
+  const lacks = new Map([
+    ...['broadcast', 'nobroadcast', 'gather', 'nogather', 'redistribute'].map(
+      (word) => [word, NO_MOTION_HINTS] as const,
+    ),
+    ...(lacksMemoize(variant) ? ['memoize', 'nomemoize'] : []).map((word) => [word, NO_MEMOIZE] as const),
+  ]);
+  return hintPlanLanguage({
+    ...shared.GRAMMAR,
+    engine: 'Cloudberry',
+    keywords: Object.fromEntries(
+      Object.entries(shared.GRAMMAR.keywords).filter(([word]) => !lacks.has(word.toLowerCase())),
+    ),
+    lacks,
+    manual: {
+      halfNestedLeading: 'writes a nested Leading without them',
+      bareSetting: 'writes name=value in a hint comment',
+    },
+  });
+}
+
+const isMemoize = ({ kind }: Demand): boolean => kind === 'memoize';
+
+const MEMOIZE_DOUBTS: readonly Rule[] = [
+  against(isMemoize, invalid('needs-newer-version', 'there are no Memoize hints', { next: 'pass --engine-version' })),
+  endsReading(isMemoize),
+].map((rule) => onlyIf('on Cloudberry 2.0 and Greenplum 7', rule));
+
+/** pg_hint_plan can be built for the planner of these versions, but their GPORCA has no code for hints. */
+function tooOldForHints(variant: Variant): BlindSpot {
+  const isOld = isOlderThan(variant, isGreenplum(variant) ? 7 : 2) === true;
+  return {
+    plans: isOld && (variant.optimizer === 'gporca' && isGreenplum(variant) ? true : 'likely'),
+    code: 'needs-newer-version',
+    message: 'this version reads no hints: they came with Greenplum 7 and Cloudberry 2.0',
+    next: 'steer the plan with SET and the optimizer_enable_… or enable_… switches',
+  };
+}
 
 const plannerLacksRows = against(
   ({ kind }) => kind === 'rows',
@@ -53,7 +98,7 @@ const plannerLacksRows = against(
 
 const PLANNER_RULES: readonly Rule[] = [namesOnOneLevel, shared.lastScanWins, indexExists, shared.lastLeadingWins];
 
-const OPTIMIZER_RULES: Readonly<Record<Optimizer | 'unknown', readonly Rule[]>> = {
+const OPTIMIZER_RULES: Readonly<Record<'gporca' | 'planner' | 'unknown', readonly Rule[]>> = {
   gporca: GPORCA_RULES,
   planner: [plannerLacksRows, ...PLANNER_RULES],
   unknown: [
@@ -73,12 +118,13 @@ const OPTIMIZER_SWITCH: SettingMark = {
 };
 
 /** Each optimizer has switches of its own, which say nothing about the other's plan. */
-const MARKS: Readonly<Record<Optimizer, readonly SettingMark[]>> = {
+const MARKS: Readonly<Record<'gporca' | 'planner', readonly SettingMark[]>> = {
   gporca: GPORCA_MARKS,
   planner: shared.PLANNER_MARKS,
 };
 
-export function cloudberry({ optimizer }: Variant): Dialect {
+export function cloudberry(variant: Variant): Dialect {
+  const { optimizer } = variant;
   const switches = Object.fromEntries(
     [...GPORCA_MARKS, OPTIMIZER_SWITCH].map(({ name }) => [name, 'boolean' as const]),
   );
@@ -86,9 +132,11 @@ export function cloudberry({ optimizer }: Variant): Dialect {
     name: 'cloudberry',
     label: 'Cloudberry',
     sql: POSTGRES_SYNTAX,
-    language,
+    language: languageOf(variant),
     rules: [
       marker('writes a hint comment without the plus'),
+      plainPunctuation,
+      plannerReads([tooOldForHints(variant)]),
       enabledBy('pg_hint_plan.enable_hint'),
       notInView(),
       notOnExecute,
@@ -97,8 +145,10 @@ export function cloudberry({ optimizer }: Variant): Dialect {
       noInnerComment,
       plainBlanks,
       syntax,
+      ...(isAtLeast(variant, 3) ? [] : MEMOIZE_DOUBTS),
       shared.lastSettingWins,
       knownSettings({ ...shared.SETTINGS, ...switches }),
+      plannerReads(PLANNER_BLIND_SPOTS),
       namesInStatement,
       noRepeatedName,
       namesAreAddressable,

@@ -1,11 +1,13 @@
-import { addressesJoin, type Demand, relationsNamedBy } from '../hints/demands.js';
+import { relationNamed } from '../catalog/index.js';
+import { assignmentsOf, type Demand, relationsNamedBy } from '../hints/demands.js';
 import { ignored } from '../hints/hint.js';
 import { conflicts } from '../hints/rules/conflicts.js';
 import { onRelations } from '../hints/rules/feasibility.js';
-import { eachHint, onlyIf, type Rule } from '../hints/rules/rule.js';
+import { eachHint, onlyIf, type Rule, type RuleContext } from '../hints/rules/rule.js';
 import { against } from '../hints/rules/statement-kind.js';
 import { settingsInForce } from '../hints/session.js';
 import { type SettingMark, switchAgainst } from '../hints/settings.js';
+import { respelled } from '../hints/spelling.js';
 import * as shared from './pg-hint-plan.js';
 
 // What Cloudberry's default optimizer makes of pg_hint_plan's hints.
@@ -41,13 +43,57 @@ const firstLeadingWins = conflicts({
   when: ['same', 'nested', 'crossing'],
 });
 
-/** It matches a hint with the aliases of the tables under a join, and so has no word for a subquery. */
-const knowsOnlyTables: Rule = eachHint(({ demand }, { statement }) => {
-  const isSubquery = (name: string): boolean =>
-    statement?.named.get(name)?.every(({ source }) => source === 'derived') ?? false;
-  const name = addressesJoin(demand) ? relationsNamedBy(demand).find(isSubquery) : undefined;
-  const message = `GPORCA knows the subquery "${name}" only by the tables inside it; name those`;
-  return name === undefined ? undefined : ignored('not-a-table', message, { force: 'likely' });
+/** What PostgreSQL's planner calls the subquery of an IN. */
+const SUBLINK_NAME = /^ANY_subquery$/;
+
+/** It compares a hint's names with the aliases of tables (CPlanHint.cpp), and has no word for anything else. */
+const knowsOnlyTables: Rule = eachHint(({ demand }, context) => {
+  for (const name of relationsNamedBy(demand)) {
+    const what = otherThanTable(name, context);
+    if (!what) continue;
+    const message = `GPORCA knows ${what} "${name}" only by the tables inside it`;
+    return ignored('not-a-table', message, {
+      force: 'likely',
+      next: 'name those tables, by the aliases that they have there',
+    });
+  }
+  return undefined;
+});
+
+/** Undefined where any relation of this name may be a table. */
+function otherThanTable(name: string, { statement, catalog }: RuleContext): string | undefined {
+  const kinds = statement?.named.get(name)?.map(({ source, table }) => {
+    if (source === 'derived') return 'the subquery';
+    if (source === 'cte') return 'the CTE';
+    return source === 'table' && table && catalog && relationNamed(catalog, table)?.kind === 'view'
+      ? 'the view'
+      : undefined;
+  });
+  if (!kinds) return SUBLINK_NAME.test(name) ? 'the subquery' : undefined;
+  return kinds.every(Boolean) ? kinds[0] : undefined;
+}
+
+/** The planner's switches that GPORCA has under a name of its own. */
+const OWN_SWITCHES: Readonly<Record<string, string>> = {
+  enable_seqscan: 'optimizer_enable_tablescan',
+  enable_indexscan: 'optimizer_enable_indexscan',
+  enable_indexonlyscan: 'optimizer_enable_indexonlyscan',
+  enable_bitmapscan: 'optimizer_enable_bitmapscan',
+  enable_nestloop: 'optimizer_enable_nljoin',
+  enable_hashjoin: 'optimizer_enable_hashjoin',
+  enable_mergejoin: 'optimizer_enable_mergejoin',
+  enable_hashagg: 'optimizer_enable_hashagg',
+  enable_sort: 'optimizer_enable_sort',
+  enable_material: 'optimizer_enable_materialize',
+};
+
+/** Such a hint still binds the planner after a fallback, so it is no fault. */
+const lacksPlannerSwitches: Rule = eachHint((hint) => {
+  const name = assignmentsOf(hint.demand)[0]?.name ?? '';
+  const own = Object.hasOwn(OWN_SWITCHES, name) ? OWN_SWITCHES[name] : undefined;
+  if (!own) return undefined;
+  const message = `GPORCA made this plan and does not read ${name}; its own switch is ${own}`;
+  return ignored('optimizer-ignores', message, { force: 'possible', fix: respelled(hint, name, own) });
 });
 
 /** GPORCA has merge joins for full joins alone, and no nested loop for these. */
@@ -79,6 +125,7 @@ export const GPORCA_RULES: readonly Rule[] = [
   lacksKind,
   against(makesGporcaFallBack, ignored('optimizer-ignores', 'GPORCA made this plan, and cannot apply this hint')),
   knowsOnlyTables,
+  lacksPlannerSwitches,
   firstLeadingWins,
   switchesBind,
 ];

@@ -8,6 +8,7 @@ import { needsEquality } from '../hints/rules/feasibility.js';
 import { joinsFitOneTree } from '../hints/rules/one-tree.js';
 import { respectsOuterJoins } from '../hints/rules/outer-joins.js';
 import { notInView, rightAfter } from '../hints/rules/placement.js';
+import { plainPunctuation } from '../hints/rules/punctuation.js';
 import { onlyIf, type Rule, syntax } from '../hints/rules/rule.js';
 import { enabledBy } from '../hints/rules/settings.js';
 import { insertOrSelectHinted, needsVersion } from '../hints/rules/statement-kind.js';
@@ -79,6 +80,7 @@ export function hologres(variant: Variant): Dialect {
     language,
     rules: [
       marker(),
+      plainPunctuation,
       enabledBy('pg_hint_plan_enable_hint'),
       notInView(),
       rightAfter(['select', 'insert', 'update', 'delete']),

@@ -15,6 +15,7 @@ import { flatLeadingDropsOtherMethods, joinsFitOneTree } from '../hints/rules/on
 import { respectsOuterJoins, swapNeedsEquality } from '../hints/rules/outer-joins.js';
 import { nearStatementStart, notInView } from '../hints/rules/placement.js';
 import { plannerReads } from '../hints/rules/planners.js';
+import { plainPunctuation } from '../hints/rules/punctuation.js';
 import { onlyIf, type Rule, syntax } from '../hints/rules/rule.js';
 import { enabledBy, knownSettings } from '../hints/rules/settings.js';
 import { endsReading, needsVersion, notOnExecute } from '../hints/rules/statement-kind.js';
@@ -65,6 +66,7 @@ export function postgres(variant: Variant): Dialect {
     advice: planAdvice(variant),
     rules: [
       marker(),
+      plainPunctuation,
       enabledBy('pg_hint_plan.enable_hint'),
       notInView(),
       notOnExecute,

@@ -1,4 +1,7 @@
 import { distance } from 'fastest-levenshtein';
+import { rewrite } from './edits.js';
+import type { Hint } from './hint.js';
+import type { Fix } from './types.js';
 
 const MAX_TYPOS = 2;
 
@@ -13,6 +16,12 @@ export function nearest(word: string, candidates: Iterable<string>): string | un
     if (typos < fewest) [best, fewest] = [candidate, typos];
   }
   return best;
+}
+
+/** The hint with `meant` in place of `word`, which is given in lower case. */
+export function respelled(hint: Hint, word: string, meant: string): Fix {
+  const at = hint.text.toLowerCase().indexOf(word);
+  return rewrite(hint, hint.text.slice(0, at) + meant + hint.text.slice(at + word.length), 'suggested');
 }
 
 function plain(word: string): string {
