@@ -1,6 +1,6 @@
 import { groupBy, sole, unique } from '../collections.js';
 import { TOP_LEVEL } from '../hints/advice.js';
-import type { Declared } from '../plan/names.js';
+import type { Declared } from '../plan/partitions.js';
 import { partsOf } from '../plan/parts.js';
 import { type Leaf, leavesUnder, type Part, type Skeleton } from '../plan/skeleton.js';
 import type { PlanNode } from '../plan/types.js';

@@ -1,11 +1,11 @@
 import type { Catalog } from '../catalog/types.js';
 import { groupBy, lazy, memoize, sole, unique } from '../collections.js';
 import { IN_SUBQUERY_NAME, scopeOf } from '../hints/naming.js';
+import { mayEndQueryLevel } from '../plan/levels.js';
 import { printedName } from '../plan/names.js';
 import { partsOf } from '../plan/parts.js';
 import type { Leaf, Part } from '../plan/skeleton.js';
 import type { ScanNode } from '../plan/types.js';
-import { endsQuery } from '../plan/walk.js';
 import { isPlannedApart } from '../sql/structure.js';
 import type { Block, Named, Query, Relation, Statement } from '../sql/types.js';
 import { NameBinder } from './by-name.js';
@@ -182,7 +182,7 @@ function closedInSubqueries({ blocks }: Statement): Query[] {
 /** Something between the leaf and a join above it may be the top of a view that was not merged. */
 function isFencedOff(leaf: Leaf): boolean {
   for (let part: Part = leaf; part.parent; part = part.parent) {
-    if (part.parent.kind === 'fork' || part.above.some(endsQuery)) return true;
+    if (part.parent.kind === 'fork' || part.above.some(mayEndQueryLevel)) return true;
   }
   return false;
 }

@@ -92,7 +92,14 @@ export function switchedOff(name: string, rulesOut: string, offends: (node: Plan
 }
 
 export function methodSwitch(name: string, rulesOut: string, ...methods: (ScanMethod | JoinMethod)[]): SettingMark {
-  return { ...switchedOff(name, rulesOut, (node) => 'method' in node && methods.includes(node.method)), methods };
+  return {
+    ...switchedOff(
+      name,
+      rulesOut,
+      (node) => (node.kind === 'scan' || node.kind === 'join') && methods.includes(node.method),
+    ),
+    methods,
+  };
 }
 
 function operatorSwitch(name: string, rulesOut: string, operator: RegExp): SettingMark {

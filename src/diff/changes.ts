@@ -1,49 +1,56 @@
-import { groupBy, unique } from '../collections.js';
-import { type DecisionKind, NO_RUNTIME_FILTER, type StoredDecision } from '../plan/decisions.js';
+import { concat, groupBy, unique } from '../collections.js';
+import { type Decision, type DecisionKind, distinctChoices } from '../plan/decisions.js';
 import { relationsIn, subjectOf, withoutOccurrences } from '../plan/keys.js';
-import type { PlanView } from '../plan/view.js';
-import { JOIN_WORDS, scanMethodsIn } from '../plan/wording.js';
+import type { PlanNode } from '../plan/types.js';
+import { located, type PlanView } from '../plan/view.js';
+import { decisionWords } from '../plan/wording.js';
 import { count } from '../words.js';
 import { type Difference, differencesBetween, isDistribution } from './differences.js';
 import { describeReordering, shortOrder } from './join-order.js';
-import type { Change } from './types.js';
+import type { Change, PairLines, PairLocated } from './types.js';
 
 /** More changes than this that differ only in their relations or indexes are told as one. */
 const MOST_LIKE_CHANGES = 10;
+
+type PairNodes = Readonly<Record<keyof PairLines, readonly PlanNode[]>>;
+
+/** A change with the operators themselves, of which a baseline's side has none. */
+type DecisionChange = Omit<Change, keyof PairLocated> & { readonly nodes: PairNodes };
 
 interface ChangeWords {
   readonly subject: string;
   readonly before: string | undefined;
   readonly after: string | undefined;
-  readonly isHashJoin: boolean;
 }
 
-const MESSAGES: Readonly<Record<DecisionKind, (telling: ChangeWords) => string>> = {
-  optimizer: ({ before, after }) => `optimizer: ${before} → ${after}`,
-  'join-order': ({ before, after }) => {
-    if (before === undefined) return `new join: ${shortOrder(after ?? '')}`;
-    return after === undefined
-      ? `no longer joined: ${shortOrder(before)}`
-      : `join order: ${describeReordering(before, after)}`;
+const MESSAGES: { readonly [K in DecisionKind]: (words: ChangeWords, difference: Difference<K>) => string } = {
+  optimizer: (words) => fromTo({ ...words, subject: 'optimizer' }),
+  'join-order': (words, { before, after }) => {
+    if (before && after) return `join order: ${describeReordering(before.choices, after.choices)}`;
+    return `${after ? 'new join' : 'no longer joined'}: ${shortOrder(words.before ?? words.after ?? '')}`;
   },
-  'build-side': ({ before = '', after = '', isHashJoin }) =>
-    `${isHashJoin ? 'build' : 'inner'} side: ${subjectOf(before)} → ${subjectOf(after)}`,
+  'build-side': ({ before = '', after = '' }, difference) => {
+    const isHashJoin = difference.after?.nodes.every((node) => node.kind === 'join' && node.method === 'hash');
+    return `${isHashJoin ? 'build' : 'inner'} side: ${subjectOf(before)} → ${subjectOf(after)}`;
+  },
   'join-method': fromTo,
-  movement: (telling) => {
-    const { subject, before, after } = telling;
+  movement: (words, difference) => {
+    const { subject, before, after } = words;
     if (after === undefined) return `${subject} is no longer ${before}`;
     if (before === undefined) return `${subject} is now ${after}`;
-    return isDistribution(after) ? fromTo(telling) : `${subject} is now ${after} (was ${before})`;
+    return isDistribution(difference.after) ? fromTo(words) : `${subject} is now ${after} (was ${before})`;
   },
-  scan: (telling) => {
-    if (telling.after === undefined) return `${telling.subject} is no longer read`;
-    return telling.before === undefined ? `${telling.subject} is now read (${telling.after})` : fromTo(telling);
+  scan: (words) => {
+    if (words.after === undefined) return `${words.subject} is no longer read`;
+    return words.before === undefined ? `${words.subject} is now read (${words.after})` : fromTo(words);
   },
-  'runtime-filter': ({ subject, after }) =>
-    `${subject} ${after === NO_RUNTIME_FILTER ? 'no longer builds' : 'now builds'} a runtime filter`,
+  pruning: ({ subject, before, after }) => `${subject} now reads ${after} (was ${before})`,
+  'runtime-filter': ({ subject }, { after }) =>
+    `${subject} ${after?.choices.includes(true) ? 'now builds' : 'no longer builds'} a runtime filter`,
   memoize: ({ subject, after }) => `${subject} ${after ? 'now' : 'no longer'} memoizes its inner side`,
-  parallel: ({ subject, before = 'serial', after = 'serial' }) => `${subject}: ${before} → ${after}`,
-  aggregation: ({ subject, before = 'none', after = 'none' }) => `aggregation of ${subject}: ${before} → ${after}`,
+  parallel: ({ subject, before = 'serial', after = 'serial' }) => fromTo({ subject, before, after }),
+  aggregation: ({ subject, before = 'none', after = 'none' }) => `aggregation of ${fromTo({ subject, before, after })}`,
+  'aggregation-method': (words) => `aggregation of ${fromTo(words)}`,
 };
 
 function fromTo({ subject, before, after }: ChangeWords): string {
@@ -52,61 +59,85 @@ function fromTo({ subject, before, after }: ChangeWords): string {
 
 /** Where a plan is cut short, only the scans that both plans show can be compared. */
 export function changesBetweenPlans(before: PlanView, after: PlanView): Change[] {
-  const changes = changesBetween(comparable(before, after), comparable(after, before));
-  if (!before.plan.incomplete && !after.plan.incomplete) return changes;
-  return changes.filter((change) => change.kind === 'scan' && change.before && change.after);
+  const areWhole = !before.plan.incomplete && !after.plan.incomplete;
+  return changesBetween(comparable(before, after), comparable(after, before))
+    .filter((change) => areWhole || (change.kind === 'scan' && change.before && change.after))
+    .map(({ nodes, ...change }) => {
+      const places = locatedInPair(before, after, nodes);
+      if (change.kind !== 'optimizer') return { ...change, ...places };
+      // The footer names the optimizer.
+      const footerOf = ({ plan }: PlanView): number[] => (plan.optimizer ? [plan.optimizer.line] : []);
+      return { ...change, ...places, lines: { before: footerOf(before), after: footerOf(after) } };
+    });
+}
+
+export function locatedInPair(before: PlanView, after: PlanView, nodes: PairNodes): PairLocated {
+  const [earlier, later] = [located(before, nodes.before), located(after, nodes.after)];
+  return {
+    lines: { before: earlier.lines, after: later.lines },
+    operators: { before: earlier.operators, after: later.operators },
+  };
+}
+
+/** Looks up the changes that concern any of some operators. `view` is the plan on that side of the changes. */
+export function changesByOperator(
+  view: PlanView,
+  changes: readonly Change[],
+  side: keyof PairLines,
+): (nodes: readonly PlanNode[]) => Change[] {
+  const marks = changes.flatMap((change) => change.operators[side].map((id) => ({ id, change })));
+  const marksAt = groupBy(marks, ({ id }) => id);
+  return (nodes) => unique(nodes.flatMap((node) => marksAt.get(view.idOf(node)) ?? []).map(({ change }) => change));
 }
 
 /** A rollup that only one of the two forms can show is no change. */
-function comparable(view: PlanView, other: PlanView): readonly StoredDecision[] {
-  if (!other.traits.hidesRollups) return view.decisions();
-  return view.decisions().map((one) => (one.kind === 'scan' ? { ...one, value: scanMethodsIn(one.value) } : one));
+function comparable(view: PlanView, other: PlanView): readonly Decision[] {
+  return other.traits.hidesRollups ? view.decisions().map(withoutIndexes) : view.decisions();
 }
 
-/** The decisions that differ, most important first. It needs no `lines`, so either side may come from a baseline. */
-export function changesBetween(before: readonly StoredDecision[], after: readonly StoredDecision[]): Change[] {
-  const differences = differencesBetween(before, after);
-  if (differences.length === 0) return [];
-  const hashJoins = new Set(after.filter(({ value }) => value === JOIN_WORDS.hash).map(({ key }) => key));
-  return [...groupBy(differences, gistOf).values()]
+function withoutIndexes(decision: Decision): Decision {
+  if (decision.kind !== 'scan') return decision;
+  return { ...decision, choices: distinctChoices(decision.choices.map(({ method }) => ({ method }))) };
+}
+
+/** The decisions that differ, most important first. `before` may come from a baseline. */
+export function changesBetween(before: readonly Decision[], after: readonly Decision[]): DecisionChange[] {
+  return [...groupBy(differencesBetween(before, after), gistOf).values()]
     .flatMap((similar) => {
       const repeats = [...groupBy(similar, repeatSignature).values()];
       return repeats.length > MOST_LIKE_CHANGES ? [similar] : repeats;
     })
-    .map((alike) => changeOf(alike, hashJoins));
+    .map(changeOf);
 }
 
 /** What happened, whatever relations and indexes it happened to. */
 function gistOf({ kind, before, after }: Difference): string {
   const namesRelations = kind === 'join-order' || kind === 'build-side';
-  const gist = (decision: StoredDecision | undefined): string | undefined =>
-    decision && (namesRelations ? decision.kind : scanMethodsIn(decision.value));
-  return `${kind}\n${gist(before)}\n${gist(after)}`;
+  const gist = (decision?: Decision): unknown => decision && (namesRelations || withoutIndexes(decision).choices);
+  return JSON.stringify([kind, gist(before), gist(after)]);
 }
 
-function repeatSignature({ key, before, after }: Difference): string {
-  return withoutOccurrences(`${key}\n${before?.value}\n${after?.value}`);
+function repeatSignature(difference: Difference): string {
+  const { before, after } = wordsOf(difference);
+  return withoutOccurrences(`${difference.key}\n${before}\n${after}`);
 }
 
-function changeOf(alike: readonly [Difference, ...Difference[]], hashJoins: ReadonlySet<string>): Change {
-  const [{ kind, key, before, after }] = alike;
-  const telling = {
-    subject: subjectOf(key),
-    before: before?.value,
-    after: after?.value,
-    isHashJoin: hashJoins.has(key),
-  };
-  const message = MESSAGES[kind](telling);
+function wordsOf<K extends DecisionKind>({ key, before, after }: Difference<K>): ChangeWords {
+  return { subject: subjectOf(key), before: before && decisionWords(before), after: after && decisionWords(after) };
+}
+
+function changeOf<K extends DecisionKind>(alike: readonly [Difference<K>, ...Difference<K>[]]): DecisionChange {
+  const [first] = alike;
+  const words = wordsOf(first);
+  const message = MESSAGES[first.kind](words, first);
+  const nodesOn = (side: keyof PairLines): PlanNode[] => concat(alike.map((one) => one[side]?.nodes ?? []));
   return {
-    kind,
-    key,
-    relations: kind === 'optimizer' ? [] : unique(alike.flatMap((difference) => relationsIn(difference.key))),
-    ...(before && { before: before.value }),
-    ...(after && { after: after.value }),
+    kind: first.kind,
+    key: first.key,
+    relations: first.kind === 'optimizer' ? [] : unique(alike.flatMap(({ key }) => relationsIn(key))),
+    ...(first.before && { before: words.before }),
+    ...(first.after && { after: words.after }),
     message: alike.length === 1 ? message : `${message}, and ${count(alike.length - 1)} more like it`,
-    lines: {
-      before: alike.flatMap((difference) => difference.before?.lines ?? []),
-      after: alike.flatMap((difference) => difference.after?.lines ?? []),
-    },
+    nodes: { before: nodesOn('before'), after: nodesOn('after') },
   };
 }

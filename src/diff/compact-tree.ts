@@ -3,7 +3,7 @@ import { type Context, contextsOf, elapsedMs } from '../plan/contexts.js';
 import { partsOf } from '../plan/parts.js';
 import type { Part } from '../plan/skeleton.js';
 import type { PlanNode } from '../plan/types.js';
-import type { PlanView } from '../plan/view.js';
+import { located, type PlanView } from '../plan/view.js';
 import { isAttached } from '../plan/walk.js';
 import { leafLabel, nodeLabel } from './labels.js';
 import type { TreeRow } from './types.js';
@@ -42,7 +42,7 @@ export function compactTree(view: PlanView): CompactRow[] {
       depth,
       kind: leaf?.scans.length ? 'scan' : node.kind,
       label: leaf ? leafLabel(view, leaf) : nodeLabel(node),
-      lines: nodes.map(({ line }) => line),
+      ...located(view, nodes),
       ...(estimatedRows !== undefined && { estimatedRows }),
       ...(actualRows !== undefined && { actualRows }),
       ...(loops > 1 && { loops }),

@@ -1,72 +1,64 @@
-import { unique } from '../collections.js';
+import { sole } from '../collections.js';
+import type { JoinOrder } from '../plan/decisions.js';
 import { subjectOf } from '../plan/keys.js';
+import { orderWords } from '../plan/wording.js';
 import { count } from '../words.js';
 
-/** A `join-order` value, read back. */
-interface WrittenOrder {
-  readonly text: string;
+/** A join order, or a piece of one. */
+interface Shaped {
+  readonly order: JoinOrder;
   /** Equal for two orders that differ only in the sides of their joins. */
   readonly shape: string;
-  readonly inputs: readonly WrittenOrder[];
+  readonly inputs: readonly Shaped[];
 }
 
-const TOKEN = /[()]|\{(?:"[^"]*"|[^"}])*\}|(?:"[^"]*"|[^\s"()])+/g;
 const LONGEST_ORDER_IN_A_MESSAGE = 200;
 /** Nobody compares two nests of more relations by eye. */
 const MOST_RELATIONS_COMPARED = 6;
 
-/** Several orders stand side by side where the partitions of a partition-wise join differ. */
-function readOrders(value: string): WrittenOrder[] {
-  const open: WrittenOrder[][] = [];
-  let current: WrittenOrder[] = [];
-  for (const token of value.match(TOKEN) ?? []) {
-    if (token === '(') {
-      open.push(current);
-      current = [];
-    } else if (token === ')') {
-      const inputs = current;
-      current = open.pop() ?? [];
-      const shapes = inputs.map(({ shape }) => shape).sort();
-      current.push({ text: `(${inputs.map(({ text }) => text).join(' ')})`, shape: `(${shapes.join(' ')})`, inputs });
-    } else if (token !== '+') current.push({ text: token, shape: token, inputs: [] });
-  }
-  return current;
+function shaped(order: JoinOrder): Shaped {
+  if (typeof order === 'string') return { order, shape: JSON.stringify(order), inputs: [] };
+  const inputs = order.map(shaped);
+  const shapes = inputs.map(({ shape }) => shape).sort();
+  return { order, shape: `(${shapes.join(' ')})`, inputs };
 }
 
-export function sameJoins(before: string, after: string): boolean {
-  const shapesOf = (value: string): string =>
-    unique(readOrders(value).map(({ shape }) => shape))
-      .sort()
-      .join();
-  return shapesOf(before) === shapesOf(after);
+/** A plan has several orders of the same relations where the branches of a partition-wise join differ. */
+export function sameJoins(before: readonly JoinOrder[], after: readonly JoinOrder[]): boolean {
+  return ordersLacking(before, after).length === 0 && ordersLacking(after, before).length === 0;
+}
+
+function ordersLacking(orders: readonly JoinOrder[], others: readonly JoinOrder[]): Shaped[] {
+  const shapes = new Set(others.map((order) => shaped(order).shape));
+  return orders.map(shaped).filter(({ shape }) => !shapes.has(shape));
 }
 
 /** `before → after`, without the joins on top that both orders end with. */
-export function describeReordering(before: string, after: string): string {
-  let [[one], [other]] = [readOrders(before), readOrders(after)];
-  while (one && other) {
-    const [oneRest, otherRest] = [unsharedInputs(one, other), unsharedInputs(other, one)];
-    if (![oneRest, otherRest].every((rest) => rest.length === 1 && rest[0]?.inputs.length)) break;
-    [[one], [other]] = [oneRest, otherRest];
+export function describeReordering(before: readonly JoinOrder[], after: readonly JoinOrder[]): string {
+  let one = ordersLacking(before, after)[0] ?? shaped(before[0] ?? '');
+  let other = ordersLacking(after, before)[0] ?? shaped(after[0] ?? '');
+  for (;;) {
+    const [oneRest, otherRest] = [sole(unsharedInputs(one, other)), sole(unsharedInputs(other, one))];
+    if (!oneRest?.inputs.length || !otherRest?.inputs.length) break;
+    [one, other] = [oneRest, otherRest];
   }
-  const inWords =
-    one && other && relationsOf(other).length > MOST_RELATIONS_COMPARED ? firstDifference(one, other) : undefined;
-  return inWords ?? `${shortOrder(one?.text ?? before)} → ${shortOrder(other?.text ?? after)}`;
+  const inWords = relationsOf(other).length > MOST_RELATIONS_COMPARED ? firstDifference(one, other) : undefined;
+  return inWords ?? `${shortOrder(orderWords(one.order))} → ${shortOrder(orderWords(other.order))}`;
 }
 
 /** Inner joins first. */
-function piecesOf(order: WrittenOrder): WrittenOrder[] {
+function piecesOf(order: Shaped): Shaped[] {
   const pieces = [order];
   for (const piece of pieces) pieces.push(...piece.inputs);
   return pieces.reverse();
 }
 
-function relationsOf(order: WrittenOrder): string[] {
-  return piecesOf(order).flatMap(({ text, inputs }) => (inputs.length === 0 ? [text] : []));
+function relationsOf(order: Shaped): string[] {
+  return piecesOf(order).flatMap((piece) => (typeof piece.order === 'string' ? [piece.order] : []));
 }
 
 /** The lowest join that is new, and how many more there are. */
-function firstDifference(before: WrittenOrder, after: WrittenOrder): string | undefined {
+function firstDifference(before: Shaped, after: Shaped): string | undefined {
   const known = new Set(piecesOf(before).map(({ shape }) => shape));
   const joins = piecesOf(after).filter(({ inputs }) => inputs.length > 0);
   const fresh = joins.filter(({ shape }) => !known.has(shape));
@@ -76,7 +68,7 @@ function firstDifference(before: WrittenOrder, after: WrittenOrder): string | un
   return `${sides.join(' now meets ')} first, and ${share} are built differently`;
 }
 
-function unsharedInputs(order: WrittenOrder, other: WrittenOrder): WrittenOrder[] {
+function unsharedInputs(order: Shaped, other: Shaped): Shaped[] {
   return order.inputs.filter((input) => !other.inputs.some(({ shape }) => shape === input.shape));
 }
 

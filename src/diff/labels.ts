@@ -1,7 +1,10 @@
+import { sole } from '../collections.js';
+import { accessesOf } from '../plan/decide.js';
+import { distinctChoices } from '../plan/decisions.js';
 import type { Leaf } from '../plan/skeleton.js';
 import type { AggregateNode, JoinNode, Movement, PlanNode } from '../plan/types.js';
 import type { PlanView } from '../plan/view.js';
-import { DISTRIBUTION_WORDS, JOIN_WORDS, MIXED, scanMethodsIn, scanWords } from '../plan/wording.js';
+import { DISTRIBUTION_WORDS, JOIN_WORDS, mixture, SCAN_WORDS, USING } from '../plan/wording.js';
 import { capitalised, count, counted } from '../words.js';
 
 const EXCHANGE_LABELS: Readonly<Record<Movement, string>> = {
@@ -26,7 +29,7 @@ export function nodeLabel(node: PlanNode): string {
     case 'exchange':
       return EXCHANGE_LABELS[node.movement];
     case 'aggregate':
-      return AGGREGATE_LABELS[node.stage];
+      return annotated(AGGREGATE_LABELS[node.stage], node.method ? [node.method] : []);
     case 'cte':
       return `CTE ${node.cte}`;
     case 'modify':
@@ -57,9 +60,10 @@ export function leafLabel(view: PlanView, leaf: Leaf): string {
     const operator = leaf.node.kind === 'cte-scan' ? 'CTE scan' : leaf.node.operator;
     return name === operator ? operator : `${operator} on ${name}`;
   }
-  const words = scanWords(leaf);
-  const methods = scanMethodsIn(words);
-  const indexes = words.includes(MIXED) ? '' : words.slice(methods.length);
+  const accesses = distinctChoices(accessesOf(leaf));
+  const methods = mixture(accesses.map(({ method }) => SCAN_WORDS[method]));
+  const used = sole(accesses)?.indexes;
+  const indexes = used ? `${USING}${used.join(', ')}` : '';
   const table = leaf.scans.length === 1 && first.table && first.table !== name ? `${first.table} ` : '';
   const notes = [...(leaf.scans.some((scan) => scan.parallel) ? ['parallel'] : []), ...partitionNote(view, leaf)];
   return annotated(`${capitalised(methods)} on ${table}${name}${indexes}`, notes);

@@ -1,11 +1,12 @@
 import { groupBy, sum } from '../collections.js';
 import { type Context, contextsOf, elapsedMs } from '../plan/contexts.js';
 import { keysOf, relationsIn, subjectOf } from '../plan/keys.js';
-import { linesOf, partsOf } from '../plan/parts.js';
+import { operatorsOf, partsOf } from '../plan/parts.js';
 import type { Part } from '../plan/skeleton.js';
-import type { Facts } from '../plan/types.js';
+import type { Facts, PlanNode } from '../plan/types.js';
 import type { PlanView } from '../plan/view.js';
 import { count, duration } from '../words.js';
+import { locatedInPair } from './changes.js';
 import {
   both,
   comparableCosts,
@@ -111,14 +112,14 @@ export function shiftsBetween(before: PlanView, after: PlanView): Shift[] {
       relations: relationsIn(key),
       ...figures,
       message: `${subjectOf(key)}: ${told(measure, figures)}`,
-      lines: { before: linesOfAll(sides.before), after: linesOfAll(sides.after) },
+      ...locatedInPair(before, after, { before: operatorsOfAll(sides.before), after: operatorsOfAll(sides.after) }),
     }));
   }
 
   function ofPlan(measure: Measure, figures: Figures | undefined): Shift[] {
     if (!figures || !isNotable(measure, figures)) return [];
-    const lines = { before: [before.plan.root.line], after: [after.plan.root.line] };
-    return [{ kind: measure.kind, relations: [], ...figures, message: told(measure, figures), lines }];
+    const roots = locatedInPair(before, after, { before: [before.plan.root], after: [after.plan.root] });
+    return [{ kind: measure.kind, relations: [], ...figures, message: told(measure, figures), ...roots }];
   }
 
   return [
@@ -139,8 +140,8 @@ function observedByKey(view: PlanView): Map<string, Observed[]> {
   return groupBy(observed, ({ part }) => keyOf(part));
 }
 
-function linesOfAll(observed: readonly Observed[]): number[] {
-  return observed.flatMap(({ part }) => linesOf(part));
+function operatorsOfAll(observed: readonly Observed[]): PlanNode[] {
+  return observed.flatMap(({ part }) => operatorsOf(part));
 }
 
 function isNotable({ factor, leastDifference }: Measure, { before, after }: Figures): boolean {

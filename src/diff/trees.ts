@@ -1,7 +1,8 @@
-import { groupBy, partitionPoint, unique } from '../collections.js';
+import { partitionPoint } from '../collections.js';
 import { keysOf } from '../plan/keys.js';
-import { linesOf } from '../plan/parts.js';
+import { operatorsOf } from '../plan/parts.js';
 import type { PlanView } from '../plan/view.js';
+import { changesByOperator } from './changes.js';
 import { type CompactRow, compactTree } from './compact-tree.js';
 import type { Change, ComparedRow, PairLines, PlanTrees } from './types.js';
 
@@ -13,13 +14,13 @@ type Match = Required<PlanTrees['aligned'][number]>;
 export function planTrees(before: PlanView | undefined, after: PlanView, changes: readonly Change[]): PlanTrees {
   const later = identified(after);
   if (!before) {
-    const rows = compared(later, later, changes, 'after');
+    const rows = compared(after, later, later, changes, 'after');
     return { after: rows, aligned: rows.map((_row, index) => ({ after: index })) };
   }
   const earlier = identified(before);
   return {
-    before: compared(earlier, later, changes, 'before'),
-    after: compared(later, earlier, changes, 'after'),
+    before: compared(before, earlier, later, changes, 'before'),
+    after: compared(after, later, earlier, changes, 'after'),
     aligned: aligned(earlier, later),
   };
 }
@@ -30,7 +31,7 @@ function identified(view: PlanView): Identified {
   return new Map(
     compactTree(view).map((compact) => {
       const { row, node, part } = compact;
-      const role = part?.node === node ? part.kind : row.label;
+      const role = part?.node === node ? part.kind : node.kind === 'aggregate' ? node.stage : row.label;
       const identity = `${role}\n${part ? keyOf(part) : ''}`;
       const occurrence = (seen.get(identity) ?? 0) + 1;
       seen.set(identity, occurrence);
@@ -40,19 +41,21 @@ function identified(view: PlanView): Identified {
 }
 
 function compared(
+  view: PlanView,
   own: Identified,
   other: Identified,
   changes: readonly Change[],
   side: keyof PairLines,
 ): ComparedRow[] {
-  const marks = changes.flatMap(({ lines }, change) => lines[side].map((line) => ({ line, change })));
-  const marksAt = groupBy(marks, ({ line }) => line);
+  const changesAt = changesByOperator(view, changes, side);
+  const indexes = new Map(changes.map((change, index) => [change, index]));
   const missing = side === 'before' ? 'removed' : 'added';
   return Array.from(own, ([identity, { row, node, part }]) => {
-    const lines = part?.node === node ? linesOf(part) : [node.line];
-    const touching = unique(lines.flatMap((line) => marksAt.get(line) ?? []).map(({ change }) => change));
-    const status = touching.length > 0 ? 'changed' : 'same';
-    return { ...row, status: other.has(identity) ? status : missing, changes: touching };
+    const touching = changesAt(part?.node === node ? operatorsOf(part) : [node]).map((one) => indexes.get(one) ?? 0);
+    const counterpart = other.get(identity)?.node;
+    const isOtherJoin = node.kind === 'join' && counterpart?.kind === 'join' && node.type !== counterpart.type;
+    const status = touching.length > 0 || isOtherJoin ? 'changed' : 'same';
+    return { ...row, status: counterpart ? status : missing, changes: touching };
   });
 }
 

@@ -27,31 +27,38 @@ export interface PairLines {
   readonly after: readonly number[];
 }
 
-/** A decision that differs, or several that changed alike. It quotes no literal. */
-export interface Change {
+/** Operators of two plans. */
+export interface PairLocated {
+  readonly lines: PairLines;
+  /** Their places in each plan, from 0, parents first. These tell operators apart where a whole plan is one line. */
+  readonly operators: PairLines;
+}
+
+/**
+ * A decision that differs, or several that changed alike. It quotes no literal.
+ * Its operators are the scans or joins concerned. A movement lists its exchanges, then its join.
+ */
+export interface Change extends PairLocated {
   readonly kind: DecisionKind;
   /** The decision's key; the first one's where several changed alike. */
   readonly key: string;
   readonly relations: readonly string[];
-  /** The decision's values. One is absent where only the other plan makes the decision. */
+  /** The decision in words. One is absent where only the other plan makes the decision. */
   readonly before?: string;
   readonly after?: string;
   /** For a reader: `o: index scan using orders_pkey → seq scan`. */
   readonly message: string;
-  /** The scans or joins concerned. A movement lists its exchanges, then its join. */
-  readonly lines: PairLines;
   /** The hint that asked for it. A change without one is a side effect. */
   readonly hint?: string;
 }
 
 /** A number that moved notably. `cost` and `total-time` are about the whole plan and have no relations. */
-export interface Shift {
+export interface Shift extends PairLocated {
   readonly kind: 'partitions' | 'cost' | 'estimate' | 'total-time' | 'time' | 'rows';
   readonly relations: readonly string[];
   readonly before: number;
   readonly after: number;
   readonly message: string;
-  readonly lines: PairLines;
 }
 
 /** One line of a compact tree. Rows come parents first, so a row's children are the deeper rows that follow it. */
@@ -63,6 +70,8 @@ export interface TreeRow {
   readonly label: string;
   /** The row's own operator first, then those folded into it. */
   readonly lines: readonly number[];
+  /** The same operators, by their places in the plan. */
+  readonly operators: readonly number[];
   /** As the plan counts them, so for each loop or segment; summed over partitions. */
   readonly estimatedRows?: number;
   readonly actualRows?: number;

@@ -6,6 +6,7 @@ import type { AnyHint, LintVerdict, Verdict } from '../results.js';
 import { count, times } from '../words.js';
 import { oneSpaced } from './baseline/fingerprints.js';
 import { type Baseline, FROM_SERVER } from './baseline/format.js';
+import { restated } from './baseline/format-1.js';
 import type { Examination } from './examine.js';
 import type { GateQuery } from './queries.js';
 import type { Issue } from './types.js';
@@ -51,10 +52,15 @@ function changedDecisions({
   if (!stored?.decisions) return decisions ? [noBaseline('the plan has no baseline yet', place)] : [];
   if (!decisions) return [{ ...changed, message: 'the engine now gives an error instead of a plan' }];
   if (stored === current) return [];
-  return changesBetween(stored.decisions, decisions).map(({ message, lines }) => ({
+  const before = stored.format === 1 ? restated(stored.decisions, decisions) : stored.decisions;
+  return changesBetween(before, decisions).map(({ message, nodes }) => ({
     ...changed,
     message,
-    evidence: placesIn(sources, 'after', lines.after),
+    evidence: placesIn(
+      sources,
+      'after',
+      nodes.after.map(({ line }) => line),
+    ),
   }));
 }
 

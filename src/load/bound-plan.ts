@@ -3,10 +3,11 @@ import type { Catalog } from '../catalog/types.js';
 import { groupBy, lazy, memoize } from '../collections.js';
 import type { Dialect } from '../dialects/index.js';
 import { conditionsOf, factsOf, traitsOf } from '../explain-parsers/index.js';
-import { decisionsOf } from '../plan/decisions.js';
+import { decisionsOf } from '../plan/decide.js';
 import { type Leaf, skeletonOf } from '../plan/skeleton.js';
 import type { Plan, PlanNode } from '../plan/types.js';
 import type { PlanView } from '../plan/view.js';
+import { nodesOf } from '../plan/walk.js';
 import type { Statement } from '../sql/types.js';
 
 /** A plan with the statement's names tied to it. */
@@ -24,9 +25,11 @@ export function bindPlans(
   catalog?: Catalog,
 ): BoundPlan[] {
   const bound = plans.map((plan) => {
-    const skeleton = skeletonOf(plan, statement?.named);
+    const skeleton = skeletonOf(plan, { declared: statement?.named, catalog });
     const facts = memoize((node: PlanNode) => factsOf(plan, node));
     const conditions = memoize((node: PlanNode) => conditionsOf(plan, node));
+    const ids = lazy(() => new Map(nodesOf(plan.root).map((node, id) => [node, id])));
+    const idOf = (node: PlanNode): number => ids().get(node) ?? -1;
     const binder = new Binder({
       skeleton,
       conditions,
@@ -35,7 +38,7 @@ export function bindPlans(
       naming: dialect.naming,
       syntax: dialect.sql,
     });
-    return { plan, traits: traitsOf(plan), skeleton, facts, conditions, binder, statement, catalog };
+    return { plan, traits: traitsOf(plan), skeleton, idOf, facts, conditions, binder, statement, catalog };
   });
   const names = sharedNames(bound);
   const nameOf = (leaf: Leaf): string => names.get(leaf) || leaf.name;

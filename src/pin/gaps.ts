@@ -2,7 +2,7 @@ import { unique } from '../collections.js';
 import type { Dialect } from '../dialects/index.js';
 import { decidedBy } from '../judge/kinds/index.js';
 import type { BoundPlan } from '../load/bound-plan.js';
-import type { Decision, DecisionKind } from '../plan/decisions.js';
+import { type Decision, type DecisionKind, sameChoices } from '../plan/decisions.js';
 import { subjectOf } from '../plan/keys.js';
 import type { Warning } from '../results.js';
 import { listed } from '../words.js';
@@ -18,10 +18,16 @@ const WHAT: Readonly<Partial<Record<DecisionKind, string>>> = {
   aggregation: 'the aggregation stages of',
 };
 
-const NO_SCAN = /^(?:no table|CTE scan)$/;
-
 /** What an optimizer does where it has no choice, which no hint needs to ask for. */
-const PLAIN_VALUES = /^(?:seq scan|no table|CTE scan|1 stage|hash join|nested loop)$/;
+function isPlain(decision: Decision, isKindHinted: boolean): boolean {
+  if (decision.kind === 'scan')
+    return decision.choices.every(
+      ({ method, indexes }) => method === 'none' || method === 'cte' || (method === 'seq' && !indexes && !isKindHinted),
+    );
+  if (isKindHinted) return false;
+  if (decision.kind === 'aggregation') return sameChoices(decision.choices, [[1]]);
+  return decision.kind === 'join-method' && !decision.choices.includes('merge');
+}
 
 /** The plan's decisions that none of the hints asks for. `only` narrows them to those that differ from another plan. */
 export function gapsOf(
@@ -32,21 +38,23 @@ export function gapsOf(
 ): Warning[] {
   const covered = new Set(
     pinned.flatMap(({ hint, outcome }) =>
-      decidedBy(hint.demand).flatMap((kind) => outcome.nodes.map(({ line }) => `${kind} ${line}`)),
+      decidedBy(hint.demand).flatMap((kind) => outcome.nodes.map((node) => `${kind} ${view.idOf(node)}`)),
     ),
   );
   const hinted = new Set(pinned.flatMap(({ hint }) => decidedBy(hint.demand)));
-  const isChoice = ({ kind, value }: Decision): boolean => !(hinted.has(kind) ? NO_SCAN : PLAIN_VALUES).test(value);
-  const matters = only ?? isChoice;
+  const matters = only ?? ((decision: Decision) => !isPlain(decision, hinted.has(decision.kind)));
   const open = view
     .decisions()
-    .filter((decision) => matters(decision) && !decision.lines.some((line) => covered.has(`${decision.kind} ${line}`)));
+    .filter(
+      (decision) =>
+        matters(decision) && !decision.nodes.some((node) => covered.has(`${decision.kind} ${view.idOf(node)}`)),
+    );
   return Object.entries(WHAT).flatMap(([kind, what]): Warning[] => {
     const gaps = open.filter((decision) => decision.kind === kind);
     if (gaps.length === 0) return [];
     const subjects = listed(unique(gaps.map(({ key }) => subjectOf(key))));
     const message = `no ${dialect.label} hint asks for ${what} ${subjects}${adviceOn(kind, view, dialect)}`;
-    return [{ code: 'cannot-express', message, input: 'plan', line: gaps[0]?.lines[0] }];
+    return [{ code: 'cannot-express', message, input: 'plan', line: gaps[0]?.nodes[0]?.line }];
   });
 }
 

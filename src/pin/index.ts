@@ -1,5 +1,5 @@
 import type { Dialect } from '../dialects/index.js';
-import { changesBetweenPlans } from '../diff/changes.js';
+import { changesBetweenPlans, changesByOperator } from '../diff/changes.js';
 import { assignmentsOf, type Demand, relationsNamedBy } from '../hints/demands.js';
 import type { BoundPlan } from '../load/bound-plan.js';
 import { readOne } from '../load/captures.js';
@@ -69,13 +69,9 @@ function settingsFor(
 }
 
 function differsFrom(from: BoundPlan, view: BoundPlan): (decision: Decision) => boolean {
-  const changes = changesBetweenPlans(from, view);
-  const changed = new Set(
-    changes.flatMap(({ kind, lines }) =>
-      lines.after.map((line) => `${kind === 'join-order' ? 'build-side' : kind} ${line}`),
-    ),
-  );
-  return ({ kind, lines }) => lines.some((line) => changed.has(`${kind} ${line}`));
+  const changesAt = changesByOperator(view, changesBetweenPlans(from, view), 'after');
+  return ({ kind, nodes }) =>
+    changesAt(nodes).some((change) => (change.kind === 'join-order' ? 'build-side' : change.kind) === kind);
 }
 
 function namesUnsure(

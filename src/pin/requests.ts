@@ -2,7 +2,7 @@ import { sole, unique } from '../collections.js';
 import type { Dialect } from '../dialects/index.js';
 import type { Demand, JoinOrderDemand, MovementWish } from '../hints/demands.js';
 import type { BoundPlan } from '../load/bound-plan.js';
-import { gatherOf } from '../plan/decisions.js';
+import { gatherOf } from '../plan/decide.js';
 import { type Join, type Leaf, leavesUnder, type Part } from '../plan/skeleton.js';
 import type { Block } from '../sql/types.js';
 import { type JoinRun, runsOf } from './runs.js';

@@ -1,9 +1,7 @@
 import { groupBy, lazy } from '../collections.js';
+import { type KnownNames, unprintedParent } from './partitions.js';
 import type { PlanNode, ScanNode } from './types.js';
 import { inputsOf } from './walk.js';
-
-/** The relations that the SQL declares, by name. */
-export type Declared = ReadonlyMap<string, readonly { readonly table?: string }[]>;
 
 export type NameLeaf = (node: PlanNode, underAppend: boolean) => string;
 
@@ -29,12 +27,14 @@ export function printedName(node: PlanNode): string | undefined {
  * EXPLAIN makes the names of repeats and partitions unique with `_1`, `_2`, which no hint can use. A user may write
  * `t_1` too, so a suffix goes only where the SQL or the rest of the plan shows that EXPLAIN added it.
  */
-export function leafNamer(nodes: readonly PlanNode[], declared: Declared | undefined): NameLeaf {
+export function leafNamer(nodes: readonly PlanNode[], known: KnownNames): NameLeaf {
+  const { declared } = known;
   const printed = new Set(nodes.map(printedName));
   const joinedPartitions = lazy(() => new Set<PlanNode>(nodes.flatMap(partitionsJoinedUnder)));
   return (node, underAppend) => {
     const name =
       printedName(node) ?? (node.kind === 'cte-scan' ? node.cte.replace(NUMBERED_CTE, 'CTE $<number>') : node.operator);
+    if (node.kind === 'scan' && node.alias === undefined) return unprintedParent(name, known) ?? name;
     if (!('alias' in node) || node.alias === undefined || declared?.has(name)) return name;
     const stem = stemOf(name);
     if (stem === name || stem === '') return name;

@@ -1,8 +1,8 @@
 import { groupBy } from '../collections.js';
+import { mayEndQueryLevel } from './levels.js';
 import { NUMBERED_CTE, printedName } from './names.js';
 import { type Leaf, leavesUnder, type Part } from './skeleton.js';
 import type { PlanView } from './view.js';
-import { endsQuery } from './walk.js';
 
 interface NumberedLeaf {
   readonly leaf: Leaf;
@@ -88,7 +88,7 @@ function membersOf(top: Part): JoinMember[] {
   const pending: JoinMember[] = [{ part: top, depth: 0 }];
   for (let next = pending.pop(); next; next = pending.pop()) {
     const { part, depth } = next;
-    if (part.kind !== 'join' || (part !== top && part.above.some(endsQuery))) members.push(next);
+    if (part.kind !== 'join' || (part !== top && part.above.some(mayEndQueryLevel))) members.push(next);
     else pending.push({ part: part.inputs[1], depth: depth + 1 }, { part: part.inputs[0], depth: depth + 1 });
   }
   return members;

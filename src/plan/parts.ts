@@ -1,4 +1,5 @@
 import type { Part, Skeleton } from './skeleton.js';
+import type { PlanNode } from './types.js';
 
 /** Every part of every tree, parents first. */
 export function partsOf(skeleton: Skeleton): Part[] {
@@ -11,7 +12,7 @@ export function partsOf(skeleton: Skeleton): Part[] {
   return parts;
 }
 
-/** The line of a part's operator, or those of a leaf's scans. */
-export function linesOf(part: Part): number[] {
-  return part.kind === 'leaf' && part.scans.length > 0 ? part.scans.map(({ line }) => line) : [part.node.line];
+/** A part's own operator, or a leaf's scans. */
+export function operatorsOf(part: Part): readonly PlanNode[] {
+  return part.kind === 'leaf' && part.scans.length > 0 ? part.scans : [part.node];
 }

@@ -1,4 +1,5 @@
-import { type Declared, leafNamer, type NameLeaf } from './names.js';
+import { leafNamer, type NameLeaf } from './names.js';
+import { type Declared, joinsByPartition, type KnownNames, readsPartitions } from './partitions.js';
 import type { JoinNode, Plan, PlanNode, ScanNode } from './types.js';
 import { inputsOf, isAttached, nodesOf } from './walk.js';
 
@@ -36,6 +37,8 @@ export interface Leaf extends PartBase {
   readonly name: string;
   /** One scan, one for each partition, or none for a leaf that is no table. */
   readonly scans: readonly ScanNode[];
+  /** The scans read partitions of what the query calls `name`. Undefined where neither SQL, catalog nor plan says. */
+  readonly partitioned: boolean | undefined;
 }
 
 export interface Join extends PartBase {
@@ -49,20 +52,24 @@ export interface Fork extends PartBase {
   readonly kind: 'fork';
   readonly node: PlanNode;
   readonly inputs: readonly Part[];
+  /** It appends the branches of one join, which is done partition by partition. */
+  readonly partitionwise: boolean;
 }
 
-type Unlinked<T> = T extends unknown ? Omit<T, 'parent'> & { parent: Join | Fork | undefined } : never;
+/** A part learns its parent, and some leaves that they are partitions, only when the parent is made. */
+type Mutable<T> = { -readonly [Field in keyof T]: T[Field] };
 
-/** With `declared`, a user's `t_1` is told from EXPLAIN's, and branches that share an alias from partitions. */
-export function skeletonOf(plan: Plan, declared?: Declared): Skeleton {
+/** With the SQL's names, a user's `t_1` is told from EXPLAIN's, and branches that share an alias from partitions. */
+export function skeletonOf(plan: Plan, known: KnownNames = {}): Skeleton {
   const nodes = nodesOf(plan.root);
-  const nameOf = leafNamer(nodes, declared);
-  const leaves: Leaf[] = [];
+  const nameOf = leafNamer(nodes, known);
+  const leaves: Mutable<Leaf>[] = [];
   const joins: Join[] = [];
 
   function leaf(node: PlanNode, above: PlanNode[], name: string, scans: ScanNode[]): Leaf {
     const from = leaves.length;
-    const made: Leaf = { kind: 'leaf', node, above, parent: undefined, from, to: from + 1, name, scans };
+    const partitioned = readsPartitions(name, scans, above, known);
+    const made: Leaf = { kind: 'leaf', node, above, parent: undefined, from, to: from + 1, name, scans, partitioned };
     leaves.push(made);
     return made;
   }
@@ -74,20 +81,37 @@ export function skeletonOf(plan: Plan, declared?: Declared): Skeleton {
     const inputNodes = inputsOf(node);
     if (inputNodes.length === 0) return leaf(node, above, nameOf(node, false), []);
     const partitions = partitionsUnder(node, nameOf);
-    if (partitions && !areBranches(partitions, declared)) return leaf(node, above, partitions.name, partitions.scans);
+    if (partitions && !areBranches(partitions, known.declared))
+      return leaf(node, above, partitions.name, partitions.scans);
 
     const from = leaves.length;
-    const inputs: Unlinked<Part>[] = [];
+    const inputs: Mutable<Part>[] = [];
     for (const input of inputNodes) inputs.push(reduce(input));
     const [outer, inner] = inputs;
-    const span = { above, parent: undefined, from, to: leaves.length };
+    const to = leaves.length;
     const part: Join | Fork =
       node.kind === 'join' && outer && inner
-        ? { kind: 'join', node, inputs: [outer, inner], ...span }
-        : { kind: 'fork', node, inputs, ...span };
+        ? { kind: 'join', node, inputs: [outer, inner], above, parent: undefined, from, to }
+        : {
+            kind: 'fork',
+            node,
+            inputs,
+            above,
+            parent: undefined,
+            from,
+            to,
+            partitionwise: isPartitionwise(inputs, from),
+          };
     for (const input of inputs) input.parent = part;
     if (part.kind === 'join') joins.push(part);
     return part;
+  }
+
+  function isPartitionwise(branches: readonly Part[], from: number): boolean {
+    const under = leaves.slice(from);
+    if (!joinsByPartition(branches, under, known)) return false;
+    for (const one of under) one.partitioned ??= true;
+    return true;
   }
 
   const tops = nodes.filter((node) => node === plan.root || isAttached(node));

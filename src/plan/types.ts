@@ -57,7 +57,8 @@ export interface NodeBase {
   readonly children: readonly PlanNode[];
 }
 
-export type ScanMethod = 'seq' | 'index' | 'index-only' | 'bitmap' | 'tid' | 'meta' | 'binlog' | 'other';
+export const SCAN_METHODS = ['seq', 'index', 'index-only', 'bitmap', 'tid', 'meta', 'binlog', 'other'] as const;
+export type ScanMethod = (typeof SCAN_METHODS)[number];
 
 /** Reads a table. A bitmap heap scan with its index children is one scan. */
 export interface ScanNode extends NodeBase {
@@ -75,11 +76,20 @@ export interface ScanNode extends NodeBase {
   readonly rewritten?: boolean;
 }
 
-export type JoinMethod = 'hash' | 'merge' | 'nested-loop';
+export const JOIN_METHODS = ['hash', 'merge', 'nested-loop'] as const;
+export type JoinMethod = (typeof JOIN_METHODS)[number];
 export type JoinType = 'inner' | 'cross' | 'left' | 'right' | 'full' | 'semi' | 'anti' | 'right-semi' | 'right-anti';
 
 /** How a join's inputs reach it. `shuffle-reused`: a side was already shuffled on the key. */
-export type Distribution = 'broadcast' | 'shuffle' | 'shuffle-reused' | 'bucket-shuffle' | 'colocate' | 'gather';
+export const DISTRIBUTIONS = [
+  'broadcast',
+  'shuffle',
+  'shuffle-reused',
+  'bucket-shuffle',
+  'colocate',
+  'gather',
+] as const;
+export type Distribution = (typeof DISTRIBUTIONS)[number];
 
 export interface JoinNode extends NodeBase {
   readonly kind: 'join';
@@ -93,17 +103,22 @@ export interface JoinNode extends NodeBase {
 }
 
 /** `local` stays inside a shard or process; `workers` collects PostgreSQL's parallel workers. */
-export type Movement = 'broadcast' | 'shuffle' | 'gather' | 'local' | 'workers' | 'unknown';
+export const MOVEMENTS = ['broadcast', 'shuffle', 'gather', 'local', 'workers', 'unknown'] as const;
+export type Movement = (typeof MOVEMENTS)[number];
 
 export interface ExchangeNode extends NodeBase {
   readonly kind: 'exchange';
   readonly movement: Movement;
 }
 
+export type AggregateMethod = 'hashed' | 'sorted' | 'mixed';
+
 export interface AggregateNode extends NodeBase {
   readonly kind: 'aggregate';
   /** `whole` does all the work in one stage; `partial` feeds a later stage; `final` merges earlier ones. */
   readonly stage: 'whole' | 'partial' | 'final';
+  /** How it finds its groups. Absent where it has just one, or the engine has no choice. */
+  readonly method?: AggregateMethod;
 }
 
 /** Append, UNION, INTERSECT, EXCEPT, and the synthetic root over several plans of one statement. */

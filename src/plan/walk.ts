@@ -20,11 +20,6 @@ export function inputsOf(node: PlanNode): readonly PlanNode[] {
   return node.children.some(isAttached) ? node.children.filter((child) => !isAttached(child)) : node.children;
 }
 
-/** What is below such an operator belongs to a subquery or view. */
-export function endsQuery({ kind }: PlanNode): boolean {
-  return kind === 'aggregate' || kind === 'limit' || kind === 'window';
-}
-
 /** Also compares the operators that are no decision, such as a sort. */
 export function sameOperators(one: Plan, other: Plan): boolean {
   const operatorsOf = ({ root }: Plan): string =>

@@ -1,11 +1,9 @@
 import { unique } from '../collections.js';
-import type { Leaf } from './skeleton.js';
-import type { Distribution, JoinMethod, Movement, ScanMethod, ScanNode } from './types.js';
+import { count, counted } from '../words.js';
+import type { Access, Choices, Decision, DecisionKind, JoinOrder } from './decisions.js';
+import { labelsIn } from './keys.js';
+import type { Distribution, JoinMethod, Movement } from './types.js';
 
-/** Between the values of partitions or copies that differ. */
-export const MIXED = ' + ';
-/** Between the values that a form of EXPLAIN leaves possible. */
-export const EITHER = ' or ';
 /** Between a scan's method and its indexes. */
 export const USING = ' using ';
 
@@ -24,18 +22,15 @@ export const DISTRIBUTION_WORDS: Readonly<Record<Distribution, string>> = {
   gather: 'gathered join',
 };
 
-/** For an exchange that does not say how it moves the rows. */
-export const SOMEHOW_MOVED = 'moved';
-
 /** Only the movements that cross the network. */
 export const MOVEMENT_WORDS: Readonly<Partial<Record<Movement, string>>> = {
   broadcast: 'broadcast',
   shuffle: 'redistributed',
   gather: 'gathered',
-  unknown: SOMEHOW_MOVED,
+  unknown: 'moved',
 };
 
-export const SCAN_WORDS: Readonly<Record<ScanMethod, string>> = {
+export const SCAN_WORDS: Readonly<Record<Access['method'], string>> = {
   seq: 'seq scan',
   index: 'index scan',
   'index-only': 'index-only scan',
@@ -44,38 +39,48 @@ export const SCAN_WORDS: Readonly<Record<ScanMethod, string>> = {
   meta: 'metadata scan',
   binlog: 'binlog scan',
   other: 'scan',
+  cte: 'CTE scan',
+  none: 'no table',
 };
 
-const PARTITION_NAME = /_[a-z]*\d|_default$/i;
+const CHOICE_WORDS: { readonly [K in DecisionKind]: (choice: Choices[K]) => string } = {
+  optimizer: (name) => (name === 'gporca' ? 'GPORCA' : 'Postgres planner'),
+  'join-order': orderWords,
+  'build-side': (key) => key,
+  'join-method': (method) => JOIN_WORDS[method],
+  movement: (choice) =>
+    'moves' in choice
+      ? choice.moves.map((move) => MOVEMENT_WORDS[move]).join(', then ')
+      : choice.distributions.map((one) => DISTRIBUTION_WORDS[one]).join(' or '),
+  scan: accessWords,
+  pruning: ({ read, total }) =>
+    total === undefined ? counted(read, 'partition') : `${count(read)} of ${counted(total, 'partition')}`,
+  'runtime-filter': (built) => (built ? 'runtime filter' : 'none'),
+  memoize: () => 'memoized',
+  parallel: (workers) => (workers === 'unknown' ? 'parallel' : counted(workers, 'worker')),
+  aggregation: (steps) =>
+    steps.map((step) => (typeof step === 'number' ? counted(step, 'stage') : `a ${step} stage`)).join(', then '),
+  'aggregation-method': (method) => method,
+};
 
-export function mixture(values: Iterable<string>): string {
-  return unique(values).sort().join(MIXED);
+/** A decision as people read it: `index scan using orders_pkey`. No logic reads these words back. */
+export function decisionWords<K extends DecisionKind>({
+  kind,
+  choices,
+}: Pick<Decision<K>, 'kind' | 'choices'>): string {
+  return mixture(choices.map(CHOICE_WORDS[kind]));
 }
 
-/** How a leaf is read: `index scan using orders_pkey`. A partition's name in its index is replaced: `*_pkey`. */
-export function scanWords(leaf: Leaf): string {
-  if (leaf.scans.length === 0) return leaf.node.kind === 'cte-scan' ? 'CTE scan' : 'no table';
-  return mixture(leaf.scans.map((scan) => accessWords(scan, leaf.scans.length > 1 || isLonePartition(scan, leaf))));
+export function mixture(words: Iterable<string>): string {
+  return unique(words).sort().join(' + ');
 }
 
-/** Those words without the indexes and rollups. */
-export function scanMethodsIn(words: string): string {
-  return mixture(words.split(MIXED).map((access) => access.split(USING)[0] ?? access));
+/** `((o c) {a b})`: outer side first, with a set operation in braces. */
+export function orderWords(order: JoinOrder): string {
+  if (typeof order !== 'string') return `(${orderWords(order[0])} ${orderWords(order[1])})`;
+  return labelsIn(order).length > 1 ? `{${order}}` : order;
 }
 
-/** Pruning can leave one partition, which then prints like a table with its parent's name for an alias. */
-function isLonePartition({ table, alias }: ScanNode, leaf: Leaf): boolean {
-  if (table === undefined || alias === undefined || table === leaf.name) return false;
-  return PARTITION_NAME.test(table);
-}
-
-export function accessWords(scan: ScanNode, isPartition: boolean): string {
-  const indexes = isPartition ? scan.indexes.flatMap((index) => sharedIndexName(index, scan)) : scan.indexes;
-  const paths = scan.rollup === undefined || scan.rollup === scan.table ? indexes : [...indexes, scan.rollup];
-  const method = SCAN_WORDS[scan.method];
-  return paths.length === 0 ? method : `${method}${USING}${unique(paths).sort().join(', ')}`;
-}
-
-function sharedIndexName(index: string, { table = '' }: ScanNode): string[] {
-  return index.includes(table) ? [index.replace(table, '*')] : [];
+export function accessWords({ method, indexes }: Access): string {
+  return indexes ? `${SCAN_WORDS[method]}${USING}${indexes.join(', ')}` : SCAN_WORDS[method];
 }

@@ -1,4 +1,4 @@
-import { groupBy } from '../collections.js';
+import { changesByOperator } from '../diff/changes.js';
 import type { Change } from '../diff/types.js';
 import type { AdviceDemand } from '../hints/advice.js';
 import { isFatal } from '../hints/hint.js';
@@ -28,7 +28,10 @@ export function tryHints(
   const demands = subjects.flatMap(({ hint, objections }) =>
     hint.demand && !objections.some(isFatal) ? [hint.demand] : [],
   );
-  const changesAt = { before: byLine(changes, 'before'), after: byLine(changes, 'after') };
+  const changesAt = {
+    before: changesByOperator(before ?? after, changes, 'before'),
+    after: changesByOperator(after, changes, 'after'),
+  };
   return subjects.map((subject) => {
     const { demand, block } = subject.hint;
     if (!demand) return { ...subject, changes: [] };
@@ -48,20 +51,11 @@ export function tryHints(
     const outcomes = { after: judge(after), before: before && judge(before) };
     if (isForLogToDecide(subject, outcomes.after)) return { ...subject, ...byLog(pair, changes), changes };
     const kinds = decidedBy(demand);
-    const own = (['after', 'before'] as const).flatMap((side) =>
-      (outcomes[side]?.nodes ?? []).flatMap(({ line }) => changesAt[side].get(line) ?? []).map(({ change }) => change),
-    );
+    const own = (['after', 'before'] as const).flatMap((side) => changesAt[side](outcomes[side]?.nodes ?? []));
     const asked = [...new Set(own)].filter(({ kind }) => kinds.includes(kind));
     const settled = isAdvice(demand) ? withFeedback(outcomes, demand, () => plansDiffer(pair, changes)) : outcomes;
     return { changed: before && asked.length > 0, changes: asked, ...subject, ...settled };
   });
-}
-
-function byLine(changes: readonly Change[], side: 'before' | 'after'): Map<number, { readonly change: Change }[]> {
-  return groupBy(
-    changes.flatMap((change) => change.lines[side].map((line) => ({ line, change }))),
-    ({ line }) => line,
-  );
 }
 
 function isForLogToDecide({ hint: { demand }, logged }: ReadHint, outcome: Outcome): boolean {

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { changesBetween } from '../../src/diff/changes.js';
 import { diff } from '../../src/diff/index.js';
 import { loadPlan } from '../../src/load/index.js';
-import { decisionsOf } from '../../src/plan/decisions.js';
+import { decisionsOf } from '../../src/plan/decide.js';
 import { DIALECT_NAMES, type DialectName } from '../../src/plan/types.js';
 import { aggregate, explain, join, type Sketch, scan, union } from '../plan/sketch.js';
 
@@ -68,8 +68,10 @@ describe.each(DIALECT_NAMES)('%s', (dialect) => {
     const [earlier = [], later = []] = [before, after].map((sketch) =>
       decisionsOf(loadPlan({ dialect, plan: explain(dialect, sketch) }).view),
     );
-    const stored = earlier.map(({ kind, key, value }) => ({ kind, key, value }));
-    const withoutLines = changes(dialect, before, after).map(({ lines: _, ...rest }) => rest);
+    const stored = earlier.map((decision) => ({ ...decision, nodes: [] }));
+    const withoutLines = changes(dialect, before, after).map(
+      ({ lines: _lines, operators: _operators, ...rest }) => rest,
+    );
     expect(withoutLines.length).toBeGreaterThan(0);
     expect(changesBetween(stored, later)).toMatchObject(withoutLines);
   });
@@ -123,9 +125,9 @@ describe('what a form of EXPLAIN hides is no change', () => {
   });
 
   test('one of several possible distributions', () => {
-    const moving = (value: string) => [{ kind: 'movement', key: 'a b', value }] as const;
-    expect(changesBetween(moving('bucket shuffle join or shuffle join'), moving('shuffle join'))).toEqual([]);
-    expect(changesBetween(moving('bucket shuffle join or colocated join'), moving('shuffle join'))).toHaveLength(1);
+    const moving = (...distributions) => [{ kind: 'movement', key: 'a b', choices: [{ distributions }], nodes: [] }];
+    expect(changesBetween(moving('bucket-shuffle', 'shuffle'), moving('shuffle'))).toEqual([]);
+    expect(changesBetween(moving('bucket-shuffle', 'colocate'), moving('shuffle'))).toHaveLength(1);
   });
 });
 
@@ -149,6 +151,25 @@ test.each([
     want: ['t: index scan using *_pkey → seq scan'],
   },
   { name: 'one more partition', before: partitions(3, byIndex), after: partitions(4, byIndex), want: [] },
+  {
+    name: 'pruning lost on PostgreSQL, which prints no total',
+    before: 'Seq Scan on trips_7 t',
+    after: partitions(24, (table) => `Seq Scan on ${table}`),
+    want: ['t now reads 24 partitions (was 1 partition)'],
+  },
+  { name: 'a few partitions more', before: `${byIndex('trips_7')} t`, after: partitions(5, byIndex), want: [] },
+  {
+    name: 'another index on a table that is spelt like a partition',
+    before: 'Index Scan using by_van on trips_v2 t',
+    after: 'Index Scan using by_day on trips_v2 t',
+    want: ['t: index scan using by_van → index scan using by_day'],
+  },
+  {
+    name: 'a hash aggregate that becomes a sort',
+    before: 'HashAggregate\n  ->  Seq Scan on trips',
+    after: 'GroupAggregate\n  ->  Sort\n        ->  Seq Scan on trips',
+    want: ['aggregation of trips: hashed → sorted'],
+  },
   {
     name: 'a cache',
     before: 'Nested Loop\n  ->  Seq Scan on trips\n  ->  Seq Scan on vans',
@@ -212,4 +233,47 @@ test('a rollup is no change against a form that cannot show it', () => {
   expect(diff({ before: shape, after: fragment('by_day') }).changes).toEqual([]);
   expect(diff({ before: fragment('by_day'), after: shape }).changes).toEqual([]);
   expect(diff({ before: fragment('trips'), after: fragment('by_day') }).changes).toMatchObject([{ kind: 'scan' }]);
+});
+
+test.each([
+  [[1, 730], [730, 730], true],
+  [[365, 730], [731, 731], true],
+  [[1, 730], [700, 730], true],
+  [[730, 730], [1, 730], true],
+  [[1, 730], [300, 730], false],
+  [[366, 730], [730, 730], false],
+  [[1, 1], [2, 2], false],
+])('partitions read of all, %j and then %j: changed is %s', (before, after, isChanged) => {
+  const plan = ([read, total]) =>
+    `Dynamic Seq Scan on trips\n  Number of partitions to scan: ${read} (out of ${total})\nOptimizer: GPORCA`;
+  const { changes } = diff({ before: plan(before), after: plan(after) });
+  expect(changes.map(({ kind }) => kind)).toEqual(isChanged ? ['pruning'] : []);
+});
+
+test('on one line of JSON, a change marks only its own operator', () => {
+  const read = (table, type) => ({
+    'Node Type': type,
+    'Relation Name': table,
+    Alias: table,
+    'Index Name': type === 'Seq Scan' ? undefined : 'by_id',
+  });
+  const plan = (type) =>
+    JSON.stringify([
+      {
+        Plan: {
+          'Node Type': 'Nested Loop',
+          'Join Type': 'Inner',
+          Plans: [read('trips', 'Seq Scan'), read('vans', type)],
+        },
+      },
+    ]);
+  const { changes, trees } = diff({ before: plan('Seq Scan'), after: plan('Index Scan'), trees: true });
+  expect(changes).toMatchObject([{ lines: { after: [1] }, operators: { before: [2], after: [2] } }]);
+  expect(trees.after.map(({ status }) => status)).toEqual(['same', 'same', 'changed']);
+});
+
+test('an inner join that faces a semi join is not drawn as unchanged', () => {
+  const plan = (name) => `${name}\n  ->  Seq Scan on trips\n  ->  Seq Scan on vans`;
+  const { trees } = diff({ before: plan('Nested Loop'), after: plan('Nested Loop Semi Join'), trees: true });
+  expect([trees.before[0].status, trees.after[0].status]).toEqual(['changed', 'changed']);
 });

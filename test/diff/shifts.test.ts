@@ -25,7 +25,7 @@ test.each([
   ['rows', taking(20), taking(20, 9000), ['trips: actual rows 50 → 9,000']],
 ])('%s', (_name, before, after, want) => {
   const { changes, shifts } = diff({ before, after, dialect: 'postgres' });
-  expect(changes).toEqual([]);
+  expect(changes.filter(({ kind }) => kind !== 'pruning')).toEqual([]);
   expect(shifts.map(({ message }) => message)).toEqual(want);
 });
 

@@ -60,7 +60,15 @@ test('one plan alone has no changes, and one row for its partitions', () => {
   const plan = 'Append\n  ->  Seq Scan on trips_2030 t_1\n  ->  Seq Scan on trips_2031 t_2';
   expect(planTrees(undefined, loadPlan({ plan, dialect: 'postgres' }).view, [])).toEqual({
     after: [
-      { depth: 0, kind: 'scan', label: 'Seq scan on t (2 partitions)', lines: [1, 2, 3], status: 'same', changes: [] },
+      {
+        depth: 0,
+        kind: 'scan',
+        label: 'Seq scan on t (2 partitions)',
+        lines: [1, 2, 3],
+        operators: [0, 1, 2],
+        status: 'same',
+        changes: [],
+      },
     ],
     aligned: [{ after: 0 }],
   });

@@ -38,7 +38,7 @@ test('the same input gives the same bytes, also from a checkout with CRLF', asyn
 test('a baseline holds no cost, estimate or literal', async () => {
   await changed({});
   expect(read(BASELINE).replace(/x[\da-f]{16}/g, 'HASH')).toBe(`# Written by \`hintcheck check --update\`.
-format: 1
+format: 2
 query: sql/q.sql
 engine: "15"
 sql: HASH
@@ -48,7 +48,7 @@ hints:
     verdict: effective
 decisions:
   scan:
-    l: index scan using loans_member_idx
+    l: {method: index, indexes: [loans_member_idx]}
 `);
 });
 
@@ -84,7 +84,7 @@ test('what is printed is read back, whatever the names', () => {
       query: value,
       hints: [{ hint, verdict: 'ignored' }],
       accepted: [{ code: 'other-scan', hint }],
-      decisions: [{ kind: 'scan', key, value }],
+      decisions: [{ kind: 'scan', key, choices: [{ method: 'index', indexes: [value] }], nodes: [] }],
     };
     expect(parseBaseline(printBaseline(baseline))).toEqual(baseline);
   });

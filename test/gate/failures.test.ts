@@ -249,11 +249,11 @@ describe('--update', () => {
       'sql/q.sql passed',
     ]);
     expect(result.issues).toMatchObject([{ code: 'orphan-baseline', place: { file: '.hintcheck/sql/c.sql.yaml' } }]);
-    expect(baselines()).toEqual({ ...stored, 'sql/q.sql.yaml': expect.stringContaining('l: seq scan') });
+    expect(baselines()).toEqual({ ...stored, 'sql/q.sql.yaml': expect.stringContaining('l: {method: seq}') });
   });
 
   test.each([
-    ['a newer format', (text: string) => text.replace('format: 1', 'format: 2\nnovelty: 1'), /format 2.*upgrade/, 2],
+    ['a newer format', (text: string) => text.replace('format: 2', 'format: 3\nnovelty: 1'), /format 3.*upgrade/, 2],
     [
       'a merge conflict',
       (text: string) => text.replace(/^sql: .*\n/m, '<<<<<<< ours\n$&=======\n$&>>>>>>> theirs\n'),

@@ -1,8 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { loadPlan } from '../../src/load/index.js';
-import { decisionsOf } from '../../src/plan/decisions.js';
+import { decisionsOf } from '../../src/plan/decide.js';
 import { relationsIn, subjectOf } from '../../src/plan/keys.js';
 import { DIALECT_NAMES, type DialectName } from '../../src/plan/types.js';
+import { decisionWords } from '../../src/plan/wording.js';
 import { aggregate, explain, join, scan, union } from './sketch.js';
 
 function decide(plan: string, dialect: DialectName = 'postgres', sql?: string) {
@@ -10,7 +11,7 @@ function decide(plan: string, dialect: DialectName = 'postgres', sql?: string) {
 }
 
 function listed(plan: string, dialect?: DialectName, sql?: string) {
-  return decide(plan, dialect, sql).map(({ kind, key, value }) => `${kind} | ${key} | ${value}`);
+  return decide(plan, dialect, sql).map((one) => `${one.kind} | ${one.key} | ${decisionWords(one)}`);
 }
 
 describe.each(DIALECT_NAMES)('%s', (dialect) => {
@@ -63,7 +64,10 @@ test.each([
 
 test('a movement lists its exchange and then its join', () => {
   const plan = explain('cloudberry', join(scan('trips'), scan('vans')));
-  const lines = decide(plan, 'cloudberry').find(({ kind }) => kind === 'movement')?.lines ?? [];
+  const lines =
+    decide(plan, 'cloudberry')
+      .find(({ kind }) => kind === 'movement')
+      ?.nodes.map(({ line }) => line) ?? [];
   expect(lines.map((line) => plan.split('\n')[line - 1])).toEqual([
     expect.stringContaining('Broadcast Motion'),
     expect.stringContaining('Hash Join'),
@@ -76,19 +80,48 @@ test.each([
     plan: `Append
   ->  Index Scan using trips_2030_van_idx on trips_2030 t_1
   ->  Index Scan using trips_2031_van_idx on trips_2031 t_2`,
-    want: ['scan | t | index scan using *_van_idx'],
+    want: ['scan | t | index scan using *_van_idx', 'pruning | t | 2 partitions'],
   },
   {
     name: 'so does the one that pruning leaves',
     plan: 'Index Scan using trips_2030_van_idx on trips_2030 t',
-    want: ['scan | t | index scan using *_van_idx'],
+    want: ['scan | t | index scan using *_van_idx', 'pruning | t | 1 partition'],
   },
   {
     name: 'partitions may be read in several ways',
     plan: `Append
   ->  Seq Scan on trips_2030 t_1
   ->  Index Only Scan using by_van on trips_2031 t_2`,
-    want: ['scan | t | index-only scan + seq scan'],
+    want: ['scan | t | index-only scan using by_van + seq scan', 'pruning | t | 2 partitions'],
+  },
+  {
+    name: 'an index with a name of its own loses only what names its partition',
+    plan: `Append
+  ->  Index Scan using idx_eu_2030_van on trips_eu_2030 t_1
+  ->  Index Scan using idx_us_2031_van on trips_us_2031 t_2`,
+    want: ['scan | t | index scan using idx_*_van', 'pruning | t | 2 partitions'],
+  },
+  {
+    name: 'a table that the SQL names is no partition, however it is spelt',
+    sql: 'SELECT 1 FROM trips_v2 t',
+    plan: 'Index Scan using trips_v2_pkey on trips_v2 t',
+    want: ['scan | t | index scan using trips_v2_pkey'],
+  },
+  {
+    name: 'another table under its alias is one, however it is spelt',
+    sql: 'SELECT 1 FROM trips t',
+    plan: 'Index Scan using north_pkey on north t',
+    want: ['scan | t | index scan using *_pkey', 'pruning | t | 1 partition'],
+  },
+  {
+    name: "Greenplum's partitions have no alias, and go by their parent",
+    plan: 'Append\n  ->  Seq Scan on trips_1_prt_1\n  ->  Seq Scan on trips_1_prt_other_2_prt_eu',
+    want: ['scan | trips | seq scan', 'pruning | trips | 2 partitions'],
+  },
+  {
+    name: 'each stage of an aggregation has its method',
+    plan: 'Finalize GroupAggregate\n  ->  Sort\n        ->  Partial HashAggregate\n              ->  Seq Scan on trips',
+    want: ['scan | trips | seq scan', 'aggregation | trips | 2 stages', 'aggregation-method | trips | hashed + sorted'],
   },
   {
     name: 'a partition-wise join is one join',
@@ -106,6 +139,8 @@ test.each([
       'join-method | s t | nested loop',
       'scan | t | seq scan',
       'scan | s | seq scan',
+      'pruning | t | 2 partitions',
+      'pruning | s | 2 partitions',
     ],
   },
   {

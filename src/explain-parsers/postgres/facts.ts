@@ -123,7 +123,6 @@ function partitionsOf(node: PlanNode): Facts['partitions'] {
   const lines = concat(holders.map(({ details }) => details));
   const { read, total } = numbersIn(lines, PARTITIONS) ?? {};
   if (read !== undefined) return total === undefined ? { read } : { read, total };
-  return numbersIn(node.details, /^Subplans Removed: (?<removed>\d+)/)?.removed
-    ? { read: inputsOf(node).length }
-    : undefined;
+  const removed = numbersIn(node.details, /^Subplans Removed: (?<removed>\d+)/)?.removed;
+  return removed ? { read: inputsOf(node).length } : undefined;
 }

@@ -31,7 +31,7 @@ export function operatorNode(branch: Branch, words: Head, known: Operator, child
       return { kind: 'exchange', operator, line, head, details, children, movement };
     }
     case 'aggregate':
-      return { kind: 'aggregate', operator, line, head, details, children, stage: known.stage };
+      return { kind: 'aggregate', operator, line, head, details, children, stage: known.stage, method: known.method };
     case 'modify':
       return { kind: 'modify', operator, line, head, details, children, table: object, alias };
     case 'source':

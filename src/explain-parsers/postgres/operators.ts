@@ -1,4 +1,5 @@
 import type {
+  AggregateMethod,
   AggregateNode,
   DialectName,
   JoinMethod,
@@ -14,7 +15,7 @@ export type Operator = Traits &
     | { readonly kind: 'scan'; readonly method: ScanMethod }
     | { readonly kind: 'join'; readonly method: JoinMethod; readonly type: JoinType }
     | { readonly kind: 'exchange'; readonly movement: Movement }
-    | { readonly kind: 'aggregate'; readonly stage: AggregateNode['stage'] }
+    | { readonly kind: 'aggregate'; readonly stage: AggregateNode['stage']; readonly method?: AggregateMethod }
     | { readonly kind: Exclude<PlanNode['kind'], 'scan' | 'join' | 'exchange' | 'aggregate' | 'cte' | 'subplan'> }
     | { readonly kind: 'result' | 'gather' | 'custom-scan' | 'bitmap-index' | 'shared-scan' | 'sequence' }
   );
@@ -33,12 +34,15 @@ type OperatorTable = Readonly<Record<string, Operator>>;
 const PASS: Operator = { kind: 'pass', inputs: 1 };
 const SOURCE: Operator = { kind: 'source', inputs: 0 };
 const MODIFY: Operator = { kind: 'modify', inputs: 1 };
-const AGGREGATE: Operator = { kind: 'aggregate', stage: 'whole', inputs: 1 };
 const SET_OPERATION: Operator = { kind: 'set-operation', inputs: 1 };
 export const UNKNOWN: Operator = { kind: 'unknown', inputs: 0 };
 
 function scan(method: ScanMethod): Operator {
   return { kind: 'scan', method, inputs: method === 'bitmap' ? 1 : 0 };
+}
+
+function aggregate(method?: AggregateMethod): Operator {
+  return { kind: 'aggregate', stage: 'whole', method, inputs: 1 };
 }
 
 function exchange(movement: Movement): Operator {
@@ -89,7 +93,10 @@ const POSTGRES: OperatorTable = {
 
   Gather: { kind: 'gather', inputs: 1 },
   'Gather Merge': { ...exchange('workers'), printedBy: ['postgres'] },
-  ...all(['Aggregate', 'GroupAggregate', 'HashAggregate', 'MixedAggregate', 'Group', 'Unique'], AGGREGATE),
+  Aggregate: aggregate(),
+  HashAggregate: aggregate('hashed'),
+  MixedAggregate: aggregate('mixed'),
+  ...all(['GroupAggregate', 'Group', 'Unique'], aggregate('sorted')),
   ...all(['Append', 'Merge Append'], SET_OPERATION),
   ...all(['SetOp Intersect', 'SetOp Intersect All', 'SetOp Except', 'SetOp Except All'], SET_OPERATION),
   ...all(['HashSetOp Intersect', 'HashSetOp Intersect All', 'HashSetOp Except', 'HashSetOp Except All'], SET_OPERATION),

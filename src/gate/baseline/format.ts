@@ -1,12 +1,14 @@
 import * as v from 'valibot';
 import { groupBy } from '../../collections.js';
 import { HintcheckError } from '../../errors.js';
-import { DECISION_KINDS, type StoredDecision } from '../../plan/decisions.js';
+import { DECISION_KINDS, type Decision, type DecisionKind } from '../../plan/decisions.js';
 import { unicodeEscaped } from '../../words.js';
 import { readYaml } from '../yaml-file.js';
+import { choicesSchema, storedChoices } from './choices.js';
+import { choicesInWords } from './format-1.js';
 
 /** Goes up when an older hintcheck would misread a baseline. */
-const FORMAT = 1;
+const FORMAT = 2;
 const HEADING = '# Written by `hintcheck check --update`.';
 /** Stands for the fingerprint of a plan that no file holds. */
 export const FROM_SERVER = 'server';
@@ -19,12 +21,18 @@ const PLAIN = /^(?!(?:true|false|null)$)[a-z_(](?:[\w()*+,./@{}=-]|#| (?![ #]|$)
 const LONGEST_SIMPLE_KEY = 1000;
 const NOT_IN_YAML = /[\u007f-\u009f\u2028\u2029\ufeff\ufffe\uffff]/g;
 
-/** As entries, because `v.record` drops a key such as `constructor`, and a table may have that name. */
-const relations = v.pipe(
-  v.custom<object>((value) => typeof value === 'object' && value !== null),
-  v.transform((value) => Object.entries(value)),
-  v.array(v.tuple([v.string(), v.string()])),
-);
+const PLAIN_IN_FLOW = /^(?!(?:true|false|null)$)[a-z_][\w-]*$/i;
+
+/** By way of a Map, because `v.record` drops a key such as `constructor`, and a table may have that name. */
+function decisionsSchema(choices: (kind: DecisionKind) => v.GenericSchema<unknown, Decision['choices']>) {
+  const byKey = (kind: DecisionKind) =>
+    v.pipe(
+      v.custom<object>((value) => typeof value === 'object' && value !== null),
+      v.transform((value) => new Map(Object.entries(value))),
+      v.map(v.string(), choices(kind)),
+    );
+  return v.optional(v.strictObject(Object.fromEntries(DECISION_KINDS.map((kind) => [kind, v.optional(byKey(kind))]))));
+}
 
 const fileSchema = v.strictObject({
   format: v.literal(FORMAT),
@@ -35,15 +43,28 @@ const fileSchema = v.strictObject({
   cost: v.optional(v.number()),
   hints: v.array(v.strictObject({ hint: v.string(), verdict: v.picklist(VERDICTS) })),
   accepted: v.optional(v.array(v.strictObject({ code: v.string(), hint: v.optional(v.string()) })), []),
-  decisions: v.optional(
-    v.strictObject(Object.fromEntries(DECISION_KINDS.map((kind) => [kind, v.optional(relations)]))),
+  decisions: decisionsSchema(choicesSchema),
+});
+
+const format1Schema = v.strictObject({
+  ...fileSchema.entries,
+  format: v.literal(1),
+  decisions: decisionsSchema((kind) =>
+    v.pipe(
+      v.unknown(),
+      v.string(),
+      v.transform((words): unknown => storedChoices(choicesInWords(kind, words))),
+      choicesSchema(kind),
+    ),
   ),
 });
 
 /** `sql` and `plan` are fingerprints, absent for a query that is only linted. */
 export interface Baseline extends Omit<v.InferOutput<typeof fileSchema>, 'format' | 'decisions'> {
   /** Absent where there was no plan, or an error in its place. */
-  readonly decisions?: readonly StoredDecision[];
+  readonly decisions?: readonly Decision[];
+  /** Set where the file is of an older format. */
+  readonly format?: 1;
 }
 
 /** Printed line by line: a run prints every baseline to compare it with its file, and `yaml` takes longer than the check. */
@@ -69,15 +90,23 @@ export function printBaseline({ query, engine, sql, plan, cost, hints, accepted,
 }
 
 /** Sorted, so that a change to one decision moves no other line. */
-function decisionLines(decisions: readonly StoredDecision[]): string[] {
+function decisionLines(decisions: readonly Decision[]): string[] {
   return [...groupBy(decisions, ({ kind }) => kind)].flatMap(([kind, alike]) =>
     block(kind, alike.toSorted((one, other) => (one.key < other.key ? -1 : 1)).flatMap(decisionEntry), '{}'),
   );
 }
 
-function decisionEntry({ key, value }: StoredDecision): string[] {
-  const name = scalar(key);
-  return name.length <= LONGEST_SIMPLE_KEY ? [`${name}: ${scalar(value)}`] : [`? ${name}`, `: ${scalar(value)}`];
+function decisionEntry({ key, choices }: Decision): string[] {
+  const [name, value] = [scalar(key), inFlow(storedChoices(choices))];
+  return name.length <= LONGEST_SIMPLE_KEY ? [`${name}: ${value}`] : [`? ${name}`, `: ${value}`];
+}
+
+/** Plain data on one line: `{method: index, indexes: [orders_pkey]}`. */
+function inFlow(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(inFlow).join(', ')}]`;
+  if (typeof value !== 'object') return scalar(value as string | number | boolean, PLAIN_IN_FLOW);
+  const entries = Object.entries(value ?? {}).map(([key, field]) => `${key}: ${inFlow(field)}`);
+  return `{${entries.join(', ')}}`;
 }
 
 function block(key: string, lines: readonly string[], empty: string): string[] {
@@ -96,8 +125,8 @@ function item(values: BaselineFields): string[] {
   return fields(values).map((line, index) => (index === 0 ? '- ' : '  ') + line);
 }
 
-function scalar(value: string | number): string {
-  if (typeof value === 'string' && PLAIN.test(value)) return value;
+function scalar(value: string | number | boolean, plain: RegExp = PLAIN): string {
+  if (typeof value === 'string' && plain.test(value)) return value;
   return JSON.stringify(value).replace(NOT_IN_YAML, unicodeEscaped);
 }
 
@@ -112,8 +141,9 @@ export function parseBaseline(text: string): Baseline {
     const message = `has format ${value.format}, and this hintcheck reads format ${FORMAT}; upgrade hintcheck`;
     throw new HintcheckError('bad-baseline', message, { line: lineOf(['format']) });
   }
-  const { format: _, decisions, ...rest } = validated(fileSchema);
-  const stored = (kind: StoredDecision['kind']): StoredDecision[] =>
-    (decisions?.[kind] ?? []).map(([key, value]) => ({ kind, key, value }));
-  return { ...rest, decisions: decisions && DECISION_KINDS.flatMap(stored) };
+  const isFormat1 = v.is(v.object({ format: v.literal(1) }), value);
+  const { format: _, decisions, ...rest } = isFormat1 ? validated(format1Schema) : validated(fileSchema);
+  const stored = (kind: DecisionKind): Decision[] =>
+    Array.from(decisions?.[kind] ?? [], ([key, choices]) => ({ kind, key, choices, nodes: [] }) as Decision);
+  return { ...rest, ...(isFormat1 && { format: 1 }), decisions: decisions && DECISION_KINDS.flatMap(stored) };
 }

@@ -1,7 +1,7 @@
 import type { DemandOf } from '../../hints/demands.js';
+import { mayEndQueryLevel } from '../../plan/levels.js';
 import type { Part } from '../../plan/skeleton.js';
 import type { ExchangeNode } from '../../plan/types.js';
-import { endsQuery } from '../../plan/walk.js';
 import { MOVEMENT_WORDS } from '../../plan/wording.js';
 import { listed } from '../../words.js';
 import { leadingFor, partOf } from '../joins.js';
@@ -41,7 +41,7 @@ export const movement: HintKind<MovementDemand> = {
 
 /** The exchanges between a part and its join; those below an aggregate or a limit belong to a subquery. */
 function exchangesAbove({ above }: Part): ExchangeNode[] {
-  const fence = above.findIndex(endsQuery);
+  const fence = above.findIndex(mayEndQueryLevel);
   const own = fence < 0 ? above : above.slice(0, fence);
   return own.filter((node): node is ExchangeNode => node.kind === 'exchange' && node.movement in MOVEMENT_WORDS);
 }

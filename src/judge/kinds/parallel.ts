@@ -1,5 +1,5 @@
 import type { DemandOf } from '../../hints/demands.js';
-import { gatherOf } from '../../plan/decisions.js';
+import { gatherOf } from '../../plan/decide.js';
 import { counted } from '../../words.js';
 import { fails, type HintKind, holds, likely, unknown } from '../outcome.js';
 import { onScans } from '../scans.js';

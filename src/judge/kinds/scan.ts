@@ -1,5 +1,6 @@
 import { memoize } from '../../collections.js';
 import type { ScanDemand } from '../../hints/demands.js';
+import { accessOf } from '../../plan/decide.js';
 import type { ScanMethod, ScanNode } from '../../plan/types.js';
 import { accessWords, SCAN_WORDS } from '../../plan/wording.js';
 import { listed } from '../../words.js';
@@ -74,7 +75,7 @@ function usesIndex(
   { scan: node, viaParent }: NamedScan,
   isListed: (index: string) => boolean | undefined,
 ): Outcome {
-  const [shows, nodes] = [viaParent ? accessWords(node, true) : scanShown(node), [node]];
+  const [shows, nodes] = [viaParent ? accessWords(accessOf(node, true)) : scanShown(node), [node]];
   const hidden = (message: string): Outcome => unknown('not-in-this-form', message, nodes);
   if (indexes.length === 0) return holds(shows, nodes);
   const fits = node.indexes.map(isListed);

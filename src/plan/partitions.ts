@@ -1,0 +1,79 @@
+// Whether a scan reads a partition. The SQL and a catalog say so first, then the plan; spelling is the last resort.
+import { groupBy, sole, unique } from '../collections.js';
+import type { Leaf, Part } from './skeleton.js';
+import type { PlanNode, ScanNode } from './types.js';
+
+/** The relations that the SQL declares, by name. */
+export type Declared = ReadonlyMap<string, readonly { readonly table?: string; readonly source?: string }[]>;
+
+/** What is known beside the plan. */
+export interface KnownNames {
+  readonly declared?: Declared;
+  /** As much of a `Catalog` as is needed here. */
+  readonly catalog?: {
+    readonly relations: ReadonlyMap<string, readonly { readonly name: string; readonly parent?: string }[]>;
+  };
+}
+
+/** Greenplum's own rule for the names of partitions: `sale_1_prt_jan`, and below it `sale_1_prt_jan_2_prt_eu`. */
+const GREENPLUM_PARTITION = /^(?<parent>.+?)_1_prt_./;
+const PARTITION_SUFFIX = /_(?:[a-z]*\d|default$).*$/i;
+
+/** The table that the query names, for a partition that old planners print under its own name alone. */
+export function unprintedParent(table: string, { declared, catalog }: KnownNames): string | undefined {
+  if (declared?.has(table)) return undefined;
+  const ancestors = new Set([table]);
+  // A Set's iterator reaches the entries that are added on the way.
+  for (const name of ancestors) ancestors.add(sole(catalog?.relations.get(name) ?? [])?.parent ?? name);
+  return [...ancestors].find((name) => declared?.has(name)) ?? GREENPLUM_PARTITION.exec(table)?.groups?.parent;
+}
+
+/** Whether the scans that go by `name` read partitions of what the query calls so. Undefined where nothing says. */
+export function readsPartitions(
+  name: string,
+  scans: readonly ScanNode[],
+  above: readonly PlanNode[],
+  { declared, catalog }: KnownNames,
+): boolean | undefined {
+  const scan = sole(scans);
+  if (!scan) return scans.length > 1;
+  const { table = name, alias } = scan;
+  if (alias === undefined) return table !== name;
+  const written = declared?.get(name)?.filter(({ source }) => source === 'table') ?? [];
+  if (written.some((relation) => relation.table?.toLowerCase() === table.toLowerCase())) return false;
+  const listed = sole(catalog?.relations.get(table) ?? []);
+  if (listed) return listed.parent !== undefined;
+  return written.length > 0 || above.at(-1)?.kind === 'set-operation' || undefined;
+}
+
+/** Pruning can leave one partition, which then prints like a table with an alias. This may guess, so it is no proof. */
+export function mayReadPartitions({ partitioned, name, scans: [scan] }: Leaf): boolean {
+  return partitioned ?? (scan?.table !== name && PARTITION_SUFFIX.test(scan?.table ?? ''));
+}
+
+/** A guess from spelling at the table that `table` is a partition of; else `table` itself. */
+export function likelyParent(table: string): string {
+  return table.replace(PARTITION_SUFFIX, '');
+}
+
+/** Every branch joins the same names, each read from a table that no other branch reads under it. */
+export function joinsByPartition(
+  branches: readonly Part[],
+  leaves: readonly Leaf[],
+  { declared }: KnownNames,
+): boolean {
+  if (branches.some(({ kind }) => kind !== 'join')) return false;
+  const isWrittenOut = (name: string): boolean => (declared?.get(name)?.length ?? 0) >= branches.length;
+  return [...groupBy(leaves, ({ name }) => name)].every(
+    ([name, alike]) =>
+      !isWrittenOut(name) && unique(alike.map(({ scans }) => scans[0]?.table)).length === branches.length,
+  );
+}
+
+/** An index's name without what it takes from its partition's: `*_pkey`, `idx_*_status`. */
+export function sharedIndexName(index: string, partition: string): string {
+  if (index.includes(partition)) return index.replace(partition, '*');
+  const own = new Set(partition.split('_'));
+  const words = index.split('_').map((word) => (own.has(word) ? '*' : word.replace(/\d+/g, '*')));
+  return words.join('_').replace(/\*(?:_\*)+/g, '*');
+}

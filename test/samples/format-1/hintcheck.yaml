@@ -1,0 +1,7 @@
+dialect: postgres
+queries: [sql/*.sql]
+overrides:
+  - files: [sql/cloudberry-*]
+    dialect: cloudberry
+  - files: [sql/doris-*]
+    dialect: doris

@@ -1,0 +1,1 @@
+SELECT * FROM trips JOIN vans ON van = id;

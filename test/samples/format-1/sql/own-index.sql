@@ -1,0 +1,1 @@
+SELECT * FROM trips_v2 t WHERE van = 7;
