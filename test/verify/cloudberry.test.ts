@@ -141,7 +141,7 @@ describe('settings and the manual', () =>
     [
       "the planner's switch says nothing of GPORCA's plan",
       scan('Set(enable_indexscan off)'),
-      'unverifiable:not-in-plans',
+      'unverifiable:optimizer-ignores',
       { after: gporca(o) },
     ],
     [
