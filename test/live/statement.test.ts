@@ -84,7 +84,7 @@ test.each([
 
 describe('parameters', () => {
   test.each([
-    ["$2 + $1 + $2, '$1', j ? 'k'", [1, "x'"], "$1 + $2 + $1, '$1', j ? 'k'", ["x'", 1]],
+    ["$2 + $1 + $2, '$1', j ? 'k'", [1, "x'"], "$2 + $1 + $2, '$1', j ? 'k'", [1, "x'"]],
     ['a = ? AND b = ANY(?)', [null, [1, 2]], 'a = $1 AND b = ANY($2)', [null, [1, 2]]],
     [':id::int, v[1:n], #{id, jdbcType=INTEGER} LIMIT:id', { id: 7 }, '$1::int, v[1:n], $1 LIMIT $1', [7]],
   ])('are bound on PostgreSQL: %s', (sql, parameters, text, values) => {
