@@ -36,8 +36,14 @@ export function ddlFor(path: string, schema: DdlFiles | undefined): readonly str
 function migrationsIn(folder: string): string[] {
   const files = globSync('**/*.sql', { cwd: folder, ignore: NOT_APPLIED, caseSensitiveMatch: false });
   if (files.length === 0) throw new HintcheckError('unreadable-file', `${folder}: holds no .sql file`);
-  const { compare } = new Intl.Collator('en', { numeric: true });
-  return files
-    .sort((one, other) => Number(REPEATABLE.test(one)) - Number(REPEATABLE.test(other)) || compare(one, other))
-    .map((file) => join(folder, file));
+  const { compare } = new Intl.Collator('en');
+  return files.sort((one, other) => compare(rankOf(one), rankOf(other))).map((file) => join(folder, file));
+}
+
+/** A counter sorts as a number. A timestamp sorts as text, since one folder may write it with and without the time. */
+function rankOf(file: string): string {
+  const padded = file.replace(/\d+/g, (digits) =>
+    digits.length < 8 ? digits.padStart(20, '0') : digits.padEnd(20, '9'),
+  );
+  return `${Number(REPEATABLE.test(file))}${padded.replaceAll('/', ' ')}`;
 }

@@ -5,7 +5,15 @@ import { check } from '../../src/index.js';
 import { CONFIG, repository, write } from '../gate/repository.js';
 
 test('migrations apply in the order of their numbers, without those that undo one', async () => {
-  const applied = ['V1__a.sql', 'V1.1__b.sql', 'V2__countdown.sql', 'V10__d.sql', 'R__views.sql'];
+  const applied = [
+    'V1__a.sql',
+    'V1.1__b.sql',
+    'V2__countdown.sql',
+    'V10__d.sql',
+    'V20240101120000__e.sql',
+    'V20240102__f.sql',
+    'R__views.sql',
+  ];
   const others = ['U2__c.sql', '3_c.down.sql', '4/down.sql', 'revert/a.sql'];
   repository(Object.fromEntries([...others, ...applied].map((name) => [`db/${name}`, ''])));
   expect((await readSchema(['db'])).files.map((file) => basename(file))).toEqual(applied);
