@@ -56,7 +56,7 @@ function withPlans(query: GateQuery, plans: Plans, sources: SourceFiles): Examin
     sql: query.source.text,
     // A server never ran the file's SET statements.
     statement: live && query.hinted ? { ...query.hinted, session: NEW_SESSION } : query.hinted,
-    schema: query.schema,
+    schema: live?.schema ?? query.schema,
     dialect,
     engineVersion: live?.engineVersion ?? engineVersion,
   };

@@ -1,13 +1,17 @@
 // A plain EXPLAIN does not always show the plan that an application gets.
+import { schemaFor } from './catalog.js';
 import { type Explainer, explain, reasonNotToPlan } from './explainer.js';
 import { rowsMatching } from './hint-table.js';
 import { bind, isSurelyPlaceholder } from './parameters.js';
 
-/** Adds the hint table's rows for the statement, and asks for the generic plan where placeholders have no values. */
+/**
+ * Adds the hint table's rows for the statement and the DDL of its names, and asks for the generic plan where
+ * placeholders have no values.
+ */
 export async function asExecuted(given: Explainer): Promise<Explainer> {
   if (reasonNotToPlan(given)) return given;
   const explainer = (await lacksValues(given)) ? { ...given, generic: true } : given;
-  return { ...explainer, stored: await rowsMatching(explainer) };
+  return { ...explainer, stored: await rowsMatching(explainer), schema: await schemaFor(given.server, given.query) };
 }
 
 /** The same in the generic plan, where a prepared statement may change to that. */

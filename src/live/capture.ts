@@ -18,8 +18,8 @@ const NO_PLANS: CapturedPair = { before: '', after: '', rejected: false, culprit
 
 /** Plans a statement with and without its hints. An error that comes only with them is theirs. */
 export async function capture(explainer: Explainer): Promise<LiveCapture> {
-  const { server, query, advice, stored } = explainer;
-  const known = { ...server.identity, sql: query.sql, advice, warnings: query.warnings };
+  const { server, query, advice, stored, schema } = explainer;
+  const known = { ...server.identity, sql: query.sql, schema, advice, warnings: query.warnings };
   const refusal = reasonNotToPlan(explainer);
   if (refusal) return { ...known, ...NO_PLANS, unplanned: refusal };
   const pair = await capturePair(explainer);

@@ -11,8 +11,8 @@ export interface PlanComparison {
   readonly same: boolean;
 }
 
-export function comparePlans({ server, query }: Explainer, one: string, other: string): PlanComparison {
-  const pair = loadPair({ ...server.identity, sql: query.sql, before: one, after: other });
+export function comparePlans({ server, query, schema }: Explainer, one: string, other: string): PlanComparison {
+  const pair = loadPair({ ...server.identity, sql: query.sql, schema, before: one, after: other });
   const { before = pair.after, after, incomplete } = pair;
   const changes = changesBetweenPlans(before, after).map(({ lines: _, ...change }) => change);
   return { changes, same: !incomplete && changes.length === 0 && sameOperators(before.plan, after.plan) };

@@ -24,6 +24,8 @@ export interface Explainer extends Pick<SendOptions, 'settings' | 'limitMs'> {
   readonly advice?: string;
   /** The hint table's rows for the statement. The first that applies here takes the place of its own hints. */
   readonly stored?: readonly HintTableRow[];
+  /** The server's DDL for the statement's names. */
+  readonly schema?: readonly string[];
   /** The form to print, where the plan is to be compared with one at hand. */
   readonly form?: PlanForm;
   /** Runs the statement with this command, in place of planning it. */

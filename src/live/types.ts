@@ -75,6 +75,8 @@ export interface LiveCapture extends CapturedPair {
   readonly engineVersion?: string;
   /** The script with all that was not sent blanked out, so that places in it are places in the script. */
   readonly sql: string;
+  /** The DDL of the statement's names, from the server's catalog. */
+  readonly schema?: readonly string[];
   readonly advice?: string;
   readonly warnings: readonly Warning[];
   /** Why there are no plans. The statement can then only be linted. */

@@ -21,8 +21,8 @@ export const WORST_FIRST: readonly Verdict[] = [
 /** `verify`, with what only a live server can add: an error's culprit, the hint table and the generic plan. */
 export function verifyCapture(capture: LiveCapture, { trees }: { readonly trees?: boolean } = {}): VerifyResult {
   if (capture.unplanned) return linted(capture, capture.unplanned);
-  const { before, after, sql, advice, dialect, engineVersion } = capture;
-  const result = verify({ before, after, sql, advice, dialect, engineVersion, trees });
+  const { before, after, sql, schema, advice, dialect, engineVersion } = capture;
+  const result = verify({ before, after, sql, schema, advice, dialect, engineVersion, trees });
   return withServerFacts(capture.rejected ? withCulprits(result, capture) : result, capture, trees);
 }
 
@@ -43,9 +43,9 @@ function linted({ sql, dialect, engineVersion, warnings }: LiveCapture, message:
 }
 
 function withCulprits(result: VerifyResult, capture: LiveCapture): VerifyResult {
-  const { before, sql, advice, dialect, engineVersion, culprits } = capture;
+  const { before, sql, schema, advice, dialect, engineVersion, culprits } = capture;
   if (culprits.length === 0 && advice === undefined) return result;
-  const input = { before, sql, advice, dialect, engineVersion };
+  const input = { before, sql, schema, advice, dialect, engineVersion };
   // Where no hint causes the error, the advice does: its reports are those without a place in the SQL.
   const blamed = new Map(
     culprits.length > 0
@@ -65,9 +65,9 @@ function bystander(hint: HintReport, cause: Cause): HintReport {
 
 /** The statement's own hints all fail, and the row's are judged in their place. */
 function underStoredHints(own: VerifyResult, capture: LiveCapture, row: HintTableRow, trees?: boolean): VerifyResult {
-  const { before, after, unhintedSql: sql, advice, dialect, engineVersion } = capture;
+  const { before, after, unhintedSql: sql, schema, advice, dialect, engineVersion } = capture;
   const hints = row.hints.trim() ? [row.hints] : [];
-  const stored = verify({ before, after, sql, hints, advice, dialect, engineVersion, trees });
+  const stored = verify({ before, after, sql, hints, schema, advice, dialect, engineVersion, trees });
   const cause: Cause = {
     code: 'overridden',
     message: `row ${row.id} of the hint table takes the place of the statement's comment`,

@@ -52,6 +52,7 @@ test.each([
       'SELECT hg_version()',
       'SHOW pg_hint_plan_enable_hint',
       'SHOW statement_timeout',
+      ...['BEGIN READ ONLY', 'the catalog', 'ROLLBACK'],
       ...twiceInTransaction('EXPLAIN (ANALYZE false)'),
     ],
   ],
@@ -63,6 +64,7 @@ test.each([
       'SELECT version()',
       "SELECT setting FROM pg_catalog.pg_settings WHERE name = 'pg_hint_plan.enable_hint'",
       'SHOW statement_timeout',
+      ...['BEGIN READ ONLY', 'set_config <- statement_timeout | 61000', 'the catalog', 'ROLLBACK'],
       ...twiceInTransaction(
         'set_config <- statement_timeout | 61000 | pg_hint_plan.debug_print | on | pg_hint_plan.message_level | log | client_min_messages | log | optimizer_trace_fallback | on',
         'EXPLAIN (ANALYZE false, COSTS true, FORMAT text)',
@@ -82,7 +84,10 @@ test.each([
   const offline = verify({ before: fixture(dialect, 'before.txt'), after: fixture(dialect, 'after.txt'), sql });
   expect(result).toMatchObject({ dialect, engineVersion, hints: offline.hints.map(({ verdict }) => ({ verdict })) });
   const gistOf = (text: string) =>
-    text.replace(/^SELECT pg_catalog.set_config.* <-/, 'set_config <-').replace(/^(EXPLAIN.*?) (\/\*|SELECT).*/s, '$1');
+    text
+      .replace(/.*pg_get_viewdef.*/s, 'the catalog')
+      .replace(/^SELECT pg_catalog.set_config.* <-/, 'set_config <-')
+      .replace(/^(EXPLAIN.*?) (\/\*|SELECT).*/s, '$1');
   expect(received.map(gistOf)).toEqual(statements);
   const [hinted, unhinted] = received.filter((text) => text.startsWith('EXPLAIN'));
   expect(hinted.endsWith(sql.trim().slice(0, -1))).toBe(true);

@@ -62,7 +62,12 @@ const CANCEL_REQUEST = 80_877_102;
 export function replayPostgres(script: Script) {
   return listen(
     'postgres',
-    [...script, [/pg_backend_pid/, { rows: '7' }], [/^(BEGIN|ROLLBACK|SELECT pg_catalog.set_config|CANCEL)/, {}]],
+    [
+      [/pg_get_viewdef/, {}],
+      ...script,
+      [/pg_backend_pid/, { rows: '7' }],
+      [/^(BEGIN|ROLLBACK|SELECT pg_catalog.set_config|CANCEL)/, {}],
+    ],
     (socket, respond) => {
       const send = (type: string, ...parts: (string | Buffer)[]) =>
         socket.write(joined([type, integer(joined(parts).length + 4, 4), ...parts]));

@@ -12,7 +12,9 @@ const INDEXED_CONSTRAINTS = [
 /** One item of `CREATE TABLE (…)`, or what follows `ALTER TABLE … ADD`. */
 export function addItem(item: DdlCursor, table: ObjectName, schema: Schema): void {
   const name = item.take('constraint') ? item.name().name : undefined;
-  const [, label] = INDEXED_CONSTRAINTS.find(([words]) => item.take(words)) ?? [];
+  // EXCLUDE is no reserved word, so a column may have that name.
+  const isColumn = item.key === 'exclude' && !item.has('exclude using') && !item.has('exclude (');
+  const [, label] = INDEXED_CONSTRAINTS.find(([words]) => !isColumn && item.take(words)) ?? [];
   if (label && item.take('using index')) adoptIndex({ ...item.name(), schema: table.schema }, name, schema);
   else if (label) addIndex(schema, table, { name, label, keys: item.nextList(), rest: item });
   else if (item.take('like')) schema.change(table, () => ({ columns: undefined, hasAllIndexes: false }));
@@ -28,8 +30,9 @@ function adoptIndex(index: ObjectName, constraint: string | undefined, schema: S
 function addColumn(item: DdlCursor, table: ObjectName, schema: Schema): void {
   item.skip('column');
   const isOptional = item.take('if not exists');
-  const [key, [column]] = [item.first(), item.words];
-  if (column === undefined || (isOptional && schema.table(table)?.columns?.includes(column))) return;
+  const key = item.first();
+  const column = item.name().name;
+  if (!column || (isOptional && schema.table(table)?.columns?.includes(column))) return;
   schema.change(table, ({ columns }) => ({ columns: columns?.includes(column) ? columns : columns?.concat(column) }));
   const [words, label] = INDEXED_CONSTRAINTS.find(([words]) => item.has(words)) ?? [];
   if (!words || !label) return;
