@@ -4,6 +4,7 @@ import { BaseCommand } from '../cli/base-command.js';
 import { dialect, engineVersion, fileArgument, reportFlags, schema, sql } from '../cli/flags.js';
 import { parameterCase, serverFlags } from '../cli/server-flags.js';
 import { usageError } from '../errors.js';
+import { PIN_FORMS } from '../pin/types.js';
 
 export class Pin extends BaseCommand {
   static override summary = 'Write the hints that ask for a plan';
@@ -26,6 +27,10 @@ With --url it proves the hints by planning with them, and exits 1 if the server 
       description: 'Check on a server that the hints bring the plan back',
       command: 'hintcheck pin good-plan.txt --sql query.sql --url "$DATABASE_URL"',
     },
+    {
+      description: "Print the SQL that puts them into pg_hint_plan's hint table, and the SQL that undoes it",
+      command: 'hintcheck pin good-plan.txt --sql query.sql --url "$DATABASE_URL" --as hint-table',
+    },
   ];
 
   static override args = {
@@ -38,7 +43,10 @@ With --url it proves the hints by planning with them, and exits 1 if the server 
   static override flags = {
     sql,
     from: Flags.string({ summary: 'The plan you get now: write only the hints needed to leave it', helpValue: 'FILE' }),
-    as: Flags.option({ options: ['hints', 'advice'] as const, summary: "Write hints, or PostgreSQL's plan advice" })(),
+    as: Flags.option({
+      options: PIN_FORMS,
+      summary: "Write hints, PostgreSQL's plan advice, or the SQL that stores the hints on the server",
+    })(),
     schema,
     dialect,
     'engine-version': engineVersion,

@@ -1,31 +1,55 @@
 import { planOf, readOne } from '../load/captures.js';
-import { pin } from '../pin/index.js';
+import { pinWithKey } from '../pin/index.js';
+import type { Warning } from '../results.js';
+import { asExecuted } from './as-executed.js';
 import { capture } from './capture.js';
 import { comparePlans } from './compare.js';
 import type { Explainer } from './explainer.js';
+import { hintTableKey, rowsMatching } from './hint-table.js';
 import { queryIn } from './query.js';
 import { withServer } from './server.js';
 import type { LivePinInput, LivePinResult, Proof } from './types.js';
 import { verifyCapture } from './verify-capture.js';
 
+const TABLE_UNREAD: Warning = {
+  code: 'hints-not-read',
+  message: 'this connection does not read the hint table: create the extension, and set pg_hint_plan.enable_hint_table',
+};
+
 /** `pin`, and then a server's plan under the new hints, compared with the one that they ask for. */
 export function pinAndProve(input: LivePinInput): Promise<LivePinResult> {
   return withServer(input, async (server) => {
-    const { sql, from, as, parameters } = input;
-    const given = queryIn(sql, server.dialect, undefined, server.optionNames);
-    const original: Explainer = { server, query: given, parameters, advice: given.advice };
+    const { sql, from, as, schema, fileName, parameters } = input;
+    const { dialect, switches } = server;
+    const given = queryIn(sql, dialect, undefined, server.optionNames);
+    const original = await asExecuted({ server, query: given, parameters, advice: given.advice });
     // The server's own description has the names that its plan does not print.
-    const command = as === 'advice' && !server.switches.adviceOff ? server.dialect.server.advice?.describe : undefined;
+    const command = as === 'advice' && !switches.adviceOff ? dialect.server.advice?.describe : undefined;
     const plan = input.plan ?? (await capture({ ...original, command })).after;
-    const { form } = planOf(readOne('plan', plan));
-    const pinned = pin({ plan, from, sql, as, ...server.identity });
+    const isForTable = as === 'hint-table' && dialect.server.hintTable !== undefined;
+    const key = isForTable ? await hintTableKey(original) : undefined;
+    const pinned = pinWithKey({ plan, from, sql, as, schema, fileName, ...server.identity }, key);
     if (pinned.incomplete) return { ...pinned, plan };
-    const hinted =
-      as === 'advice'
+
+    const hinted: Explainer = {
+      ...original,
+      ...(as === 'advice'
         ? { advice: pinned.hints.join(' ') || undefined }
-        : { query: queryIn(pinned.sql ?? sql, server.dialect) };
-    const proof = await prove({ ...original, ...hinted, form }, plan);
-    return { ...pinned, warnings: [...original.query.warnings, ...pinned.warnings], plan, proof };
+        : { query: queryIn(pinned.sql ?? sql, dialect) }),
+      form: planOf(readOne('plan', plan)).form,
+    };
+    // A stored row outranks a comment, unless the new hints are to take its place.
+    const stored = (await rowsMatching(isForTable ? original : hinted)).filter(
+      (row) => !isForTable || row.applicationName,
+    );
+    const settings = isForTable && switches.hintTable ? dialect.server.hintTable?.off : undefined;
+    const proof = await prove({ ...hinted, stored, settings }, plan);
+    const warnings = [
+      ...given.warnings,
+      ...pinned.warnings,
+      ...(isForTable && !switches.hintTable ? [TABLE_UNREAD] : []),
+    ];
+    return { ...pinned, warnings, plan, proof };
   });
 }
 

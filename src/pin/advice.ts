@@ -85,7 +85,7 @@ function unnamed(view: BoundPlan): Warning[] {
 }
 
 /** The setting would reach every later statement too, so it is reset behind this one. */
-function withAdvice(explained: Explained, items: readonly string[], dialect: Dialect): string {
+export function withAdvice(explained: Explained, items: readonly string[], dialect: Dialect): string {
   const { sql, statement } = explained;
   const { setting } = adviceOf(dialect);
   const literal = `'${items.map((item) => `\n  ${item.replaceAll("'", "''")}`).join('')}\n'`;

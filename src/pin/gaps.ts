@@ -2,11 +2,11 @@ import { unique } from '../collections.js';
 import type { Dialect } from '../dialects/index.js';
 import { decidedBy } from '../judge/kinds/index.js';
 import type { BoundPlan } from '../load/bound-plan.js';
-import { type Decision, type DecisionKind, sameChoices } from '../plan/decisions.js';
+import type { Decision, DecisionKind } from '../plan/decisions.js';
 import { subjectOf } from '../plan/keys.js';
 import type { Warning } from '../results.js';
 import { listed } from '../words.js';
-import type { PinnedHint } from './select.js';
+import { decisionsAskedBy, type PinnedHint } from './select.js';
 import { ordersJoins } from './writing.js';
 
 const WHAT: Readonly<Partial<Record<DecisionKind, string>>> = {
@@ -24,8 +24,9 @@ function isPlain(decision: Decision, isKindHinted: boolean): boolean {
     return decision.choices.every(
       ({ method, indexes }) => method === 'none' || method === 'cte' || (method === 'seq' && !indexes && !isKindHinted),
     );
+  // The stages follow from where the rows are, which the joins and scans settle.
+  if (decision.kind === 'aggregation') return true;
   if (isKindHinted) return false;
-  if (decision.kind === 'aggregation') return sameChoices(decision.choices, [[1]]);
   return decision.kind === 'join-method' && !decision.choices.includes('merge');
 }
 
@@ -36,11 +37,7 @@ export function gapsOf(
   dialect: Dialect,
   only?: (decision: Decision) => boolean,
 ): Warning[] {
-  const covered = new Set(
-    pinned.flatMap(({ hint, outcome }) =>
-      decidedBy(hint.demand).flatMap((kind) => outcome.nodes.map((node) => `${kind} ${view.idOf(node)}`)),
-    ),
-  );
+  const covered = new Set(pinned.flatMap((one) => decisionsAskedBy(one, view)));
   const hinted = new Set(pinned.flatMap(({ hint }) => decidedBy(hint.demand)));
   const matters = only ?? ((decision: Decision) => !isPlain(decision, hinted.has(decision.kind)));
   const open = view
@@ -61,5 +58,5 @@ export function gapsOf(
 function adviceOn(kind: string, view: BoundPlan, dialect: Dialect): string {
   if (kind !== 'build-side') return '';
   if (!view.statement) return '; with --sql, more of the relations can be named';
-  return ordersJoins(dialect) ? '' : '; write FROM as JOINs in the order of the plan, and pin again';
+  return ordersJoins(dialect) ? '' : '; a hint there could freeze another order';
 }

@@ -1,10 +1,12 @@
-import { groupBy } from '../collections.js';
+import { firstOfEach, groupBy } from '../collections.js';
 import type { Dialect } from '../dialects/index.js';
-import { kindOf } from '../judge/kinds/index.js';
+import { decidedBy, kindOf } from '../judge/kinds/index.js';
 import type { Outcome } from '../judge/outcome.js';
 import type { BoundPlan } from '../load/bound-plan.js';
+import { partsOf } from '../plan/parts.js';
+import type { Part } from '../plan/skeleton.js';
 import { type PinRequest, requestsFor } from './requests.js';
-import { acceptedHints, type WrittenHint, writeHint } from './writing.js';
+import { acceptedHints, ordersJoins, type WrittenHint, writeHint, writtenJoinOf } from './writing.js';
 
 /** A hint that the engine reads and that the plan bears out. */
 export interface PinnedHint {
@@ -18,34 +20,67 @@ interface CandidateHint extends Pick<PinRequest, 'onlyAgainst'> {
   readonly hint: WrittenHint;
 }
 
+export function judgeOn(
+  view: BoundPlan,
+  { demand, block }: Pick<WrittenHint, 'demand' | 'block'>,
+  dialect: Dialect,
+): Outcome {
+  return kindOf(demand).judge(demand, { view, dialect, statement: view.statement, block, demands: [] });
+}
+
+/** Each as the kind of the decision and the id of its operator. */
+export function decisionsAskedBy({ hint, outcome }: PinnedHint, view: BoundPlan): string[] {
+  return decidedBy(hint.demand).flatMap((kind) => outcome.nodes.map((node) => `${kind} ${view.idOf(node)}`));
+}
+
 /** The hints that ask for a plan, each checked by the rules and judged on that plan as `verify` would. */
 export function hintsFor(view: BoundPlan, dialect: Dialect, from?: BoundPlan): PinnedHint[] {
-  const judge = (on: BoundPlan, { demand, block }: WrittenHint): Outcome =>
-    kindOf(demand).judge(demand, { view: on, dialect, statement: on.statement, block, demands: [] });
-
   function firstThatHolds(options: readonly CandidateHint[]): PinnedHint[] {
     for (const { hint, onlyAgainst } of options) {
-      const outcome = judge(view, hint);
+      const outcome = judgeOn(view, hint, dialect);
       if (outcome.status !== 'holds') continue;
-      const against = from && judge(from, hint);
+      const against = from && judgeOn(from, hint, dialect);
       return onlyAgainst && against?.status !== 'fails' ? [] : [{ hint, outcome, against }];
     }
     return [];
+  }
+  function accepted<T extends CandidateHint>(candidates: readonly T[]): T[] {
+    const hints = candidates.map(({ hint }) => hint);
+    const read = new Set(acceptedHints(hints, view, dialect));
+    return candidates.filter(({ hint }) => read.has(hint));
   }
 
   const candidates = requestsFor(view, dialect).flatMap(({ demand, block, onlyAgainst }) => {
     const hint = onlyAgainst && !from ? undefined : writeHint(demand, block, dialect);
     return hint ? [{ hint, onlyAgainst }] : [];
   });
-  const holding = choicesAmong(candidates).flatMap(firstThatHolds);
-  const hints = holding.map(({ hint }) => hint);
-  const accepted = new Set(acceptedHints(hints, view, dialect));
-  return holding.filter(({ hint }) => accepted.has(hint));
+  // A written join has several words to choose from, of which its type may reject some.
+  const words = accepted(candidates.filter(({ hint }) => writtenJoinOf(hint)));
+  // A name that occurs twice asks twice for the same.
+  const others = firstOfEach(
+    candidates.filter(({ hint }) => !writtenJoinOf(hint)),
+    ({ hint }) => `${hint.block?.start} ${hint.text}`,
+  );
+  const choices = [...others.map((one) => [one]), ...groupBy(words, ({ hint }) => writtenJoinOf(hint)).values()];
+  return accepted(choices.flatMap(firstThatHolds));
 }
 
-/** A written join has several words to choose from. A name that occurs twice asks twice for the same. */
-function choicesAmong(candidates: readonly CandidateHint[]): CandidateHint[][] {
-  const joinOf = ({ hint: { demand } }: CandidateHint) => (demand.kind === 'written-join' ? demand.join : undefined);
-  const choices = groupBy(candidates, (one) => joinOf(one) ?? `${one.hint.block?.start} ${one.hint.text}`);
-  return Array.from(choices.values(), (options) => (joinOf(options[0]) ? options : [options[0]]));
+/**
+ * Where the engine has no order hint, a join hint stops it from reordering any join below. So a hint is safe only
+ * where all of those are written as the plan has them.
+ */
+export function freezingNoOtherOrder(pinned: readonly PinnedHint[], view: BoundPlan, dialect: Dialect): PinnedHint[] {
+  if (ordersJoins(dialect) || !view.statement) return [...pinned];
+  const hinted = new Set(pinned.map(({ hint }) => writtenJoinOf(hint)));
+  const unhinted = view.statement.blocks
+    .flatMap(({ joins }) => joins.filter((join) => !hinted.has(join)))
+    .map((join) => judgeOn(view, { demand: { kind: 'written-join', join, pinsSides: true } }, dialect));
+  const outcomes = [...pinned.map(({ outcome }) => outcome), ...unhinted];
+  const asWritten = new Set(outcomes.flatMap(({ status, nodes }) => (status === 'holds' ? nodes : [])));
+  const unsafe = new Set<Part['node']>();
+  for (const part of partsOf(view.skeleton).toReversed()) {
+    const isUnsafe = unsafe.has(part.node) || (part.kind === 'join' && !asWritten.has(part.node));
+    if (isUnsafe && part.parent) unsafe.add(part.parent.node);
+  }
+  return pinned.filter(({ outcome }) => !outcome.nodes.some((node) => unsafe.has(node)));
 }

@@ -23,6 +23,7 @@ const STORE_NAMES: Readonly<Record<HintStoreName, string>> = {
 };
 
 const EXPLAINS = /^(?:explain|desc|describe)$/;
+const HEADING = /^(?:--.*\s*)+/;
 
 export function requireStore(name: HintStoreName, { hintStore, label }: Dialect): void {
   if (hintStore?.kind !== name) throw usage(`--as ${name} writes ${STORE_NAMES[name]}; this ${label} has none`);
@@ -33,13 +34,16 @@ export function deploymentOf({ sql, hinted, key }: DeploymentInput, dialect: Dia
   const { hintStore } = dialect;
   const [[sent], [stored]] = [readScript(sql, dialect), readScript(hinted, dialect)];
   if (!hintStore || !sent || !stored) return undefined;
+  if (hintStore.kind === 'baseline' && sent.statement.query.blocks[0]?.keyword.key !== 'select') {
+    throw usage('a baseline is for a SELECT; put the hints into this statement itself');
+  }
   if (hintStore.kind === 'baseline') return baseline(queryText(sql, sent), queryText(hinted, stored));
   if (!hintStore.key)
     throw usage('the hint table has another key from PostgreSQL 17 on: give --engine-version or --url');
 
   const hints = stored.hints.map(({ text }) => text).join(' ');
   if (hintStore.key === 'query_id') return hintTableRows(hintStore.key, [queryIdIn(key)], hints);
-  const text = key && 'text' in key ? key.text : normalizedQuery(queryText(sql, sent));
+  const text = key && 'text' in key ? key.text : normalizedQuery(numbered(queryText(sql, sent)));
   return hintTableRows(hintStore.key, spellingsOf(text).map(literal), hints);
 }
 
@@ -59,14 +63,25 @@ function queryIdIn(key: HintTableKey | undefined): string {
   );
 }
 
-/** The key is the exact text, and clients differ: some send the semicolon, and some fill in the placeholders. */
-function spellingsOf(text: string): string[] {
-  const placeholders = tokenize(text, POSTGRES_SYNTAX).filter((token) => /^\$\d+$/.test(token.text));
-  const filledIn = applyEdits(
-    text,
-    placeholders.map((token) => replacing(token, '?')),
+function withPlaceholders(sql: string, kind: RegExp, textAt: (index: number) => string): string {
+  const placeholders = tokenize(sql, POSTGRES_SYNTAX).filter(
+    ({ type, text }) => type === 'parameter' && kind.test(text),
   );
-  return unique([text, filledIn]).flatMap((one) => [one, `${one};`]);
+  return applyEdits(
+    sql,
+    placeholders.map((token, index) => replacing(token, textAt(index))),
+  );
+}
+
+/** As a driver sends JDBC's and MyBatis's placeholders. */
+function numbered(sql: string): string {
+  return withPlaceholders(sql, /^[?#]/, (index) => `$${index + 1}`);
+}
+
+/** The key is the exact text, and clients differ: some send the semicolon, fill in placeholders or drop a heading. */
+function spellingsOf(text: string): string[] {
+  const texts = [text, withPlaceholders(text, /^\$/, () => '?')].flatMap((one) => [one, one.replace(HEADING, '')]);
+  return unique(texts).flatMap((one) => [one, `${one};`]);
 }
 
 /** On one line and free of controls, so that no client, editor or comment mark changes it. */
@@ -93,11 +108,12 @@ function hintTableRows(column: string, keys: readonly string[], hints: string): 
   };
 }
 
-/** The queries stand unquoted, each on lines of its own, as one may end in a comment. */
+/** The queries stand unquoted. A comment at the end of one must not swallow what follows. */
 function baseline(sent: string, hinted: string): Deployment {
+  const end = /(?:--|#).*$/.test(hinted) ? '\n;' : ';';
   return {
     needs: 'StarRocks 3.5 or later, and enable_spm_rewrite = true',
-    deploy: `CREATE GLOBAL BASELINE ON\n${sent}\nUSING\n${hinted}\n;`,
+    deploy: `CREATE GLOBAL BASELINE ON\n${sent}\nUSING\n${hinted}${end}`,
     undo: 'SHOW BASELINE;\nDROP BASELINE <the Id of this one>;',
   };
 }

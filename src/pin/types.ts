@@ -1,6 +1,8 @@
 import type { DialectName } from '../plan/types.js';
 import type { Result } from '../results.js';
 
+export const PIN_FORMS = ['hints', 'advice', 'hint-table', 'baseline'] as const;
+
 export interface PinInput {
   /** EXPLAIN output of the plan to ask for. */
   readonly plan: string;
@@ -11,8 +13,13 @@ export interface PinInput {
   /** DDL that says what the statement's names are: one text, or several in the order in which they apply. */
   readonly schema?: string | readonly string[];
   readonly engineVersion?: string | number;
-  /** `advice` writes PostgreSQL's plan advice in place of pg_hint_plan's hints. */
-  readonly as?: 'hints' | 'advice';
+  /**
+   * `advice` writes PostgreSQL's plan advice in place of pg_hint_plan's hints. `hint-table` and `baseline` also give
+   * the SQL that stores the hints on the server.
+   */
+  readonly as?: (typeof PIN_FORMS)[number];
+  /** The SQL's file, for the head of a patch. */
+  readonly fileName?: string;
 }
 
 /** What the engine's hints cannot express is in `warnings`. */
@@ -22,6 +29,10 @@ export interface PinResult extends Result {
   readonly comment?: string;
   /** The statement with its plan hints replaced by these. */
   readonly sql?: string;
+  /** A unified diff from the given SQL to `sql`, where a FROM was rewritten in the order of the plan. */
+  readonly patch?: string;
+  /** For `as: 'hint-table'` and `as: 'baseline'`, unless there is no hint to store. */
+  readonly deployment?: Deployment;
 }
 
 export type HintStoreName = 'hint-table' | 'baseline';

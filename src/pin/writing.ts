@@ -5,7 +5,7 @@ import type { Hint, Objection } from '../hints/hint.js';
 import { applyRules } from '../hints/rules/rule.js';
 import { NEW_SESSION } from '../hints/session.js';
 import type { BoundPlan } from '../load/bound-plan.js';
-import type { Block } from '../sql/types.js';
+import type { Block, WrittenJoin } from '../sql/types.js';
 
 export type WrittenHint = Hint & { readonly demand: Demand };
 
@@ -52,4 +52,8 @@ export function acceptedHints(hints: readonly WrittenHint[], view: BoundPlan, di
 /** Whether the engine has a hint for the join order, or only follows the order of FROM. */
 export function ordersJoins({ language }: Dialect): boolean {
   return language.print({ kind: 'join-order', relations: [], steps: [], fixesSides: true }) !== undefined;
+}
+
+export function writtenJoinOf({ demand }: Pick<Hint, 'demand'>): WrittenJoin | undefined {
+  return demand?.kind === 'written-join' ? demand.join : undefined;
 }

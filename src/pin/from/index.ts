@@ -1,0 +1,78 @@
+import { partitionPoint } from '../../collections.js';
+import type { Dialect } from '../../dialects/index.js';
+import { applyEdits } from '../../hints/edits.js';
+import type { Edit } from '../../hints/types.js';
+import type { BoundPlan } from '../../load/bound-plan.js';
+import type { Explained } from '../../load/statement.js';
+import type { Span } from '../../sql/lexer.js';
+import { TokenStream } from '../../sql/token-stream.js';
+import type { Block, Relation } from '../../sql/types.js';
+import { asksForSalt } from '../own-hints.js';
+import { type JoinRun, runsOf } from '../runs.js';
+import { placeConditions } from './conditions.js';
+import { obstacleIn } from './obstacles.js';
+import { editsFor } from './print.js';
+import { hullOf } from './ranges.js';
+import type { NewFrom, Obstacle, Reordering } from './types.js';
+
+// For an engine without an order hint: FROM is rewritten as JOINs in the order of the plan, where the result stays the same.
+
+export interface FromRewrite {
+  readonly reordering: Reordering;
+  readonly outcome: NewFrom | Obstacle;
+}
+
+/** One for each block whose FROM does not have the plan's joins yet. */
+export function fromRewrites(view: BoundPlan, { statement, hints }: Explained, dialect: Dialect): FromRewrite[] {
+  const stream = new TokenStream(statement.tokens, dialect.sql);
+  const salted = new Set(hints.flatMap((hint) => (asksForSalt(hint) ? [hint.block] : [])));
+  return runsOf(view, dialect).flatMap((run) => {
+    const { block } = run;
+    const from = block?.clauses.find(({ name }) => name === 'from');
+    if (!from || block?.keyword.key !== 'select' || isWrittenSo(run, block)) return [];
+    const reordering = reorderingOf(run, block, view, stream);
+    const obstacle = salted.has(block) ? { since: 'it has a skew hint' } : obstacleIn(reordering, from);
+    return [{ reordering, outcome: obstacle ?? placeConditions(reordering) }];
+  });
+}
+
+function isWrittenSo({ relations, steps }: JoinRun, block: Block): boolean {
+  return (
+    relations.every((name, at) => name === block.relations[at]?.name) &&
+    steps.every(({ from, middle, to, join }, at) => {
+      const written = block.joins[at];
+      const takesHint = written?.keyword.key === 'join' && (written.condition || join.node.method === 'nested-loop');
+      return takesHint && written.from === from && written.middle === middle && written.to === to;
+    })
+  );
+}
+
+function reorderingOf(run: JoinRun, block: Block, view: BoundPlan, stream: TokenStream): Reordering {
+  const named = new Map(block.relations.map((relation) => [relation.name, relation]));
+  const positions = new Map(run.relations.map((name, from) => [name, { from, to: from + 1 }]));
+  const places = block.relations.flatMap(({ name }) => positions.get(name) ?? []);
+  const relations = run.relations.map((name) => named.get(name) as Relation);
+  return { view, stream, block, run, relations, cover: ({ from, to }) => hullOf(places.slice(from, to)) };
+}
+
+/** The SQL with those rewrites that are possible. */
+export function withRewrites(sql: string, rewrites: readonly FromRewrite[]): string {
+  // A subquery moves with its own edits made, so the blocks are done from the last to the first.
+  const pending: Edit[] = [];
+  function textOf({ start, end }: Span, own: readonly Edit[]): string {
+    const first = partitionPoint(pending, (edit) => edit.start < start);
+    const inner = pending.splice(first, partitionPoint(pending, (edit) => edit.start < end) - first);
+    const edits = [...own, ...inner].map((edit) => ({ ...edit, start: edit.start - start, end: edit.end - start }));
+    return applyEdits(sql.slice(start, end), edits);
+  }
+  for (const { reordering, outcome } of rewrites.toReversed()) {
+    for (const edit of 'since' in outcome ? [] : editsFor(outcome, reordering, { sql, textOf })) {
+      pending.splice(
+        partitionPoint(pending, ({ start }) => start < edit.start),
+        0,
+        edit,
+      );
+    }
+  }
+  return applyEdits(sql, pending);
+}

@@ -1,0 +1,96 @@
+import { relationNamed } from '../../catalog/index.js';
+import { groupBy } from '../../collections.js';
+import type { PlanNode } from '../../plan/types.js';
+import { type Predicate, predicatesOf } from '../../sql/conditions.js';
+import { isIdentifier, MYSQL_SYNTAX, tokenize } from '../../sql/lexer.js';
+import type { Range, TokenStream } from '../../sql/token-stream.js';
+import type { Block, Query, Relation } from '../../sql/types.js';
+import { halvesOf, sizeOf } from './ranges.js';
+import type { Reordering } from './types.js';
+
+// What the catalog, the statement and the plan show of which relation has which column. Names are in lower case.
+
+/** Undefined unless all of them are known. */
+export function columnsOf(relation: Relation, { view, stream }: Reordering): readonly string[] | undefined {
+  const { query, table = '', range } = relation;
+  if (!query) {
+    const schema = relation.qualified && range ? schemaIn(stream, range) : undefined;
+    return view.catalog && relationNamed(view.catalog, table, schema)?.columns?.map((name) => name.toLowerCase());
+  }
+  const [list] = query.blocks[0]?.clauses ?? [];
+  if (list?.name !== 'select' || listsColumns(relation, list, stream)) return undefined;
+  const items = selectItems(stream, list);
+  if (items.some(({ to }) => stream.key(to - 1) === '*')) return undefined;
+  return items.flatMap(({ to }) => (isIdentifier(stream.tokens[to - 1]) ? [stream.name(to - 1).toLowerCase()] : []));
+}
+
+export function selectItems(stream: TokenStream, { from, to }: Range): Range[] {
+  const first = /^(?:distinct|all)$/.test(stream.key(from)) ? from + 1 : from;
+  return stream.split({ from: first, to }, (index) => stream.key(index) === ',');
+}
+
+function schemaIn(stream: TokenStream, { from }: Range): string {
+  return stream.name(stream.key(from + 3) === '.' ? from + 2 : from);
+}
+
+/** `(SELECT …) t (a, b)` and `WITH t (a, b) AS (SELECT …)` rename what the select list names. */
+function listsColumns({ cte, range }: Relation, list: Range, stream: TokenStream): boolean {
+  if (!cte) return !range || stream.key(range.to - 1) === ')';
+  let before = list.from - 2;
+  while (stream.key(before) === '(') before--;
+  return stream.key(before) !== 'as' || stream.key(before - 1) === ')';
+}
+
+export function predicatesIn(conditions: readonly string[]): Predicate[] {
+  return conditions.flatMap((text) => predicatesOf(tokenize(text, MYSQL_SYNTAX)));
+}
+
+/** For each name in the plan's conditions, the ranges of the relations of which one has such a column. */
+export function columnsInPlan(reordering: Reordering): Map<string, readonly Range[]> {
+  const { view, run, relations } = reordering;
+  const all = (node: PlanNode, range: Range): (Range & { name: string })[] =>
+    predicatesIn(view.conditions(node).filters).flatMap(({ columns }) =>
+      columns.map(({ name }) => ({ name, ...range })),
+    );
+  const inScans = run.parts.flatMap((part, from) =>
+    part.kind === 'leaf' ? all(part.node, { from, to: from + 1 }) : [],
+  );
+  const inJoins = run.steps.flatMap((step) => {
+    // The tables of a subquery in WHERE may be joined in between.
+    if (sizeOf(step.join) > run.parts.slice(step.from, step.to).reduce((sum, part) => sum + sizeOf(part), 0)) return [];
+    const { keys, keysFollowInputs } = view.conditions(step.join.node);
+    const whole = { from: step.from, to: step.to };
+    const inKeys = predicatesIn(keys).flatMap(({ columns }) => {
+      const sides = keysFollowInputs && columns.length === 2 ? halvesOf(step) : [];
+      return columns.map(({ name }, at) => ({ name, ...(sides[at] ?? whole) }));
+    });
+    return [...inKeys, ...all(step.join.node, whole)];
+  });
+  const mayHide = relations.map((relation, at) => hiddenNames(relation, at, reordering));
+  const shown = [...inScans, ...inJoins].filter(
+    ({ name, from, to }) => !mayHide.slice(from, to).some((hides) => hides(name)),
+  );
+  return groupBy(shown, ({ name }) => name);
+}
+
+/** A plan calls a column what its table calls it, which a view or subquery may keep to itself. */
+function hiddenNames({ query, table }: Relation, at: number, { run, stream }: Reordering): (name: string) => boolean {
+  if (query) {
+    const names = namesIn(query, stream);
+    return (name) => names.has(name);
+  }
+  const part = run.parts[at];
+  const isTable = part?.kind === 'leaf' && part.scans[0]?.table?.toLowerCase() === table?.toLowerCase();
+  return () => !isTable;
+}
+
+function namesIn(query: Query, stream: TokenStream): Set<string> {
+  const names = new Set<string>();
+  const blocks = new Set<Block>(query.blocks);
+  for (const { clauses, relations } of blocks) {
+    const [list] = clauses;
+    for (let index = list?.from ?? 0; index < (list?.to ?? 0); index++) names.add(stream.name(index).toLowerCase());
+    for (const relation of relations) for (const block of relation.query?.blocks ?? []) blocks.add(block);
+  }
+  return names;
+}

@@ -1,0 +1,62 @@
+import type { Dialect } from '../dialects/index.js';
+import { HintcheckError } from '../errors.js';
+import { type HintTableKey, queryIdOf } from '../hints/hint-table.js';
+import { patchOf } from '../hints/patch.js';
+import { readScript } from '../hints/script.js';
+import type { LoadedPair } from '../load/index.js';
+import { type Explained, isQuery } from '../load/statement.js';
+import type { Warning } from '../results.js';
+import { textOf } from './infer.js';
+import type { Pinning } from './pinning.js';
+import { soleComment, withHints } from './place.js';
+import { settingsFor } from './settings.js';
+import { deploymentOf } from './store.js';
+import type { PinInput, PinResult } from './types.js';
+import { warningsOn } from './warnings.js';
+
+const NO_LOOKUP: Warning = {
+  code: 'cannot-express',
+  message: 'the statement has a hint comment, and for such a statement StarRocks looks for no baseline',
+  input: 'sql',
+};
+
+export function resultOf(pinning: Pinning, { sql: given = '', fileName = 'query.sql' }: PinInput): PinResult {
+  const { dialect, explained } = pinning.pair;
+  const settings = settingsFor(pinning);
+  const fresh = [...pinning.needed, ...settings];
+  const hints = fresh.map(({ hint }) => hint);
+  const comment = soleComment(hints, dialect);
+  const kept = pinning.kept.map(({ hint }) => hint);
+  const isGiven = explained?.input === 'sql' && isQuery(explained);
+  const sql = isGiven ? withHints(explained, hints, dialect, kept) : undefined;
+  return {
+    dialect: dialect.name,
+    hints: fresh.map((one) => textOf(one, dialect)),
+    ...(comment && { comment }),
+    ...(sql !== undefined && { sql }),
+    ...(sql !== undefined && explained?.sql !== given && { patch: patchOf(fileName, given, sql) }),
+    warnings: warningsOn(pinning, settings),
+  };
+}
+
+/** Adds the SQL that stores the hints on the server. */
+export function withDeployment(result: PinResult, pair: LoadedPair, serverKey?: HintTableKey): PinResult {
+  const { dialect, explained, after } = pair;
+  if (result.sql === undefined || !explained) {
+    throw new HintcheckError('usage', 'to store hints, pass --sql with the statement as the application sends it');
+  }
+  if (result.hints.length === 0) return result;
+  const queryId = queryIdOf(after.plan);
+  const key = serverKey ?? (queryId === undefined ? undefined : { queryId });
+  const [sql, hinted] = [explained.sql, result.sql].map((script) => statementIn(script, explained, dialect));
+  const deployment = deploymentOf({ sql: sql ?? '', hinted: hinted ?? '', key }, dialect);
+  const isPassedOver =
+    dialect.hintStore?.kind === 'baseline' && explained.hints.some((hint) => hint.comment && hint.demand);
+  return { ...result, deployment, warnings: [...result.warnings, ...(isPassedOver ? [NO_LOOKUP] : [])] };
+}
+
+/** Pinning changes nothing ahead of the statement, so it starts at the same place in both scripts. */
+function statementIn(script: string, { statement: { start } }: Explained, dialect: Dialect): string {
+  const rest = script.slice(start);
+  return rest.slice(0, readScript(rest, dialect)[0]?.statement.end);
+}
