@@ -77,6 +77,9 @@ export function freezingNoOtherOrder(pinned: readonly PinnedHint[], view: BoundP
     .map((join) => judgeOn(view, { demand: { kind: 'written-join', join, pinsSides: true } }, dialect));
   const outcomes = [...pinned.map(({ outcome }) => outcome), ...unhinted];
   const asWritten = new Set(outcomes.flatMap(({ status, nodes }) => (status === 'holds' ? nodes : [])));
+  // Of two scans of one table that meet alone, only the sides are in doubt, and those stay the optimizer's to choose.
+  const inDoubt = new Set(unhinted.flatMap(({ status, nodes }) => (status === 'unknown' ? nodes : [])));
+  for (const { node, from, to } of view.skeleton.joins) if (to - from === 2 && inDoubt.has(node)) asWritten.add(node);
   const unsafe = new Set<Part['node']>();
   for (const part of partsOf(view.skeleton).toReversed()) {
     const isUnsafe = unsafe.has(part.node) || (part.kind === 'join' && !asWritten.has(part.node));

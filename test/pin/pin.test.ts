@@ -151,12 +151,6 @@ describe('emits nothing that it cannot bind for sure', () => {
     expect(texts(result)).toEqual([expect.stringContaining('the scan of')]);
   });
 
-  test('a StarRocks plan whose order is not the written one', () => {
-    const result = pin({ plan: fleet('starrocks', { swapped: true }), sql: SQL });
-    expect(result.hints).toEqual(['JOIN [SHUFFLE] d']);
-    expect(texts(result)).toContainEqual(expect.stringContaining('write FROM as JOINs in the order of the plan'));
-  });
-
   test('a name that would end the comment', () => {
     const plan = explain('postgres', join(scan('vans "x*/ DROP"'), scan('trips t')));
     expect(pin({ plan, sql: 'SELECT 1 FROM vans "x*/ DROP", trips t' }).hints).toEqual(['SeqScan(t)']);

@@ -7,6 +7,7 @@ import { canBeRead, isQualified, withColumns } from './columns.js';
 import { addImpliedEqualities } from './equalities.js';
 import { isMovable } from './obstacles.js';
 import { halvesOf, hullOf, includes, isSame, sizeOf, smallest } from './ranges.js';
+import { hasBystanders } from './schema.js';
 import type { ColumnRef, Condition, NewFrom, NewJoin, Obstacle, PlannedStep, Reordering } from './types.js';
 
 /**
@@ -51,8 +52,10 @@ export function placeConditions(reordering: Reordering): NewFrom | Obstacle {
   }
 
   addImpliedEqualities(inner, filters, reordering);
-  const unlinked = inner.find(({ join }) => join.on.length === 0 && join.step.join.node.method !== 'nested-loop');
-  if (!unlinked) return { joins, where };
+  // A hint on a join that lacks its keys could make it a cross join. One above a subquery's join gets no hint.
+  const needsKeys = ({ step }: NewJoin): boolean =>
+    step.join.node.method !== 'nested-loop' && !hasBystanders(step, run);
+  if (!inner.some(({ join }) => join.on.length === 0 && needsKeys(join))) return { joins, where };
   const unknown = where.flatMap(({ columns }) => (columns.length > 1 ? columns.filter(({ within }) => !within) : []));
   return unknown.length > 0
     ? tablesUnknown(unknown)

@@ -29,6 +29,8 @@ export function editsFor({ joins, where }: NewFrom, reordering: Reordering, sour
   const replaced = { start: token(from.from).start, end: token((oldWhere ?? from).to - 1).end };
   const word = (text: string): string => (token(from.from - 1).text === 'from' ? text.toLowerCase() : text);
   const lineBreak = lineBreakAt(source.sql, replaced);
+  // Where the first table has a line of its own, the joins line up with it.
+  const aligned = /\r?\n[ \t]*$/.exec(source.sql.slice(token(from.from - 1).end, replaced.start))?.[0];
   const indented = lineBreak === ' ' ? lineBreak : lineBreak + INDENT;
 
   const pieces = [
@@ -66,7 +68,7 @@ export function editsFor({ joins, where }: NewFrom, reordering: Reordering, sour
     const keyword = word(on.length > 0 ? JOIN_WORDS[type] : 'CROSS JOIN');
     const condition = on.length > 0 ? ` ${word('ON')} ${conjunction(on, step, ' ')}` : '';
     const depth = joins.filter((outer) => outer.step.middle <= step.from && step.to <= outer.step.to).length;
-    const gap = lineBreak === ' ' ? ' ' : indented + INDENT.repeat(depth);
+    const gap = lineBreak === ' ' ? ' ' : (aligned ?? indented) + INDENT.repeat(depth);
     texts[step.from] += `${gap}${keyword} ${operand}${condition}`;
   }
 

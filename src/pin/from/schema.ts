@@ -6,7 +6,7 @@ import { isIdentifier, MYSQL_SYNTAX, tokenize } from '../../sql/lexer.js';
 import type { Range, TokenStream } from '../../sql/token-stream.js';
 import type { Block, Query, Relation } from '../../sql/types.js';
 import { halvesOf, sizeOf } from './ranges.js';
-import type { Reordering } from './types.js';
+import type { PlannedStep, Reordering } from './types.js';
 
 // What the catalog, the statement and the plan show of which relation has which column. Names are in lower case.
 
@@ -45,6 +45,11 @@ export function predicatesIn(conditions: readonly string[]): Predicate[] {
   return conditions.flatMap((text) => predicatesOf(tokenize(text, MYSQL_SYNTAX)));
 }
 
+/** The tables of a subquery in WHERE are joined somewhere under it. */
+export function hasBystanders({ from, to, join }: PlannedStep, { parts }: Reordering['run']): boolean {
+  return sizeOf(join) > parts.slice(from, to).reduce((sum, part) => sum + sizeOf(part), 0);
+}
+
 /** For each name in the plan's conditions, the ranges of the relations of which one has such a column. */
 export function columnsInPlan(reordering: Reordering): Map<string, readonly Range[]> {
   const { view, run, relations } = reordering;
@@ -56,8 +61,7 @@ export function columnsInPlan(reordering: Reordering): Map<string, readonly Rang
     part.kind === 'leaf' ? all(part.node, { from, to: from + 1 }) : [],
   );
   const inJoins = run.steps.flatMap((step) => {
-    // The tables of a subquery in WHERE may be joined in between.
-    if (sizeOf(step.join) > run.parts.slice(step.from, step.to).reduce((sum, part) => sum + sizeOf(part), 0)) return [];
+    if (hasBystanders(step, run)) return [];
     const { keys, keysFollowInputs } = view.conditions(step.join.node);
     const whole = { from: step.from, to: step.to };
     const inKeys = predicatesIn(keys).flatMap(({ columns }) => {

@@ -1,4 +1,5 @@
 import type { DiffResult } from '../../diff/types.js';
+import { deploymentScript } from '../../pin/store.js';
 import type { PinResult } from '../../pin/types.js';
 import { type Grading, resultProblems } from '../../problems/index.js';
 import { placeIn } from '../../problems/places.js';
@@ -19,7 +20,8 @@ export function pinReport({ pinned: result, compared }: PinOutcome, grading: Gra
   const { sources } = grading;
   const count = result.hints.length;
   const hints = result.comment ?? result.hints.join('\n');
-  const product = result.sql ?? hints;
+  const script = result.deployment && deploymentScript(result.deployment);
+  const product = script ?? result.sql ?? hints;
   const goal = sources.from ? `to get from ${sources.from.name} to this plan` : 'to ask for this plan';
   return {
     data: result,
@@ -27,7 +29,13 @@ export function pinReport({ pinned: result, compared }: PinOutcome, grading: Gra
       command: 'pin',
       tone: count > 0 && result.warnings.length === 0 ? 'good' : 'warn',
       headline: `${count > 0 ? counted(count, 'hint') : 'No hints'} ${goal}`,
-      sections: [{ code: hints }, { title: 'The statement with them', code: result.sql }],
+      sections: [
+        { code: hints },
+        { title: 'FROM is rewritten in the order of the plan', code: result.patch, language: 'diff' },
+        script
+          ? { title: 'To store them on the server', code: script }
+          : { title: 'The statement with them', code: result.sql },
+      ],
       drawing: compared && drawingOf(compared, sources),
     }),
     subjects: [{ name: placeIn(sources, 'plan').file, problems: resultProblems(result, grading) }],
