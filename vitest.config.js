@@ -1,7 +1,7 @@
 import { defineConfig } from 'vitest/config';
-import { pageAssets } from './scripts/page-assets.js';
+import { reportAssets } from './scripts/page-assets.js';
 
 // On a busy machine, PGlite can take many times its usual few seconds to start.
 const timeouts = { testTimeout: 180_000, hookTimeout: 180_000 };
 
-export default defineConfig({ define: pageAssets(), test: { include: ['test/**/*.test.ts'], ...timeouts } });
+export default defineConfig({ define: reportAssets(), test: { include: ['test/**/*.test.ts'], ...timeouts } });

@@ -1,13 +1,35 @@
+import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { buildSync } from 'esbuild';
 
-function bundled(name) {
-  const entry = fileURLToPath(new URL(`../src/report/html/browser/${name}`, import.meta.url));
-  const { outputFiles } = buildSync({ entryPoints: [entry], bundle: true, minify: true, write: false });
-  return JSON.stringify(outputFiles[0].text.trim());
+const ENGINES = ['hologres', 'cloudberry', 'postgres', 'doris', 'starrocks'];
+
+function bundled(path, define) {
+  const entry = fileURLToPath(new URL(`../src/${path}`, import.meta.url));
+  const { outputFiles } = buildSync({ entryPoints: [entry], bundle: true, minify: true, write: false, define });
+  return outputFiles[0].text.trim();
 }
 
-/** The HTML report's script and styles, as constants for a bundler to define. */
+/** The `PageAssets` of src/report/html/shell.tsx, as a constant for a bundler to define. */
+function assetsOf(scriptPath, stylePath, define) {
+  const script = bundled(scriptPath, define);
+  const hash = createHash('sha256').update(script).digest('base64');
+  return JSON.stringify({ script, hash, style: bundled(stylePath) });
+}
+
+export function reportAssets() {
+  return { REPORT_ASSETS: assetsOf('report/html/browser/main.tsx', 'report/html/styles/index.css') };
+}
+
+function exampleOf(engine) {
+  const read = (name) => readFileSync(new URL(`../fixtures/${engine}/${name}`, import.meta.url), 'utf8');
+  return { before: read('before.txt'), after: read('after.txt'), sql: read('query.sql') };
+}
+
+/** Those of `hintcheck page`, and the report's, which the page holds too so that it can save one. */
 export function pageAssets() {
-  return { PAGE_SCRIPT: bundled('script.ts'), PAGE_STYLE: bundled('style.css') };
+  const report = reportAssets();
+  const examples = JSON.stringify(Object.fromEntries(ENGINES.map((engine) => [engine, exampleOf(engine)])));
+  return { ...report, PAGE_ASSETS: assetsOf('page/main.tsx', 'page/page.css', { ...report, PAGE_EXAMPLES: examples }) };
 }

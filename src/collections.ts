@@ -21,6 +21,22 @@ export function partitionPoint<T>(items: readonly T[], test: (item: T) => boolea
   return low;
 }
 
+/** The most items, in their order, whose ranks rise. */
+export function longestRising<T>(items: readonly T[], rankOf: (item: T) => number): T[] {
+  interface Chain {
+    readonly item: T;
+    readonly previous: Chain | undefined;
+  }
+  const lowestEnds: Chain[] = [];
+  for (const item of items) {
+    const length = partitionPoint(lowestEnds, (end) => rankOf(end.item) < rankOf(item));
+    lowestEnds[length] = { item, previous: lowestEnds[length - 1] };
+  }
+  const run: T[] = [];
+  for (let step = lowestEnds.at(-1); step; step = step.previous) run.push(step.item);
+  return run.reverse();
+}
+
 export function unique<T>(items: Iterable<T>): T[] {
   return [...new Set(items)];
 }

@@ -15,6 +15,8 @@ export interface Evidence {
   readonly message: string;
   /** The operators' lines in that file, the most telling first. */
   readonly lines: readonly number[];
+  /** The same operators, by their places in the plan. */
+  readonly operators: readonly number[];
 }
 
 export interface HintReport<V extends Verdict | LintVerdict = Verdict> {

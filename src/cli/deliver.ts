@@ -6,9 +6,7 @@ import { printable } from '../report/text.js';
 import type { RenderOptions, Report } from '../report/types.js';
 import { complain, print } from './messages.js';
 import type { ReportTarget } from './targets.js';
-
-/** From package.json, by the build. */
-declare const HINTCHECK_VERSION: string;
+import { VERSION } from './version.js';
 
 interface Delivery extends RenderOptions {
   /** That of the input, which SQL and patches keep. Reports are always UTF-8. */
@@ -21,7 +19,7 @@ export async function deliver(
   targets: readonly ReportTarget[],
   { tree, encoding }: Pick<Delivery, 'tree' | 'encoding'> = {},
 ): Promise<void> {
-  const options = { version: HINTCHECK_VERSION, tree, encoding };
+  const options = { version: VERSION, tree, encoding };
   process.exitCode = exitCodeOf(report.subjects);
   for (const target of targets) await write(report, target, options);
   const alreadySeen = process.stdout.isTTY && targets.some(({ format, path }) => format === 'terminal' && !path);
@@ -43,7 +41,8 @@ async function writeProduct(
   path: string | undefined,
   options: Delivery,
 ): Promise<void> {
-  const remarks = { ...rest, outline: { ...outline, sections: outline.sections.filter(({ code }) => !code) } };
+  const sections = outline.sections.filter(({ code, language }) => !code || (language === 'diff' && code !== product));
+  const remarks = { ...rest, outline: { ...outline, sections } };
   process.stderr.write(await renderReport(remarks, 'terminal', { ...options, ...appearanceOn(process.stderr) }));
   const text = !product || product.endsWith('\n') ? (product ?? '') : `${product}\n`;
   if (path) return save(path, await encoded(text, options.encoding));

@@ -5,6 +5,7 @@ import { Completion } from './completion.js';
 import { Diff } from './diff.js';
 import { Init } from './init.js';
 import { Lint } from './lint.js';
+import { Page } from './page.js';
 import { Pin } from './pin.js';
 import { Run } from './run.js';
 import { Verify } from './verify.js';
@@ -20,6 +21,7 @@ export const commands: Readonly<Record<string, CommandClass>> = {
   analyze: Analyze,
   pin: Pin,
   check: Check,
+  page: Page,
   init: Init,
   completion: Completion,
 };

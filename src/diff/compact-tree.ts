@@ -1,11 +1,13 @@
 import { sum } from '../collections.js';
 import { type Context, contextsOf, elapsedMs } from '../plan/contexts.js';
+import { keysOf } from '../plan/keys.js';
 import { partsOf } from '../plan/parts.js';
 import type { Part } from '../plan/skeleton.js';
 import type { PlanNode } from '../plan/types.js';
 import { located, type PlanView } from '../plan/view.js';
 import { isAttached } from '../plan/walk.js';
 import { leafLabel, nodeLabel } from './labels.js';
+import { numbersOf, partitionRows, roleOf } from './row-facts.js';
 import type { TreeRow } from './types.js';
 
 /** A row, and where in the plan it comes from. */
@@ -34,21 +36,22 @@ export function compactTree(view: PlanView): CompactRow[] {
   };
   const drafts = draftsOf(view.plan.root, (node) => leafAt(node) !== undefined);
   const timings = timingsOf(view, drafts);
+  const [keyOf, contextOf] = [keysOf(view), contextsOf(view)];
   return drafts.map((draft) => {
     const { node, depth, nodes } = draft;
     const leaf = leafAt(node);
-    const { estimatedRows, actualRows, loops = 1 } = view.facts(node);
+    const part = partOf.get(node);
     const row: TreeRow = {
       depth,
       kind: leaf?.scans.length ? 'scan' : node.kind,
       label: leaf ? leafLabel(view, leaf) : nodeLabel(node),
       ...located(view, nodes),
-      ...(estimatedRows !== undefined && { estimatedRows }),
-      ...(actualRows !== undefined && { actualRows }),
-      ...(loops > 1 && { loops }),
+      ...numbersOf(view, node),
       ...timings.get(draft),
+      ...(part?.node === node && roleOf(part, keyOf)),
+      ...(leaf && leaf.scans.length > 1 && { partitions: partitionRows(view, leaf, depth + 1, contextOf) }),
     };
-    return { row, node, part: partOf.get(node) };
+    return { row, node, part };
   });
 }
 

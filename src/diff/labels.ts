@@ -2,7 +2,7 @@ import { sole } from '../collections.js';
 import { accessesOf } from '../plan/decide.js';
 import { distinctChoices } from '../plan/decisions.js';
 import type { Leaf } from '../plan/skeleton.js';
-import type { AggregateNode, JoinNode, Movement, PlanNode } from '../plan/types.js';
+import type { AggregateNode, JoinNode, Movement, PlanNode, ScanNode } from '../plan/types.js';
 import type { PlanView } from '../plan/view.js';
 import { DISTRIBUTION_WORDS, JOIN_WORDS, mixture, SCAN_WORDS, USING } from '../plan/wording.js';
 import { capitalised, count, counted } from '../words.js';
@@ -42,7 +42,7 @@ export function nodeLabel(node: PlanNode): string {
     case 'subplan':
       return capitalised(node.kind);
     default:
-      return node.operator;
+      return node.operator.replace(/^Physical(?=[A-Z])/, '');
   }
 }
 
@@ -67,6 +67,10 @@ export function leafLabel(view: PlanView, leaf: Leaf): string {
   const table = leaf.scans.length === 1 && first.table && first.table !== name ? `${first.table} ` : '';
   const notes = [...(leaf.scans.some((scan) => scan.parallel) ? ['parallel'] : []), ...partitionNote(view, leaf)];
   return annotated(`${capitalised(methods)} on ${table}${name}${indexes}`, notes);
+}
+
+export function partitionLabel({ method, table, indexes }: ScanNode): string {
+  return `${capitalised(SCAN_WORDS[method])} on ${table}${indexes.length > 0 ? USING + indexes.join(', ') : ''}`;
 }
 
 function partitionNote(view: PlanView, leaf: Leaf): string[] {

@@ -60,6 +60,11 @@ export function looksWorse(before: PlanView, after: PlanView): string | undefine
   return `The estimated cost is ${count(cost.after)}, up from ${count(cost.before)}.`;
 }
 
+export function timesDifferMuch({ before, after }: Figures): boolean {
+  const rising = { before: Math.min(before, after), after: Math.max(before, after) };
+  return grew(rising, MUCH_SLOWER, LEAST_TIME_DIFFERENCE_MS);
+}
+
 export function grew({ before, after }: Figures, factor: number, leastDifference: number): boolean {
   return after >= before * factor && after - before >= leastDifference;
 }

@@ -1,4 +1,4 @@
-import { partitionPoint } from '../collections.js';
+import { longestRising } from '../collections.js';
 import { keysOf } from '../plan/keys.js';
 import { operatorsOf } from '../plan/parts.js';
 import type { PlanView } from '../plan/view.js';
@@ -49,18 +49,24 @@ function compared(
 ): ComparedRow[] {
   const changesAt = changesByOperator(view, changes, side);
   const indexes = new Map(changes.map((change, index) => [change, index]));
+  const places = own === other ? undefined : placesOf(other);
   const missing = side === 'before' ? 'removed' : 'added';
   return Array.from(own, ([identity, { row, node, part }]) => {
     const touching = changesAt(part?.node === node ? operatorsOf(part) : [node]).map((one) => indexes.get(one) ?? 0);
     const counterpart = other.get(identity)?.node;
     const isOtherJoin = node.kind === 'join' && counterpart?.kind === 'join' && node.type !== counterpart.type;
     const status = touching.length > 0 || isOtherJoin ? 'changed' : 'same';
-    return { ...row, status: counterpart ? status : missing, changes: touching };
+    if (!counterpart) return { ...row, status: missing, changes: touching };
+    return { ...row, status, changes: touching, ...(places && { counterpart: places.get(identity) }) };
   });
 }
 
+function placesOf(rows: Identified): Map<string, number> {
+  return new Map(Array.from(rows.keys(), (identity, index) => [identity, index]));
+}
+
 function aligned(before: Identified, after: Identified): PlanTrees['aligned'] {
-  const places = new Map(Array.from(after.keys(), (identity, index) => [identity, index]));
+  const places = placesOf(after);
   const matches = [...before.keys()].flatMap((identity, index) => {
     const place = places.get(identity);
     return place === undefined ? [] : [{ before: index, after: place }];
@@ -71,27 +77,11 @@ function aligned(before: Identified, after: Identified): PlanTrees['aligned'] {
     while (next.before < end.before) lines.push({ before: next.before++ });
     while (next.after < end.after) lines.push({ after: next.after++ });
   }
-  for (const match of longestRun(matches)) {
+  // A general diff would be quadratic where every branch changed.
+  for (const match of longestRising(matches, ({ after }) => after)) {
     fillUpTo(match);
     lines.push({ before: next.before++, after: next.after++ });
   }
   fillUpTo({ before: before.size, after: after.size });
   return lines;
-}
-
-interface MatchChain {
-  readonly match: Match;
-  readonly previous: MatchChain | undefined;
-}
-
-/** The most matches that keep their order in both trees. A general diff is quadratic where every branch changed. */
-function longestRun(matches: readonly Match[]): Match[] {
-  const shortestEnds: MatchChain[] = [];
-  for (const match of matches) {
-    const length = partitionPoint(shortestEnds, (end) => end.match.after < match.after);
-    shortestEnds[length] = { match, previous: shortestEnds[length - 1] };
-  }
-  const run: Match[] = [];
-  for (let step = shortestEnds.at(-1); step; step = step.previous) run.push(step.match);
-  return run.reverse();
 }

@@ -1,5 +1,5 @@
 import type { DecisionKind } from '../plan/decisions.js';
-import type { DialectName, PlanNode } from '../plan/types.js';
+import type { DialectName, JoinMethod, PlanNode } from '../plan/types.js';
 import type { Result } from '../results.js';
 
 export interface DiffInput {
@@ -61,6 +61,9 @@ export interface Shift extends PairLocated {
   readonly message: string;
 }
 
+/** `bucket-shuffle` stands on both inputs where the plan does not say which of them moves. */
+export type InputMovement = 'broadcast' | 'shuffle' | 'gather' | 'bucket-shuffle';
+
 /** One line of a compact tree. Rows come parents first, so a row's children are the deeper rows that follow it. */
 export interface TreeRow {
   /** From 0. */
@@ -81,6 +84,18 @@ export interface TreeRow {
   readonly timeMs?: number;
   /** `timeMs` less that of the rows below. */
   readonly ownTimeMs?: number;
+  readonly rowsRemovedByFilter?: number;
+  /** With its inputs. Absent where it carries a penalty. */
+  readonly cost?: number;
+  readonly spilled?: boolean;
+  /** On a row that reads a relation: its name in decisions. */
+  readonly relation?: string;
+  /** On a join. */
+  readonly method?: JoinMethod;
+  /** How the rows of a scan, join or set operation travel to the join that reads them. */
+  readonly movement?: InputMovement;
+  /** On a row that stands for several partitions. */
+  readonly partitions?: readonly TreeRow[];
 }
 
 export interface ComparedRow extends TreeRow {
@@ -88,6 +103,8 @@ export interface ComparedRow extends TreeRow {
   readonly status: 'same' | 'changed' | 'added' | 'removed';
   /** Indexes into the result's `changes`. */
   readonly changes: readonly number[];
+  /** The index of the other plan's row that does the same work, wherever it stands. */
+  readonly counterpart?: number;
 }
 
 export interface PlanTrees {

@@ -32,7 +32,3 @@ export function changePlace({ lines }: { readonly lines: PairLines }, sources: S
 export function placesIn(sources: SourceFiles, input: InputName, lines: readonly number[]): Place[] {
   return lines.map((line) => placeIn(sources, input, line));
 }
-
-export function pairPlaces({ before, after }: PairLines, sources: SourceFiles): Place[] {
-  return [...placesIn(sources, 'before', before), ...placesIn(sources, 'after', after)];
-}

@@ -62,12 +62,17 @@ export interface Entry {
   readonly place?: Place;
   readonly excerpt?: Excerpt;
   readonly notes?: readonly Note[];
-  /** Other lines that this is about. */
-  readonly marks?: readonly Place[];
+  /** The lines and operators that this is about, the most telling first. */
+  readonly marks?: readonly Mark[];
   /** Plans of its own, in place of its section's. */
   readonly drawing?: Drawing;
   /** A part of a whole, from 0 to 1, that HTML draws as a bar: a share of the time, or a period within a log. */
   readonly bar?: { readonly from: number; readonly to: number };
+}
+
+export interface Mark extends Place {
+  /** Which of the line's operators, as `TreeRow.operators` counts them. Without it, all. */
+  readonly operator?: number;
 }
 
 /** A source line, split around the part to point at. */

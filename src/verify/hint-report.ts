@@ -3,12 +3,17 @@ import { reportOf, summaryOf } from '../hints/report.js';
 import type { Outcome } from '../judge/outcome.js';
 import { scanShown } from '../judge/scans.js';
 import type { PlanNode } from '../plan/types.js';
+import { located, type PlanView } from '../plan/view.js';
 import { JOIN_WORDS } from '../plan/wording.js';
 import type { Evidence, HintReport } from '../results.js';
 import type { JudgedHint } from './judged-hint.js';
 import type { Ruling } from './verdict.js';
 
-export function hintReport(trial: JudgedHint, ruling: Ruling): HintReport {
+export function hintReport(
+  trial: JudgedHint,
+  ruling: Ruling,
+  plans: Partial<Record<Evidence['input'], PlanView>> = {},
+): HintReport {
   const { hint, position, logged } = trial;
   const { verdict, cause, fix } = ruling;
   return reportOf({
@@ -18,7 +23,7 @@ export function hintReport(trial: JudgedHint, ruling: Ruling): HintReport {
     cause,
     // Edits count from the start of the SQL text, which a caller has only where it gave one.
     fix: fix && (position?.input === 'sql' ? fix : { ...fix, edits: [], safe: false }),
-    evidence: [...evidenceOf('after', trial.after), ...evidenceOf('before', trial.before)],
+    evidence: [...evidenceOf('after', trial.after, plans.after), ...evidenceOf('before', trial.before, plans.before)],
     engineSays: logged?.status,
     position,
   });
@@ -31,10 +36,10 @@ function passSummary({ before, after }: JudgedHint, { verdict }: Ruling): string
   return verdict === 'effective' && before?.shows && before.shows !== shows ? `${before.shows} → ${shows}` : alone;
 }
 
-function evidenceOf(input: Evidence['input'], outcome: Outcome | undefined): Evidence[] {
+function evidenceOf(input: Evidence['input'], outcome: Outcome | undefined, view: PlanView | undefined): Evidence[] {
   const [first] = outcome?.nodes ?? [];
-  if (!outcome || !first) return [];
-  return [{ input, message: outcome.shows ?? described(first), lines: unique(outcome.nodes.map(({ line }) => line)) }];
+  if (!outcome || !first || !view) return [];
+  return [{ input, message: outcome.shows ?? described(first), ...located(view, unique(outcome.nodes)) }];
 }
 
 function described(node: PlanNode): string {

@@ -1,4 +1,5 @@
 import { changesBetweenPlans } from '../diff/changes.js';
+import { totalTimes } from '../diff/totals.js';
 import { planTrees } from '../diff/trees.js';
 import type { Change } from '../diff/types.js';
 import { type ExplainPair, readPair } from '../load/captures.js';
@@ -45,14 +46,16 @@ export function verifyPair(input: VerifyOptions, sources: ExplainPair, pair: Loa
   const rulings = rulingsOn(trials, dialect);
   const judged = trials.map((trial, index) => ({ trial, ruling: rulings[index] as Ruling }));
   const changes = credited(differences, judged);
+  const times = before && !incomplete ? totalTimes(before, after) : undefined;
   return {
     dialect: dialect.name,
-    hints: judged.map(({ trial, ruling }) => hintReport(trial, ruling)),
+    hints: judged.map(({ trial, ruling }) => hintReport(trial, ruling, pair)),
     compared: before !== undefined,
     changes,
     inferred:
       before && subjects.length === 0 && changes.length > 0 && !incomplete ? inferHints(before, after, dialect) : [],
     warnings: [...pair.warnings, ...warningsOf({ pair, sources, judged, changes })],
+    ...(times && { times }),
     ...(incomplete && { incomplete }),
     ...(input.trees && { trees: planTrees(before, after, changes) }),
   };

@@ -28,5 +28,7 @@ export interface VerifyResult extends Result {
   readonly changes: readonly Change[];
   /** Hints that would account for the changes, where no hints are known. */
   readonly inferred: readonly string[];
+  /** The query's time in milliseconds, where both plans were run. */
+  readonly times?: { readonly before: number; readonly after: number };
   readonly trees?: PlanTrees;
 }

@@ -19,8 +19,8 @@ export const effective: HintReport = {
   verdict: 'effective',
   summary: 'hash join → nested loop',
   evidence: [
-    { input: 'before', message: 'a hash join', lines: [1] },
-    { input: 'after', message: 'a nested loop', lines: [1] },
+    { input: 'before', message: 'a hash join', lines: [1], operators: [0] },
+    { input: 'after', message: 'a nested loop', lines: [1], operators: [0] },
   ],
   position: { input: 'sql', line: 1, column: 5, endLine: 1, endColumn: 18 },
 };
@@ -40,7 +40,9 @@ export function row(depth: number, line: number, label: string, changes: number[
     depth,
     kind: depth ? 'scan' : 'join',
     label,
+    relation: depth ? label.split(' ').at(-1) : undefined,
     lines: [line],
+    operators: [line - 1],
     changes,
     status: changes.length ? 'changed' : 'same',
   };
@@ -59,6 +61,7 @@ export const result: VerifyResult = {
       relations: ['b', 'l'],
       message: 'l and b: hash join → nested loop',
       lines: { before: [1], after: [1] },
+      operators: { before: [0], after: [0] },
       hint: 'NestLoop(l b)',
     },
     {
@@ -67,6 +70,7 @@ export const result: VerifyResult = {
       relations: ['b'],
       message: 'b: seq scan → index scan',
       lines: { before: [3], after: [3] },
+      operators: { before: [2], after: [2] },
     },
   ],
   trees: {
@@ -93,17 +97,19 @@ export const hostile = {
 /** A union of `size` scans, of which one in the middle changed. */
 export function wide(size: number) {
   const middle = size / 2;
-  const rows = Array.from({ length: size }, (_, at) =>
-    row(at ? 1 : 0, at + 1, `Scan on part_${at}`, at === middle ? [0] : []),
+  const scans = Array.from({ length: size - 1 }, (_, at) =>
+    row(1, at + 2, `Scan on part_${at + 1}`, at + 1 === middle ? [0] : []),
   );
+  const rows = [{ ...row(0, 1, 'Append'), kind: 'set-operation' } as const, ...scans];
   const text = rows.map(({ label }) => label).join('\n');
   const lines = { before: [middle + 1], after: [middle + 1] };
+  const operators = { before: [middle], after: [middle] };
   return {
     sources: { before: { name: 'before.txt', text }, after: { name: 'after.txt', text }, sql: sources.sql },
     result: {
       ...result,
-      hints: [{ ...effective, evidence: [{ input: 'after', message: 'a scan', lines: [10] }] }],
-      changes: [{ kind: 'scan', key: 'p', relations: ['p'], message: 'p: seq scan → index scan', lines }],
+      hints: [{ ...effective, evidence: [{ input: 'after', message: 'a scan', lines: [10], operators: [9] }] }],
+      changes: [{ kind: 'scan', key: 'p', relations: ['p'], message: 'p: seq scan → index scan', lines, operators }],
       trees: { before: rows, after: rows, aligned: rows.map((_, index) => ({ before: index, after: index })) },
     } satisfies VerifyResult,
   };

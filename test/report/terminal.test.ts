@@ -20,17 +20,17 @@ const withVerdicts = (verdicts: Verdict[]) => ({
 describe('verify', () => {
   test('gives the answer, the evidence, the fix and the side effects', () => {
     expect(shown({}, { tree: true })).toMatchInlineSnapshot(`
-      "1 of 2 hints took effect, 1 was ignored   (PostgreSQL)
+      "1 of 2 hints was ignored, 1 took effect   (PostgreSQL)
 
-      ✔ effective  NestLoop(l b)   hash join → nested loop              after.txt:1
       ✖ ignored    SeqScan(loans)  "loans" is called "l" in this query  query.sql:1:19
                    fix: SeqScan(l)
+      ✔ effective  NestLoop(l b)   hash join → nested loop              after.txt:1
 
       Also changed, though no hint asked for it:
       ~ scan  b: seq scan → index scan  after.txt:3
 
       before: before.txt      │ after: after.txt
-      ~ Hash join             │ ~ Nested loop
+      ~ Hash join  l ⋈ b      │ ~ Nested loop  l ⋈ b
         ├ Seq scan on loans l │   ├ Seq scan on loans l
       ~ └ Seq scan on books b │ ~ └ Index scan on books b
       "
@@ -47,7 +47,7 @@ describe('verify', () => {
     [['effective'], 'The hint took effect', 0, 0],
     [['satisfied', 'satisfied'], 'Both hints hold in the plan', 0, 0],
     [['redundant', 'redundant', 'redundant'], 'All 3 hints changed nothing', 0, 1],
-    [['effective', 'ignored', 'redundant'], '1 of 3 hints took effect, 1 was ignored, 1 changed nothing', 1, 1],
+    [['effective', 'ignored', 'redundant'], '1 of 3 hints was ignored, 1 took effect, 1 changed nothing', 1, 1],
     [['invalid', 'invalid', 'unverifiable'], '2 of 3 hints are invalid, 1 could not be verified', 1, 1],
     [['unverifiable', 'unverifiable'], 'Nothing could be verified', 0, 1],
   ])('%j: "%s", exit %i, or %i when strict', (verdicts, headline, exit, strictExit) => {

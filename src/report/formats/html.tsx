@@ -1,33 +1,18 @@
-import { createHash } from 'node:crypto';
-import { renderToString } from 'preact-render-to-string';
 import { mapStrings } from '../../collections.js';
-import { Page } from '../html/page.js';
+import { htmlFile, type PageAssets } from '../html/shell.js';
+import { StaticReport } from '../html/static-report.js';
 import { printable } from '../text.js';
 import type { RenderOptions, Report } from '../types.js';
 
-/** html/browser/script.ts and style.css, which the build bundles and puts here. */
-declare const PAGE_SCRIPT: string;
-declare const PAGE_STYLE: string;
+/** html/browser/main.tsx and html/styles/index.css, which the build bundles and puts here. */
+declare const REPORT_ASSETS: PageAssets;
 
-export function render({ outline }: Report, { version }: RenderOptions): string {
+export function render({ outline }: Pick<Report, 'outline'>, { version }: RenderOptions): string {
   const shown = mapStrings(outline, printable);
-  const script = PAGE_SCRIPT;
-  const scriptHash = createHash('sha256').update(script).digest('base64');
-  const policy = `default-src 'none'; script-src 'sha256-${scriptHash}'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'`;
-  const page = (
-    <html lang="en">
-      <head>
-        <meta charset="utf-8" />
-        <meta http-equiv="Content-Security-Policy" content={policy} />
-        <meta name="viewport" content="width=device-width, initial-scale=1" />
-        <title>{`${shown.headline} · hintcheck`}</title>
-        <style dangerouslySetInnerHTML={{ __html: PAGE_STYLE }} />
-      </head>
-      <body>
-        <Page outline={shown} version={version} />
-        <script dangerouslySetInnerHTML={{ __html: script }} />
-      </body>
-    </html>
-  );
-  return `<!doctype html>\n${renderToString(page)}\n`;
+  // The texts may be megabytes, so the viewer reads them from the static report.
+  const data = JSON.stringify({ outline: { ...shown, sources: [] }, version }).replaceAll('<', '\\u003c');
+  return htmlFile(`${shown.headline} · hintcheck`, REPORT_ASSETS, [
+    <StaticReport outline={shown} version={version} />,
+    <script id="report" type="application/json" dangerouslySetInnerHTML={{ __html: data }} />,
+  ]);
 }

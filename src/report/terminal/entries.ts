@@ -6,6 +6,8 @@ import { oneLine, placeText } from '../text.js';
 import type { Entry, Excerpt, Note } from '../types.js';
 import { GAP, padded, type Screen, widest } from './screen.js';
 
+const REMEDIES: readonly Note['label'][] = ['fix', 'hint', 'next'];
+
 /** Entries stand in columns where all of them fit; otherwise each message goes below its hint. */
 export function entryLines(entries: readonly Entry[], screen: Screen): string[] {
   const labelWidth = widest(entries.map(labelOf));
@@ -51,7 +53,7 @@ function located(text: string, place: Place | undefined, indent: number, screen:
 function noteLines({ label, text, place }: Note, indent: number, screen: Screen): string[] {
   const lead = label ? `${label}: ` : '- ';
   const lines = located(oneLine(text), place, indent + lead.length, screen);
-  const painted = label === 'fix' || label === 'hint' ? screen.paint.green(lead) : screen.paint.dim(lead);
+  const painted = REMEDIES.includes(label) ? screen.paint.green(lead) : screen.paint.dim(lead);
   return lines.map((line, index) => (index === 0 ? painted : ' '.repeat(lead.length)) + line);
 }
 

@@ -1,77 +1,103 @@
 import stringWidth from 'string-width';
 import { oneLine } from '../text.js';
-import { type Cell, foldLabel, layOut, rowsText, type Side, type Stretch, type TreeLine, timeText } from '../tree.js';
+import { branchesOf, DEEPEST_INDENT, deepestOf } from '../tree/branches.js';
+import { foldedRuns, foldLabel, isNotable, type LineRun } from '../tree/folds.js';
+import { isReordered, type Operator, type PlanTree, treesOf } from '../tree/operators.js';
+import { joinedText, levelText, rowsText, STATUS_MARKS, timeText } from '../tree/wording.js';
 import type { Drawing, Tone } from '../types.js';
 import { GAP, padded, type Screen, widest } from './screen.js';
 
 const BAR_WIDTH = 10;
 const DIVIDER = ' │ ';
-const STATUS_MARKS: Readonly<Record<Cell['status'], readonly [mark: string, tone?: Tone]>> = {
-  same: [' '],
-  changed: ['~', 'warn'],
-  added: ['+', 'good'],
-  removed: ['-', 'bad'],
+/** A deeper tree has one column for each level, not two. */
+const DEEPEST_WIDE_TREE = 16;
+const STATUS_TONES: Readonly<Partial<Record<Operator['status'], Tone>>> = {
+  changed: 'warn',
+  added: 'good',
+  removed: 'bad',
 };
+
+type DrawOperator = (operator: Operator) => string;
 
 /** Two plans stand side by side where they fit, and one above the other where they do not. */
 export function treeLines(drawing: Drawing, screen: Screen): string[] {
-  const stretches = layOut(drawing);
-  const folds = (stretch: Stretch): string => screen.paint.dim(`… ${foldLabel(stretch, drawing)}`);
-  const draw = (line: (line: TreeLine) => string | undefined): string[] =>
-    stretches.flatMap((stretch) =>
-      stretch.folded ? folds(stretch) : stretch.lines.flatMap((each) => line(each) ?? []),
-    );
-  const visible = stretches.flatMap(({ folded, lines }) => (folded ? [] : lines));
-  if (!drawing.before) return draw(measuredRow(visible, screen));
+  const trees = treesOf(drawing);
+  const [before, after] = trees;
+  if (!after) return measuredLines(before, screen);
 
-  const title = (side: Side): string => screen.paint.bold(oneLine(`${side}: ${drawing[side]?.file}`));
-  const row = (line: TreeLine, side: Side): string | undefined => line[side] && comparedRow(line[side], screen);
-  const widthOf = (side: Side): number => widest([title(side), ...visible.map((line) => row(line, side) ?? '')]);
-  const left = widthOf('before');
-  if (left + DIVIDER.length + widthOf('after') > screen.width) {
-    const whole = (side: Side): string[] => [title(side), ...draw((line) => row(line, side))];
-    return [...whole('before'), '', ...whole('after')];
+  const [left, right] = [comparedLines(before, screen), comparedLines(after, screen)];
+  const width = widest(left);
+  if (width + DIVIDER.length + widest(right) > screen.width) return [...left, '', ...right];
+  const beside = (one = '', other = ''): string => (padded(one, width) + screen.paint.dim(DIVIDER) + other).trimEnd();
+  // Two join orders share no shape, so lining their rows up would only tear both apart.
+  if (isReordered(trees)) {
+    return Array.from({ length: Math.max(left.length, right.length) }, (_, at) => beside(left[at], right[at]));
   }
-  const beside = (before = '', after = ''): string =>
-    (padded(before, left) + screen.paint.dim(DIVIDER) + after).trimEnd();
-  return [beside(title('before'), title('after')), ...draw((line) => beside(row(line, 'before'), row(line, 'after')))];
+  const [drawBefore, drawAfter] = [comparedRow(before, screen), comparedRow(after, screen)];
+  const pairs = drawing.aligned.map((line) => [before.rows[line.before ?? -1], after.rows[line.after ?? -1]]);
+  const runs = foldedRuns(pairs, (pair) => pair.some(isNotable));
+  const draw = ([one, other]: (Operator | undefined)[]): string =>
+    beside(one && drawBefore(one), other && drawAfter(other));
+  return [beside(left[0], right[0]), ...linesOfRuns(runs, draw, true, screen)];
 }
 
-function guides({ branches }: Cell, { paint }: Screen): string {
-  const through = branches.slice(0, -1).map((goesOn) => (goesOn ? '│ ' : '  '));
-  const own = branches.slice(-1).map((goesOn) => (goesOn ? '├ ' : '└ '));
-  return paint.dim([...through, ...own].join(''));
+function linesOfRuns<T>(runs: LineRun<T>[], draw: (line: T) => string, compared: boolean, { paint }: Screen): string[] {
+  return runs.flatMap((run) => (run.folded ? paint.dim(foldLabel(run, compared)) : run.lines.map(draw)));
 }
 
-function comparedRow(cell: Cell, screen: Screen): string {
-  const [mark, tone] = STATUS_MARKS[cell.status];
-  const tinted = (text: string): string => (tone ? screen.tinted(tone, text) : text);
-  return `${tinted(mark)} ${guides(cell, screen)}${tinted(oneLine(cell.label))}`;
+function comparedLines(tree: PlanTree, screen: Screen): string[] {
+  const title = screen.paint.bold(oneLine(`${tree.side}: ${tree.file}`));
+  return [title, ...linesOfRuns(foldedRuns(tree.rows, isNotable), comparedRow(tree, screen), true, screen)];
 }
 
-/** Makes the rows of a single plan: its operators, then their numbers in columns. */
-function measuredRow(lines: readonly TreeLine[], screen: Screen): (line: TreeLine) => string | undefined {
-  const cells = lines.flatMap(({ after }) => after ?? []);
-  const name = (cell: Cell): string => guides(cell, screen) + oneLine(cell.label);
-  const rowsWidth = widest(cells.map(rowsText));
-  const timeWidth = widest(cells.map(timeText));
-  const numbers = (cell: Cell): string[] => [
-    ...(rowsWidth > 0 ? [screen.paint.dim(padded(rowsText(cell), rowsWidth))] : []),
-    ...(timeWidth > 0 ? [`${timeText(cell).padStart(timeWidth)} ${screen.paint.cyan(bar(cell))}`] : []),
-  ];
-  const room = screen.width - widest(cells.map((cell) => GAP + numbers(cell).join(GAP)));
-  const nameWidth = Math.min(widest(cells.map(name)), room);
-  return ({ after: cell }) => {
-    if (!cell) return undefined;
-    const line = [padded(name(cell), nameWidth), ...numbers(cell)].join(GAP);
-    if (cell.tags.length === 0) return line.trimEnd();
-    const tags = screen.tinted('warn', `▲ ${cell.tags.join(', ')}`);
-    if (stringWidth(line + GAP + tags) <= screen.width) return line + GAP + tags;
-    return `${line.trimEnd()}\n${' '.repeat(nameWidth) + GAP}${tags}`;
+function comparedRow(tree: PlanTree, screen: Screen): DrawOperator {
+  const tinted = ({ status }: Operator, text: string): string => {
+    const tone = STATUS_TONES[status];
+    return tone ? screen.tinted(tone, text) : text;
+  };
+  const name = namer(tree, screen, tinted);
+  return (operator) => `${tinted(operator, STATUS_MARKS[operator.status])} ${name(operator)}`;
+}
+
+/** Draws an operator's branches, its label and the tables that it joins. */
+function namer(tree: PlanTree, { paint }: Screen, tinted = (_: Operator, label: string) => label): DrawOperator {
+  const isWide = deepestOf(tree.rows) <= DEEPEST_WIDE_TREE;
+  return (operator) => {
+    const own = operator.depth <= DEEPEST_INDENT ? operator.depth - 1 : undefined;
+    const guides = branchesOf(operator).map((goesOn, level) => {
+      if (level === own) return goesOn ? '├ ' : '└ ';
+      return (goesOn ? '│' : ' ') + (isWide ? ' ' : '');
+    });
+    const joined = oneLine(joinedText(operator));
+    const label = tinted(operator, oneLine(operator.label));
+    return paint.dim(guides.join('') + levelText(operator)) + label + (joined && GAP + paint.dim(joined));
   };
 }
 
-function bar({ timeShare = 0 }: Cell): string {
+/** A single plan: its operators, then their numbers in columns. */
+function measuredLines(tree: PlanTree, screen: Screen): string[] {
+  const runs = foldedRuns(tree.rows, isNotable);
+  const shown = runs.flatMap(({ folded, lines }) => (folded ? [] : lines));
+  const name = namer(tree, screen);
+  const rowsWidth = widest(shown.map(rowsText));
+  const timeWidth = widest(shown.map(timeText));
+  const numbers = (operator: Operator): string[] => [
+    ...(rowsWidth > 0 ? [screen.paint.dim(padded(rowsText(operator), rowsWidth))] : []),
+    ...(timeWidth > 0 ? [`${timeText(operator).padStart(timeWidth)} ${screen.paint.cyan(bar(operator))}`] : []),
+  ];
+  const room = screen.width - widest(shown.map((operator) => GAP + numbers(operator).join(GAP)));
+  const nameWidth = Math.min(widest(shown.map(name)), room);
+  function draw(operator: Operator): string {
+    const line = [padded(name(operator), nameWidth), ...numbers(operator)].join(GAP);
+    if (operator.tags.length === 0) return line.trimEnd();
+    const tags = screen.tinted('warn', `▲ ${operator.tags.join(', ')}`);
+    if (stringWidth(line + GAP + tags) <= screen.width) return line + GAP + tags;
+    return `${line.trimEnd()}\n${' '.repeat(nameWidth) + GAP}${tags}`;
+  }
+  return linesOfRuns(runs, draw, false, screen);
+}
+
+function bar({ timeShare = 0 }: Operator): string {
   const eighths = Math.round(timeShare * BAR_WIDTH * 8);
   const partial = ' ▏▎▍▌▋▊▉'.charAt(eighths % 8).trim();
   return ('█'.repeat(Math.floor(eighths / 8)) + partial).padEnd(BAR_WIDTH);

@@ -4,19 +4,21 @@ import { placeIn } from '../../problems/places.js';
 import { counted } from '../../words.js';
 import type { Entry, Report } from '../types.js';
 import { comparedDrawing } from './drawings.js';
-import { changeEntry, outlineOf } from './entries.js';
+import { changeEntry, outlineOf, withTimes } from './entries.js';
 
 export function diffReport(result: DiffResult, grading: Grading): Report {
   const { sources } = grading;
   const { changes, shifts } = result;
   const differ = changes.length > 0;
+  const answer = differ ? `${counted(changes.length, 'decision')} changed` : 'The plans make the same decisions';
+  const times = shifts.find(({ kind }) => kind === 'total-time');
   const numbers = shifts.map((shift): Entry => ({ ...changeEntry(shift, sources), tone: 'neutral' }));
   return {
     data: result,
     outline: outlineOf(result, sources, {
       command: 'diff',
       tone: differ ? 'change' : 'good',
-      headline: differ ? `${counted(changes.length, 'decision')} changed` : 'The plans make the same decisions',
+      headline: withTimes(answer, times),
       sections: [
         { entries: changes.map((change) => changeEntry(change, sources)) },
         { title: 'Numbers that moved', entries: numbers },

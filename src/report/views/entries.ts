@@ -1,12 +1,15 @@
 import { unique } from '../../collections.js';
 import { dialectFor } from '../../dialects/index.js';
+import { type Figures, timesDifferMuch } from '../../diff/totals.js';
 import type { Change } from '../../diff/types.js';
 import { resultProblems } from '../../problems/index.js';
-import { changePlace, evidencePlace, hintPlace, pairPlaces, placeIn, placesIn } from '../../problems/places.js';
+import { changePlace, evidencePlace, hintPlace, placeIn } from '../../problems/places.js';
 import type { Problem } from '../../problems/types.js';
 import type { AnyHint, Evidence, LintVerdict, Result, Verdict } from '../../results.js';
 import type { SourceFiles } from '../../source-file.js';
+import { duration } from '../../words.js';
 import type { Entry, Note, Outline, Section, Tone } from '../types.js';
+import { marksIn, pairMarks } from './marks.js';
 
 export const VERDICT_TONES: Readonly<Record<Verdict | LintVerdict, Tone>> = {
   effective: 'good',
@@ -30,12 +33,14 @@ export function hintEntry(hint: AnyHint, sources: SourceFiles): Entry {
     message: hint.summary,
     code: hint.cause?.code,
     place: hint.cause ? (written ?? shown) : (shown ?? written),
-    notes: [...evidence, ...(hint.fix ? [{ label: 'fix', text: hint.fix.text }] : [])],
-    marks: [
-      ...(written ? [written] : []),
-      ...hint.evidence.flatMap(({ input, lines }) => placesIn(sources, input, lines)),
-    ],
+    notes: [...evidence, ...remedyOf(hint)],
+    marks: [...(written ? [written] : []), ...hint.evidence.flatMap((item) => marksIn(sources, item.input, item))],
   };
+}
+
+function remedyOf({ fix, cause }: AnyHint): Note[] {
+  if (fix) return [{ label: 'fix', text: fix.text }];
+  return cause?.next ? [{ label: 'next', text: cause.next }] : [];
 }
 
 /** What the plan before the hint has in common with the one after says nothing more. */
@@ -49,7 +54,7 @@ function evidenceNote(evidence: Evidence, sources: SourceFiles): Note {
 }
 
 export function changeEntry(
-  change: Pick<Change, 'message' | 'lines'> & { readonly kind: string },
+  change: Pick<Change, 'message' | 'lines' | 'operators'> & { readonly kind: string },
   sources: SourceFiles,
 ): Entry {
   const label = change.kind.replaceAll('-', ' ');
@@ -58,8 +63,14 @@ export function changeEntry(
     label,
     message: change.message.replace(new RegExp(`^${label}: `), ''),
     place: changePlace(change, sources),
-    marks: pairPlaces(change.lines, sources),
+    marks: pairMarks(change, sources),
   };
+}
+
+/** A large change in the query's time belongs to the answer. */
+export function withTimes(headline: string, times: Figures | undefined): string {
+  if (!times || !timesDifferMuch(times)) return headline;
+  return `${headline}; ${duration(times.before)} became ${duration(times.after)}`;
 }
 
 export function uncheckedEntry({ code, message, place }: Problem): Entry {
@@ -77,8 +88,16 @@ export function warningEntries({ warnings }: Result, sources: SourceFiles): Entr
   }));
 }
 
-/** Adds what every result about plans has: the engine, the warnings, the texts, and the word that it is partial. */
-export function outlineOf(result: Result, sources: SourceFiles, own: Omit<Outline, 'sources'>): Outline {
+/**
+ * Adds what every result about plans has: the engine, the warnings, the texts, and the word that it is partial. The
+ * warnings follow the first `warningsAt` sections.
+ */
+export function outlineOf(
+  result: Result,
+  sources: SourceFiles,
+  own: Omit<Outline, 'sources'>,
+  warningsAt = own.sections.length,
+): Outline {
   const unchecked = resultProblems(result, { sources }).filter(({ severity }) => severity === 'unchecked');
   const caveats: Section = { entries: [...unchecked.map(uncheckedEntry), ...warningEntries(result, sources)] };
   const { before, from, after, plan, sql } = sources;
@@ -86,7 +105,7 @@ export function outlineOf(result: Result, sources: SourceFiles, own: Omit<Outlin
     ...own,
     ...(result.incomplete && { tone: 'bad', headline: `Partial answer, as a plan is cut short. ${own.headline}` }),
     engine: dialectFor(result.dialect).label,
-    sections: [...own.sections, caveats],
+    sections: own.sections.toSpliced(warningsAt, 0, caveats),
     sources: unique([before, from, after, plan, sql]).filter((source) => source !== undefined),
   };
 }

@@ -1,52 +1,66 @@
 import { groupBy } from '../../collections.js';
 import type { Change } from '../../diff/types.js';
 import { type Grading, verifyProblems } from '../../problems/index.js';
-import { pairPlaces, placeIn } from '../../problems/places.js';
+import { placeIn } from '../../problems/places.js';
 import type { HintReport, Verdict } from '../../results.js';
 import type { SourceFiles } from '../../source-file.js';
 import type { VerifyResult } from '../../verify/types.js';
 import { counted } from '../../words.js';
 import type { Entry, Outline, Report, Section, Tone } from '../types.js';
 import { comparedDrawing } from './drawings.js';
-import { changeEntry, hintEntry, outlineOf, VERDICT_TONES } from './entries.js';
+import { changeEntry, hintEntry, outlineOf, VERDICT_TONES, withTimes } from './entries.js';
+import { pairMarks } from './marks.js';
 
 type VerifyOutline = Pick<Outline, 'tone' | 'headline' | 'sections'>;
 
-/** In the headline's order: what is said of one hint, and of several. */
+/** What is said of one hint, and of several. Failures lead. */
 const PHRASES: readonly (readonly [Verdict, one: string, many: string])[] = [
+  ['invalid', 'is invalid', 'are invalid'],
+  ['ignored', 'was ignored', 'were ignored'],
   ['effective', 'took effect', 'took effect'],
   ['satisfied', 'holds in the plan', 'hold in the plan'],
-  ['ignored', 'was ignored', 'were ignored'],
-  ['invalid', 'is invalid', 'are invalid'],
   ['redundant', 'changed nothing', 'changed nothing'],
   ['unverifiable', 'could not be verified', 'could not be verified'],
 ];
 
-const TONES_WORST_FIRST: readonly Tone[] = ['bad', 'unknown', 'good'];
+const TONES_WORST_FIRST: readonly Tone[] = ['bad', 'warn', 'unknown', 'good', 'neutral'];
 
 export function verifyReport(result: VerifyResult, grading: Grading): Report {
   const { sources } = grading;
   const answer = result.hints.length > 0 ? hintedAnswer(result, sources) : bareAnswer(result, sources);
+  const outline = {
+    command: 'verify',
+    ...answer,
+    headline: withTimes(answer.headline, result.times),
+    drawing: comparedDrawing(result, sources),
+  };
   return {
     data: result,
-    outline: outlineOf(result, sources, { command: 'verify', ...answer, drawing: comparedDrawing(result, sources) }),
+    outline: outlineOf(result, sources, outline, 1),
     subjects: [{ name: placeIn(sources, 'sql').file, problems: verifyProblems(result, grading) }],
   };
 }
 
-function hintedAnswer({ hints, changes }: VerifyResult, sources: SourceFiles): VerifyOutline {
+/** The first section is what the warnings must not push down: the failures. */
+function hintedAnswer({ hints, changes, warnings }: VerifyResult, sources: SourceFiles): VerifyOutline {
   const tones = new Set(hints.map(({ verdict }) => VERDICT_TONES[verdict]));
+  if (warnings.some(({ code }) => code === 'plan-looks-worse')) tones.add('warn');
   const askedBy = groupBy(changes, ({ hint }) => hint);
   const alike = groupBy(hints, ({ text }) => text);
   // A change names its hint by its text, which does not tell one `[BROADCAST]` from the next.
   const changesOf = ({ text }: HintReport): readonly Change[] =>
     (alike.get(text)?.length === 1 && askedBy.get(text)) || [];
   const origin = tones.has('unknown') ? 'perhaps by a hint that could not be verified' : 'though no hint asked for it';
+  const entries = hints
+    .map((hint) => entryWithChanges(hint, changesOf(hint), sources))
+    .sort((one, other) => TONES_WORST_FIRST.indexOf(one.tone) - TONES_WORST_FIRST.indexOf(other.tone));
+  const leading = warnings.length > 0 ? entries.filter(({ tone }) => tone === 'bad') : entries;
   return {
     tone: TONES_WORST_FIRST.find((tone) => tones.has(tone)) ?? 'neutral',
     headline: verdictHeadline(hints),
     sections: [
-      { entries: hints.map((hint) => entryWithChanges(hint, changesOf(hint), sources)) },
+      { entries: leading },
+      { entries: entries.slice(leading.length) },
       changeSection(`Also changed, ${origin}`, askedBy.get(undefined) ?? [], sources),
     ],
   };
@@ -54,7 +68,7 @@ function hintedAnswer({ hints, changes }: VerifyResult, sources: SourceFiles): V
 
 function entryWithChanges(hint: HintReport, changes: readonly Change[], sources: SourceFiles): Entry {
   const entry = hintEntry(hint, sources);
-  const changed = changes.flatMap(({ lines }) => pairPlaces(lines, sources));
+  const changed = changes.flatMap((change) => pairMarks(change, sources));
   return { ...entry, marks: [...(entry.marks ?? []), ...changed] };
 }
 

@@ -1,0 +1,90 @@
+// An outline with its entries tied to the operators that they are about.
+import { groupBy, lazy, unique } from '../../collections.js';
+import type { Place } from '../../problems/types.js';
+import type { SourceFile } from '../../source-file.js';
+import { type Operator, type PlanPair, treesOf } from '../tree/operators.js';
+import type { Drawing, Entry, Mark, Outline } from '../types.js';
+
+export interface ReportModel {
+  readonly outline: Outline;
+  /** Of all sections, in order. */
+  readonly entries: readonly Entry[];
+  /** One for each drawing. Each is linked when it is first looked at. */
+  readonly queries: readonly (() => QueryPlans)[];
+  /** The index in `queries` of an entry's plans. */
+  queryOf(entry: Entry): number | undefined;
+}
+
+/** The plans of one query, with all that the report says about them. */
+export interface QueryPlans {
+  /** Its index in `queries`. */
+  readonly number: number;
+  readonly title: string | undefined;
+  readonly trees: PlanPair;
+  readonly texts: readonly SourceFile[];
+  /** The most telling first. */
+  operatorsOf(entry: Entry): readonly Operator[];
+  entriesAt(operator: Operator): readonly Entry[];
+}
+
+export function modelOf(outline: Outline): ReportModel {
+  const listed = outline.sections.flatMap(({ title, drawing = outline.drawing, entries = [] }) =>
+    entries.map((entry) => ({ entry, title, drawing: entry.drawing ?? drawing })),
+  );
+  const byDrawing = groupBy(listed, ({ drawing }) => drawing);
+  const drawings = unique([outline.drawing, ...byDrawing.keys()]).filter((drawing) => drawing !== undefined);
+  const numbers = new Map<Drawing | undefined, number>(drawings.map((drawing, index) => [drawing, index]));
+  const queryNumbers = new Map(listed.map(({ entry, drawing }) => [entry, numbers.get(drawing)]));
+
+  function plansOf(drawing: Drawing, number: number): QueryPlans {
+    const own = byDrawing.get(drawing) ?? [];
+    const entries = own.map(({ entry }) => entry);
+    const trees = treesOf(drawing);
+    const isOfSection = drawing !== outline.drawing;
+    return {
+      number,
+      title: isOfSection ? own[0]?.title : undefined,
+      trees,
+      texts: isOfSection ? textsAt([...trees, ...entries.flatMap(placesOf)], outline) : outline.sources,
+      ...tie(entries, trees),
+    };
+  }
+
+  return {
+    outline,
+    entries: listed.map(({ entry }) => entry),
+    queries: drawings.map((drawing, number) => lazy(() => plansOf(drawing, number))),
+    queryOf: (entry) => queryNumbers.get(entry),
+  };
+}
+
+function tie(entries: readonly Entry[], trees: PlanPair): Pick<QueryPlans, 'operatorsOf' | 'entriesAt'> {
+  const printed = trees.flatMap(({ file, operators }) =>
+    operators.flatMap((row) => row.lines.map((line, at) => ({ row, file, line, operator: row.operators[at] }))),
+  );
+  const byLine = groupBy(printed, ({ file, line }) => keyOf({ file, line }));
+  const byOperator = groupBy(printed, keyOf);
+  const rowsAt = (mark: Mark): Operator[] =>
+    (mark.operator === undefined ? byLine : byOperator).get(keyOf(mark))?.map(({ row }) => row) ?? [];
+  const marksOf = (entry: Entry): readonly Mark[] => (entry.marks?.length ? entry.marks : placesOf(entry));
+  const operators = new Map(entries.map((entry) => [entry, unique(marksOf(entry).flatMap(rowsAt))]));
+  const ties = [...operators].flatMap(([entry, own]) => own.map((operator) => ({ entry, operator })));
+  const tiesAt = groupBy(ties, ({ operator }) => operator);
+  return {
+    operatorsOf: (entry) => operators.get(entry) ?? [],
+    entriesAt: (operator) => tiesAt.get(operator)?.map(({ entry }) => entry) ?? [],
+  };
+}
+
+function keyOf({ file, line, operator }: Mark): string {
+  return `${line} ${operator} ${file}`;
+}
+
+export function placesOf({ place, marks = [] }: Entry): readonly Place[] {
+  return place ? [place, ...marks] : marks;
+}
+
+/** The report's texts that these places are in, in the places' order. */
+export function textsAt(places: readonly Place[], { sources }: Outline): SourceFile[] {
+  return unique(places.map(({ file }) => file)).flatMap((file) => sources.find(({ name }) => name === file) ?? []);
+}

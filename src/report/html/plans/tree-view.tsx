@@ -1,0 +1,105 @@
+import type { VNode } from 'preact';
+import { useLayoutEffect, useMemo, useState } from 'preact/hooks';
+import { isNotable } from '../../tree/folds.js';
+import type { Operator, PlanTree } from '../../tree/operators.js';
+import { classes } from '../classes.js';
+import type { QueryPlans } from '../model.js';
+import { anchorIn, highlightOf, type Spotlight } from '../selection.js';
+import { Windowed } from '../windowed.js';
+import type { Scale } from './columns.js';
+import { foldedAtFirst, quietBranches, toggled, unfoldedTo, visibleOperators } from './folding.js';
+import { OperatorRow } from './operator-row.js';
+import { PlanFrame, treeTitle } from './plan-frame.js';
+import { moveFor } from './tree-keys.js';
+
+const ROW_HEIGHT = 21;
+
+interface TreeViewProps {
+  readonly tree: PlanTree;
+  readonly plans: QueryPlans;
+  readonly scale: Scale;
+  readonly spotlight: Spotlight;
+  /** What the search matches. */
+  readonly found: ReadonlySet<Operator>;
+  /** It is the one to show where there is room for only one. */
+  readonly isInFront: boolean;
+  onSelect(operator: Operator): void;
+}
+
+/** One plan as a tree that folds, scrolls to the selection and answers the keyboard. */
+export function TreeView({ tree, plans, scale, spotlight, found, isInFront, onSelect }: TreeViewProps): VNode {
+  const hasEntries = (operator: Operator): boolean => plans.entriesAt(operator).length > 0;
+  const [folded, setFolded] = useState(() => foldedAtFirst(tree, hasEntries));
+  const visible = useMemo(() => visibleOperators(tree, folded), [folded]);
+  const anchor = anchorIn(tree, spotlight);
+  const firstOfNote = useMemo(() => tree.rows.find((one) => one.parent && isNotable(one)), []);
+  const compared = plans.trees.length > 1;
+
+  useLayoutEffect(() => anchor && setFolded((now) => unfoldedTo(now, anchor)), [spotlight]);
+
+  function press(event: KeyboardEvent): void {
+    const move = event.altKey || event.metaKey ? undefined : moveFor(event.key, anchor, visible, folded);
+    if (!move) return;
+    event.preventDefault();
+    if (move.toggle) setFolded(toggled(folded, move.toggle));
+    if (move.select) onSelect(move.select);
+  }
+
+  function row(index: number): VNode {
+    const operator = visible[index] as Operator;
+    const highlight = highlightOf(operator, spotlight);
+    return (
+      <OperatorRow
+        id={operator.name}
+        operator={operator}
+        scale={scale}
+        entries={plans.entriesAt(operator)}
+        modifier={classes(highlight, found.has(operator) && 'found')}
+        aria-selected={highlight === 'selected'}
+        expanded={operator.children.length > 0 ? !folded.has(operator) : undefined}
+        onToggle={() => setFolded(toggled(folded, operator))}
+        onClick={() => onSelect(operator)}
+      />
+    );
+  }
+
+  const controls = (
+    <>
+      <button
+        type="button"
+        class="link"
+        title="Fold every branch with nothing to note"
+        onClick={() => setFolded(quietBranches(tree, hasEntries))}
+      >
+        Fold
+      </button>
+      <button type="button" class="link" title="Unfold every branch" onClick={() => setFolded(new Set())}>
+        Unfold
+      </button>
+    </>
+  );
+  return (
+    <PlanFrame
+      tree={tree}
+      compared={compared}
+      scale={scale}
+      modifier={isInFront ? 'in-front' : undefined}
+      controls={controls}
+    >
+      <Windowed
+        class="tree"
+        role="tree"
+        tabIndex={0}
+        aria-label={treeTitle(tree, compared)}
+        aria-multiselectable
+        aria-activedescendant={anchor?.name}
+        onKeyDown={press}
+        length={visible.length}
+        rowHeight={ROW_HEIGHT}
+        reveal={visible.indexOf((spotlight.entry || spotlight.operator ? anchor : firstOfNote) as Operator)}
+        revealFor={spotlight}
+        row={row}
+      />
+    </PlanFrame>
+  );
+}
