@@ -48,6 +48,11 @@ export interface Warning {
 export interface Result {
   readonly dialect: DialectName;
   readonly warnings: readonly Warning[];
-  /** A plan is cut short, so the answer is partial and the CLI exits 2. */
-  readonly incomplete?: { readonly input: InputName; readonly line: number; readonly reason: string };
+  /** A plan is cut short or damaged, so the answer is partial and the CLI exits 2. */
+  readonly incomplete?: {
+    readonly input: InputName;
+    readonly line: number;
+    readonly reason: string;
+    readonly damaged?: boolean;
+  };
 }

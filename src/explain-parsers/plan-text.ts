@@ -3,6 +3,8 @@ export interface PlanText {
   readonly lines: readonly string[];
   /** For each of `lines`, its line in the user's file, from 1. */
   readonly numbers: readonly number[];
+  /** The line with the name of the result's column, in which Doris names its planner. */
+  readonly heading?: { readonly line: number; readonly text: string };
   /** Set where the framing shows that lines are missing, as a row count does. */
   readonly cutShort?: { readonly line: number; readonly reason: string };
 }

@@ -1,6 +1,7 @@
 import { HintcheckError } from '../errors.js';
 import { enforceLimit } from '../limits.js';
 import type { Plan } from '../plan/types.js';
+import { type Gap, lostAbove } from './damage.js';
 import type { PlanText } from './plan-text.js';
 
 /** An operator as the text draws it, before anything is known of its meaning. */
@@ -21,13 +22,14 @@ export function addInput(parent: Printed, input: Printed): void {
 }
 
 export type PlanNote = Plan['notes'][number];
-export type Gap = NonNullable<Plan['incomplete']>;
 
 export interface PrintedPlan {
   readonly root: Printed;
   readonly notes: readonly PlanNote[];
   /** Where the drawing itself shows that something is missing. */
   readonly gap?: Gap;
+  /** For a form that prints inputs in order: the operators above its last line, which alone can lose any to a cut. */
+  readonly lastPath?: readonly Printed[];
 }
 
 /** How a form that indents each operator under its parent draws its lines. */
@@ -37,12 +39,14 @@ export interface Layout {
   nameOf(head: string): string;
   /** Sticky. Matches what stands before a detail; absent where operators have none. */
   readonly detailLead?: RegExp;
+  /** By how many columns an input stands to the right of its parent, where that is fixed. */
+  readonly step?: number;
   /** Matches a lead that promises further inputs below. */
   readonly openBranch?: RegExp;
 }
 
 /** Room for a resource group, costs and advice ahead of the first operator. */
-const OPENING_LINES = 40;
+const OPENING_LINES = 140;
 const STAGE_BANNER = /^\s*={5}/;
 
 /** Whether a line near the top has the mark. What follows a banner is one stage of several, and not the form. */
@@ -81,7 +85,7 @@ export function readIndented(text: PlanText, layout: Layout): PrintedPlan {
 
 export function readIndentedIfAny(text: PlanText, layout: Layout): Omit<PrintedPlan, 'root'> & { root?: Printed } {
   const notes: PlanNote[] = [];
-  const path = new Path();
+  const path = new Path(layout.step);
   let lastLead = '';
   for (let index = 0; index < text.lines.length; index++) {
     const row = text.lines[index] as string;
@@ -99,16 +103,22 @@ export function readIndentedIfAny(text: PlanText, layout: Layout): Omit<PrintedP
     else if (content) notes.push({ line, text: content });
   }
   const gap = path.last && layout.openBranch?.test(lastLead) ? openBranchAt(path.last.line) : undefined;
-  return { root: path.root, notes, gap };
+  return { root: path.root, notes, gap: path.gap ?? gap, lastPath: path.nodes };
 }
 
 /** The operators from the root to the one read last. */
 class Path {
   root: Printed | undefined;
   last: Printed | undefined;
-  private readonly nodes: Printed[] = [];
+  gap: Gap | undefined;
+  readonly nodes: Printed[] = [];
   private readonly columns: number[] = [];
   private count = 0;
+  private readonly step: number;
+
+  constructor(step = Number.POSITIVE_INFINITY) {
+    this.step = step;
+  }
 
   add(node: Printed, column: number): void {
     while ((this.columns.at(-1) ?? -1) >= column) {
@@ -116,6 +126,8 @@ class Path {
       this.nodes.pop();
     }
     const parent = this.nodes.at(-1);
+    // A paste may have trimmed the root's line alone.
+    if (parent !== this.root && column - (this.columns.at(-1) ?? 0) >= 2 * this.step) this.gap ??= lostAbove(node.line);
     if (parent) addInput(parent, node);
     else if (this.root) throw secondRoot(this.root, node);
     else this.root = node;

@@ -1,8 +1,9 @@
 import { enforceLimit } from '../limits.js';
 import type { PlanNode, ScanMethod } from '../plan/types.js';
 import { inputsOf } from '../plan/walk.js';
+import type { Gap } from './damage.js';
 import { chosenViews, unknownStatisticsNote } from './doris-footer.js';
-import type { Gap, Printed, PrintedPlan } from './printed-tree.js';
+import type { Printed, PrintedPlan } from './printed-tree.js';
 import type { ParsedPlan } from './reader.js';
 
 type Without<T, Keys extends PropertyKey> = T extends unknown ? Omit<T, Keys> : never;
@@ -68,14 +69,15 @@ export function assemble(plan: PrintedPlan, rule: RoleRule, printedBy: ParsedPla
     above.pop();
     const node: PlanNode = nodeOf(printed, children, rule(printed, children, above));
     const fault = incomplete ? undefined : faultOf(node);
-    if (fault) incomplete = { line, reason: `${operator} ${fault}` };
+    const isInMidst = fault && plan.lastPath && !plan.lastPath.includes(printed);
+    if (fault) incomplete = { line, reason: `${operator} ${fault}`, ...(isInMidst && { damaged: true }) };
     return node.kind === 'scan' && views.size > 0 && views.has(node.table) ? { ...node, rewritten: true } : node;
   }
 
   const unknownStatistics = unknownStatisticsNote(plan.notes);
   if (unknownStatistics) plan.root.details.push(unknownStatistics);
   const root = build(plan.root);
-  incomplete ??= plan.gap;
+  if (plan.gap?.damaged || !incomplete) incomplete = plan.gap;
   return { root, notes: plan.notes, printedBy, ...(incomplete && { incomplete }) };
 }
 

@@ -1,4 +1,4 @@
-import { sliceOf } from '../explain-parsers/plan-text.js';
+import { type PlanText, sliceOf } from '../explain-parsers/plan-text.js';
 import { cutShort } from './cut-short.js';
 import type { ResultSet } from './framings/framing.js';
 import { findDorisLog } from './logs/doris.js';
@@ -11,7 +11,7 @@ import type { Capture } from './types.js';
 const PROPERTY_ROWS = 40;
 
 /** Parts a result set into the plan and what the server printed among its rows. */
-export function captureOf(result: ResultSet): Capture {
+export function captureOf(result: ResultSet, heading: PlanText['heading']): Capture {
   const rows = repairRows(result);
   const embedded = findDorisLog(rows) ?? findPlanAdvice(rows);
   const plan = embedded ? filterLines(rows, (at) => at < embedded.from || at >= embedded.to) : rows;
@@ -20,7 +20,7 @@ export function captureOf(result: ResultSet): Capture {
   const query = stringProperty(rows, 'Query Text', 0);
   const advice = stringProperty(rows, 'Supplied Plan Advice', Math.max(0, rows.lines.length - PROPERTY_ROWS));
   return {
-    plan: { lines, numbers, ...(cut && { cutShort: cut }) },
+    plan: { lines, numbers, ...(heading && { heading }), ...(cut && { cutShort: cut }) },
     ...(query && { echo: { sql: query.value, line: query.line } }),
     log: { entries: advice ? adviceInValue(advice.value, advice.line) : (embedded?.entries ?? []), messages: [] },
   };

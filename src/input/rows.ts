@@ -1,21 +1,11 @@
 // Repairs to the rows of one result set, whichever framing they came in.
 
-import { COST_ALONE, POSTGRES_TREE } from '../explain-parsers/postgres/boundaries.js';
 import { enforceLimit, MAX_LINES } from '../limits.js';
+import { unfolded } from './folding.js';
 import type { ResultSet } from './framings/framing.js';
 import { rejoinLines } from './paste/terminal-wrapping.js';
 import { widthOf } from './paste/width.js';
-import {
-  filterLines,
-  indentOf,
-  leavesBracketOpen,
-  lineAt,
-  mapLines,
-  type NumberedLines,
-  numberAt,
-  SourceBuilder,
-  textAt,
-} from './source.js';
+import { filterLines, indentOf, lineAt, mapLines, type NumberedLines, numberAt } from './source.js';
 import { withoutBreakMark } from './structured.js';
 
 const SAMPLE_ROWS = 400;
@@ -54,23 +44,4 @@ function oneLineARow(rows: NumberedLines): NumberedLines {
   const lines = first.split(isJson ? '¶' : /¶|(?<!\\)\\n/, MAX_LINES + 1);
   enforceLimit('lines', lines.length);
   return lines.length > 1 ? { lines, numbers: lines.map(() => numberAt(rows, 0)) } : rows;
-}
-
-/** Mail programs fold a long line between words, and start the rest at the left margin. */
-function unfolded(rows: NumberedLines): NumberedLines {
-  const isTree = POSTGRES_TREE.opens(textAt(rows, 0), textAt(rows, 1)) || COST_ALONE.test(textAt(rows, 1));
-  if (!isTree || !rows.lines.slice(0, SAMPLE_ROWS).some((_, at) => isRestOfLine(rows, at))) return rows;
-  const result = new SourceBuilder();
-  rows.lines.forEach((line, at) => {
-    if (isRestOfLine(rows, at)) result.lines.push(`${result.lines.pop()} ${line.trim()}`);
-    else result.add(line, numberAt(rows, at));
-  });
-  return result;
-}
-
-function isRestOfLine(rows: NumberedLines, at: number): boolean {
-  if (at === 0 || indentOf(lineAt(rows, at)) > indentOf(lineAt(rows, 0))) return false;
-  const text = textAt(rows, at);
-  if (text === '') return false;
-  return COST_ALONE.test(text) || (!POSTGRES_TREE.continues(text, '') && leavesBracketOpen(lineAt(rows, at - 1)));
 }

@@ -1,10 +1,11 @@
+import type { PlanText } from '../explain-parsers/plan-text.js';
 import { enforceLimit } from '../limits.js';
 import { FRAMINGS } from './framings/index.js';
-import { isFence } from './landmarks.js';
+import { COLUMN, isFence } from './landmarks.js';
 import { logOfNotice } from './logs/notices.js';
 import { type Message, readMessage } from './message.js';
 import { captureOf } from './result.js';
-import { type NumberedLines, nextFilled, type Parsed, textAt } from './source.js';
+import { type NumberedLines, nextFilled, numberAt, type Parsed, textAt } from './source.js';
 import { readStatement } from './statement.js';
 import type { Capture, EngineLog } from './types.js';
 
@@ -14,6 +15,8 @@ export type TranscriptItem =
   | { readonly kind: 'statement'; readonly statement: NumberedLines }
   | { readonly kind: 'log'; readonly log: EngineLog }
   | { readonly kind: 'fence' };
+
+const NAMES_COLUMN = new RegExp(`^\\W{0,1000}${COLUMN}`);
 
 /** Finds the plans, statements and messages in a text. Prose and the client's own chatter are passed over. */
 export function scan(source: NumberedLines): TranscriptItem[] {
@@ -38,10 +41,17 @@ function pieceAt(source: NumberedLines, at: number): Parsed<TranscriptItem | und
   if (message) return { value: pieceOfMessage(message.value), end: message.end };
   for (const framing of FRAMINGS) {
     const result = framing(source, at);
-    if (result) return { value: { kind: 'plan', capture: captureOf(result.value) }, end: result.end };
+    if (result)
+      return { value: { kind: 'plan', capture: captureOf(result.value, headingAt(source, at)) }, end: result.end };
   }
   const statement = readStatement(source, at);
   return statement && { value: { kind: 'statement', statement: statement.value }, end: statement.end };
+}
+
+/** The column's name is on a result's first line or, below a record's number, on its second. */
+function headingAt(source: NumberedLines, start: number): PlanText['heading'] {
+  const at = [start, nextFilled(source, start + 1)].find((one) => NAMES_COLUMN.test(textAt(source, one)));
+  return at === undefined ? undefined : { line: numberAt(source, at), text: textAt(source, at) };
 }
 
 function pieceOfMessage(message: Message): TranscriptItem | undefined {

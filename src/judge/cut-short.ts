@@ -20,6 +20,8 @@ const INPUTS: Readonly<Partial<Record<PlanNode['kind'], number>>> = { join: 2, e
 /** Keeps an outcome on a plan that is cut short only where the missing part cannot change it. */
 export function despiteCut(outcome: Outcome, demand: Demand, { view: { plan }, statement }: JudgeContext): Outcome {
   if (!plan.incomplete) return outcome;
+  const { line: at, reason, damaged } = plan.incomplete;
+  if (damaged) return unknown('plan-incomplete', `the plan is damaged at line ${at}: ${reason}`);
   const isLocal = outcome.status === 'holds' ? namesOccurOnce(demand, statement) : LOCAL_CAUSES.has(outcome.cause.code);
   const lastLine = nodesOf(plan.root).reduce((last, { line }) => Math.max(last, line), 0);
   // The last operator may have lost details, partitions or siblings, and any join or exchange its inputs.
@@ -28,10 +30,7 @@ export function despiteCut(outcome: Outcome, demand: Demand, { view: { plan }, s
   const partitionsLost =
     outcome.status === 'holds' && nodesOf(plan.root).some((node) => node.kind === 'set-operation' && !isWhole(node));
   if (isLocal && !partitionsLost && outcome.nodes.length > 0 && outcome.nodes.every(isWhole)) return outcome;
-  return unknown(
-    'plan-incomplete',
-    `the plan is cut short at line ${plan.incomplete.line}, and the answer may be in the missing part`,
-  );
+  return unknown('plan-incomplete', `the plan is cut short at line ${at}, and the answer may be in the missing part`);
 }
 
 /** A name that occurs twice, or comes from a view, may have another scan in the missing part. */

@@ -7,6 +7,7 @@ import { type BoundPlan, bindPlans } from './bound-plan.js';
 import { type ExplainOutput, type ExplainPair, planOf, readOne, readPair } from './captures.js';
 import { withCutsFound } from './cuts.js';
 import { possibleEngines } from './engines.js';
+import { requireSameJoins } from './same-joins.js';
 import { requireSameQuery, sqlMismatch } from './same-query.js';
 import { type Explained, explainedStatement, type GivenSql } from './statement.js';
 
@@ -58,7 +59,8 @@ export function bindPair(sources: ExplainPair, name: DialectName, options: LoadO
   const catalog = catalogFor(options.schema, dialect.sql, explained);
   const [after, before] = bindPlans(plans, dialect, explained?.statement, catalog) as [BoundPlan, BoundPlan?];
   const expectsView = explained?.hints.some(({ demand }) => demand?.kind === 'materialized-view') ?? false;
-  if (before) requireSameQuery(before.skeleton, after.skeleton, sources.after.input, expectsView);
+  if (before) requireSameQuery(before, after, sources.after.input, expectsView);
+  requireSameJoins(after, sources.after.input);
 
   const [incomplete] = given.flatMap(({ input }, index) => {
     const cut = plans[index]?.incomplete;

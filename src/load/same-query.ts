@@ -1,12 +1,17 @@
-import { lazy } from '../collections.js';
+import { relationNamed } from '../catalog/index.js';
+import type { Catalog } from '../catalog/types.js';
+import { groupBy, lazy } from '../collections.js';
 import { HintcheckError, type InputName } from '../errors.js';
 import type { Leaf, Skeleton } from '../plan/skeleton.js';
 import type { Warning } from '../results.js';
 import type { Relation, Statement } from '../sql/types.js';
 import { listed } from '../words.js';
+import type { BoundPlan } from './bound-plan.js';
 
 const PARTITION_SUFFIX = /_(?:[a-z]{0,3}\d|default).*$/;
-const VIEW_NAME = /(?:^|_)mv|mv(?:_|\d|$)/;
+/** What tells one partition from the next: `orders_eu`, `pt1`. */
+const LAST_PART = /(?:_[^_]+|\d+)$/;
+const VIEW_NAME = /(?:^|_)mv(?![a-z])|mv\d*$/;
 
 function stemOf(table: string): string {
   return table.toLowerCase().replace(PARTITION_SUFFIX, '');
@@ -23,15 +28,14 @@ function shareAny(one: Iterable<string>, other: Iterable<string>): boolean {
   return [...one].some((table) => stems.has(stemOf(table)));
 }
 
-/** Partitions of one table share its alias and the start of its name. */
-function partitionKey(name: string, table: string): string {
-  return `${name} ${table.slice(0, 4)}`;
-}
-
-function partitionKeys(leaves: readonly Leaf[]): string[] {
-  return leaves.flatMap(({ name, scans: [scan] }) =>
-    scan?.alias && scan.table ? [partitionKey(name, scan.table)] : [],
-  );
+/** Partitions of one table share its alias, and their parent in the catalog or else all but the end of their names. */
+function partitionKeys(leaves: readonly Leaf[], catalog: Catalog | undefined): string[] {
+  return leaves.flatMap(({ name, scans: [scan] }) => {
+    if (!scan?.alias || !scan.table) return [];
+    const known = catalog && relationNamed(catalog, scan.table);
+    if (known) return known.kind !== 'view' && known.parent ? [`${name} ${known.parent}`] : [];
+    return LAST_PART.test(scan.table) ? [`${name} ${scan.table.replace(LAST_PART, '')}`] : [];
+  });
 }
 
 function mayReadView({ leaves }: Skeleton): boolean {
@@ -39,11 +43,16 @@ function mayReadView({ leaves }: Skeleton): boolean {
 }
 
 /** A confident answer about plans of two different queries would be the worst outcome. */
-export function requireSameQuery(before: Skeleton, after: Skeleton, input: InputName, expectsView: boolean): void {
+export function requireSameQuery(
+  { skeleton: before }: BoundPlan,
+  { skeleton: after, catalog }: BoundPlan,
+  input: InputName,
+  expectsView: boolean,
+): void {
   const [one, other] = [tablesIn(before.leaves), tablesIn(after.leaves)];
   if (one.size === 0 || other.size === 0 || shareAny(one, other)) return;
-  const partitions = new Set(partitionKeys(before.leaves));
-  const sharePartitioned = partitionKeys(after.leaves).some((key) => partitions.has(key));
+  const partitions = new Set(partitionKeys(before.leaves, catalog));
+  const sharePartitioned = partitionKeys(after.leaves, catalog).some((key) => partitions.has(key));
   const isExplained = [before, after].some((skeleton) => skeleton.plan.incomplete || mayReadView(skeleton));
   if (sharePartitioned || expectsView || isExplained) return;
   const message = `the plans are of different queries: one reads ${listed([...one])}, the other ${listed([...other])}`;
@@ -53,9 +62,13 @@ export function requireSameQuery(before: Skeleton, after: Skeleton, input: Input
 /** How many of the statement's tables the plan reads. */
 export function tablesShared(statement: Statement, { leaves }: Skeleton): number {
   const inPlan = new Set([...tablesIn(leaves), ...leaves.map(({ name }) => name)].map(stemOf));
-  const partitions = lazy(() => new Set(partitionKeys(leaves)));
+  const aliased = lazy(() => groupBy(leaves, ({ name }) => name));
+  const hasPartition = (name: string, table: string): boolean =>
+    aliased()
+      .get(name)
+      ?.some(({ scans: [scan] }) => scan?.table?.startsWith(table)) ?? false;
   const isRead = ({ name, table }: Relation): boolean =>
-    table !== undefined && (inPlan.has(stemOf(table)) || partitions().has(partitionKey(name, table)));
+    table !== undefined && (inPlan.has(stemOf(table)) || hasPartition(name, table));
   return new Set(statement.relations.filter(isRead).map(({ table }) => table)).size;
 }
 

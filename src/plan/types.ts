@@ -28,19 +28,21 @@ export interface Plan {
   readonly dialect: DialectName;
   readonly form: PlanForm;
   readonly root: PlanNode;
-  /** Which of Cloudberry's two optimizers made the plan, where the footer says. */
+  /** Which of an engine's optimizers made the plan, where the text says. */
   readonly optimizer?: { readonly name: Optimizer; readonly line: number };
   /** The major versions that can have printed this text, where its wording gives them away. */
   readonly versions?: { readonly from?: number; readonly upTo?: number };
   /** The query's time, for engines whose operators print only their own. Those overlap, so they do not add up to it. */
   readonly totalTimeMs?: number;
-  /** Set where the text is cut short. The tree then holds what was there. */
-  readonly incomplete?: { readonly line: number; readonly reason: string };
+  /** Set where the text is cut short or, if `damaged`, has lost something in its midst. The tree holds what was there. */
+  readonly incomplete?: { readonly line: number; readonly reason: string; readonly damaged?: boolean };
   /** Lines of the plan that belong to no operator: footers, timings, advice. */
   readonly notes: readonly { readonly line: number; readonly text: string }[];
 }
 
-export type Optimizer = 'gporca' | 'planner';
+/** `planner` is Cloudberry's other optimizer, and `legacy` the planner that Doris had before Nereids. */
+export const OPTIMIZERS = ['gporca', 'planner', 'legacy'] as const;
+export type Optimizer = (typeof OPTIMIZERS)[number];
 
 export type PlanNode =
   ScanNode | JoinNode | ExchangeNode | AggregateNode | SetOperationNode | CteNode | CteScanNode | NamedNode | PlainNode;
@@ -57,7 +59,17 @@ export interface NodeBase {
   readonly children: readonly PlanNode[];
 }
 
-export const SCAN_METHODS = ['seq', 'index', 'index-only', 'bitmap', 'tid', 'meta', 'binlog', 'other'] as const;
+export const SCAN_METHODS = [
+  'seq',
+  'index',
+  'index-only',
+  'bitmap',
+  'tid',
+  'meta',
+  'binlog',
+  'cache-stats',
+  'other',
+] as const;
 export type ScanMethod = (typeof SCAN_METHODS)[number];
 
 /** Reads a table. A bitmap heap scan with its index children is one scan. */

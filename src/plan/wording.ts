@@ -38,13 +38,14 @@ export const SCAN_WORDS: Readonly<Record<Access['method'], string>> = {
   tid: 'TID scan',
   meta: 'metadata scan',
   binlog: 'binlog scan',
+  'cache-stats': 'scan of cache statistics',
   other: 'scan',
   cte: 'CTE scan',
   none: 'no table',
 };
 
 const CHOICE_WORDS: { readonly [K in DecisionKind]: (choice: Choices[K]) => string } = {
-  optimizer: (name) => (name === 'gporca' ? 'GPORCA' : 'Postgres planner'),
+  optimizer: (name) => ({ gporca: 'GPORCA', planner: 'Postgres planner', legacy: 'old planner' })[name],
   'join-order': orderWords,
   'build-side': (key) => key,
   'join-method': (method) => JOIN_WORDS[method],

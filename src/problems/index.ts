@@ -76,7 +76,7 @@ export function resultProblems({ warnings, incomplete }: Result, { sources }: Gr
     }),
   );
   if (!incomplete) return problems;
-  const message = `the plan is cut short: ${incomplete.reason}`;
+  const message = `the plan is ${incomplete.damaged ? 'damaged' : 'cut short'}: ${incomplete.reason}`;
   const place = placeIn(sources, incomplete.input, incomplete.line);
   return [{ code: 'plan-incomplete', severity: 'unchecked', message, place }, ...problems];
 }

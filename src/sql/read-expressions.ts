@@ -34,8 +34,12 @@ export function readExpressions(stream: TokenStream, range: Range, block: Block)
   return own;
 }
 
+export function isAggregate(name: string): boolean {
+  return AGGREGATE.test(name);
+}
+
 function isAggregateCall(stream: TokenStream, open: number): boolean {
-  return AGGREGATE.test(stream.key(open - 1)) && stream.key(stream.next(open)) !== 'over';
+  return isAggregate(stream.key(open - 1)) && stream.key(stream.next(open)) !== 'over';
 }
 
 /** Array literals and subscripts use the same brackets, but nothing that is an operand follows them. */

@@ -64,8 +64,10 @@ test.each([
   [over('ANALYTIC'), { kind: 'window' }],
   [over('SELECT', 'predicates: 1: id > 3'), { kind: 'filter' }],
   [over('AGGREGATE (update finalize)'), { stage: 'whole' }],
-  [over('AGGREGATE (merge serialize)'), { stage: 'partial' }],
-  [over('AGGREGATE (update finalize)', '\n2:AGGREGATE (merge serialize)'), { stage: 'final' }],
+  [
+    over('AGGREGATE (update finalize)', '\n2:AGGREGATE (merge serialize)'),
+    { stage: 'final', children: [{ stage: 'partial' }] },
+  ],
   [over('TELEPORT', '3: id'), { kind: 'unknown', operator: 'TELEPORT', details: ['3: id'] }],
 ])('operator %#', (text, expected) => {
   const plan = read(text);

@@ -72,7 +72,11 @@ describe('a terminal wraps', () => {
 
   test('a line beyond repair', () => {
     const text = costsOff.join('\n').replace('on loans', 'on lo\nans');
-    expect(parsePlan(text).incomplete).toEqual({ line: 3, reason: expect.stringContaining('belongs to no operator') });
+    expect(parsePlan(text).incomplete).toEqual({
+      line: 3,
+      reason: expect.stringContaining('belongs to no operator'),
+      damaged: true,
+    });
   });
 });
 

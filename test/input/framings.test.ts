@@ -141,6 +141,6 @@ describe('cut short', () => {
       print('psql aligned', [...costsOff, 'Optimizer: GPORCA']).replace('5 rows', '5000 rows'),
     ],
   ])('not where %s', (_, text) => {
-    expect(onlyCapture(text).plan).toEqual({ lines: expect.any(Array), numbers: expect.any(Array) });
+    expect(onlyCapture(text).plan).not.toHaveProperty('cutShort');
   });
 });

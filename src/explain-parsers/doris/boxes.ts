@@ -1,7 +1,8 @@
 import { HintcheckError } from '../../errors.js';
 import { enforceLimit } from '../../limits.js';
+import type { Gap } from '../damage.js';
 import type { PlanText } from '../plan-text.js';
-import { endOf, type Gap, noOperators, type PlanNote, type Printed, type PrintedPlan } from '../printed-tree.js';
+import { endOf, noOperators, type PlanNote, type Printed, type PrintedPlan } from '../printed-tree.js';
 
 interface Box {
   readonly node: Printed;

@@ -24,7 +24,7 @@ const OPENING = /^\s*(?:={5,} [A-Z]+ PLAN|[+|]--Physical|Physical\w+\[\d+\]\S* \
 const BANNER = /^\s*={5}/;
 const OPTIMIZED_BANNER = /^\s*={5,} OPTIMIZED PLAN/;
 const EARLIER_STAGE = /^\s*(?:={5,} [A-Z]+ PLAN|(?:Logical|Unbound)[A-Z]|Group\[)/;
-const LAYOUT: Layout = { lead: /[ |]*[|+]--(?=[A-Z])| *(?=Physical)/y, nameOf, openBranch: /\|/ };
+const LAYOUT: Layout = { lead: /[ |]*[|+]--(?=[A-Z])| *(?=Physical)/y, nameOf, step: 3, openBranch: /\|/ };
 
 /** Where the text shows several stages of planning, the optimized one is the plan and the others are notes. */
 function readOptimizedStage(text: PlanText): PrintedPlan {

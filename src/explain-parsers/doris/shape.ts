@@ -1,4 +1,5 @@
 import type { Conditions, Distribution, Facts, PlanNode } from '../../plan/types.js';
+import { choppedAt, damagedAt, type Gap, widestLines } from '../damage.js';
 import { footerFacts } from '../doris-footer.js';
 import { conjunctsOf, mixedConditions } from '../mpp-expressions.js';
 import { ANY_DISTRIBUTION, distributionsOver, feederOf, joinTypeIn, keyedJoin, nestedLoop } from '../mpp-joins.js';
@@ -11,7 +12,11 @@ import { DORIS_TREE } from './boundaries.js';
 import { aggregate, bracketOf, commonOperators, cteRule, nameOf } from './operators.js';
 
 const OPENING = /^\s*(?:--+(?:Physical|hash[AJ]|NestedLoop|filter)|Physical(?:\w+\s*$|CteAnchor))/;
-const LAYOUT: Layout = { lead: /\s*(?:--+ ?(?=[A-Za-z])|(?=Physical|hash[AJ]|NestedLoopJoin|filter\())/y, nameOf };
+const LAYOUT: Layout = {
+  lead: /\s*(?:--+ ?(?=[A-Za-z])|(?=Physical|hash[AJ]|NestedLoopJoin|filter\())/y,
+  nameOf,
+  step: 2,
+};
 
 const NAMED_DISTRIBUTIONS = new Map<string, readonly Distribution[]>([
   ['broadcast', ['broadcast']],
@@ -62,7 +67,23 @@ function shapeRule(showsExchanges: boolean): RoleRule {
 function read(text: PlanText): ParsedPlan {
   // `ignore_shape_nodes` can hide every exchange, and then a join without one is no sign of colocation.
   const showsExchanges = text.lines.some((line) => line.includes('-PhysicalDistribute'));
-  return assemble(readIndented(text, LAYOUT), shapeRule(showsExchanges), ['doris']);
+  const plan = readIndented(text, LAYOUT);
+  return assemble({ ...plan, gap: brokenLine(text) ?? plan.gap }, shapeRule(showsExchanges), ['doris']);
+}
+
+/** The brackets after an operator's name hold its table or its distribution. */
+const OPEN_BRACKET = /^\s*-+\w+\[[^\]]*$/;
+const OPERATOR_LINE = /^\s*--/;
+
+/** Conditions can hold any text, so it takes two that break off at one width to show that lines were cut. */
+function brokenLine(text: PlanText): Gap | undefined {
+  const { lines, numbers } = text;
+  const open = lines.findIndex((line, at) => at < lines.length - 1 && OPEN_BRACKET.test(line));
+  if (open >= 0) return damagedAt(numbers[open] ?? 0, 'this line breaks off');
+  const [first, ...others] = widestLines(text).filter((at) => OPERATOR_LINE.test(lines[at] ?? ''));
+  if (first === undefined || others.length === 0) return undefined;
+  const breaksOff = (line = ''): boolean => line.split('(').length > line.split(')').length;
+  return [first, ...others].some((at) => breaksOff(lines[at])) ? choppedAt(text, first) : undefined;
 }
 
 const RUNTIME_FILTERS = / (?:build|apply) RFs:/;

@@ -1,9 +1,9 @@
 import { enforceLimit } from '../../limits.js';
+import { type Gap, lostAbove } from '../damage.js';
 import type { PlanText } from '../plan-text.js';
 import {
   addInput,
   endOf,
-  type Gap,
   noOperators,
   openBranchAt,
   type PlanNote,
@@ -25,7 +25,11 @@ const FIRST_HEADING = /^PLAN FRAGMENT 0\b/;
 /** What Doris prints after a fragment's last operator. Indentation cannot tell, since a paste may have lost it. */
 const FOOTER = /={5}|Tuples:|MaterializedView$|Statistics$|\},$/y;
 const CARDINALITY = /^[ |]*cardinality[:=]/;
+/** Details that stand right below their operator's own line. */
+const FIRST_DETAIL = /^(?:TABLE:|table:|join op:|STREAMING|output:|aggregate:|group by:|functions:|order by:)/;
 const SCHEDULE = /^(?:DOP:|INSTANCES)/;
+/** What StarRocks prints for a statement that needs no plan, such as a DELETE that only marks rows. */
+const NO_PLAN = 'NOT AVAILABLE';
 
 /** Reads `PLAN FRAGMENT` blocks into one tree. */
 export function readFragments(text: PlanText): PrintedPlan {
@@ -35,6 +39,9 @@ export function readFragments(text: PlanText): PrintedPlan {
   reader.finishText(text);
   const plan = stitch(reader.fragments, reader.notes);
   if (plan) return { ...plan, gap: reader.gap ?? plan.gap };
+  const only = reader.notes.find((note) => note.text === NO_PLAN);
+  if (only)
+    return { root: { operator: NO_PLAN, line: only.line, head: NO_PLAN, details: [], children: [] }, notes: [] };
   const isSchedule = reader.notes.some((note) => SCHEDULE.test(note.text));
   throw noOperators(text, isSchedule ? 'run EXPLAIN without SCHEDULER' : undefined);
 }
@@ -51,6 +58,8 @@ class FragmentLines {
   private last: Printed | undefined;
   /** The last line, if it had a bar: a whole fragment ends on a leaf that has none. */
   private barredLine: number | undefined;
+  /** The last line had only bars, which end an operator's details. */
+  private awaitsOperator = false;
   private operators = 0;
   private hasFirstHeading = false;
 
@@ -64,14 +73,16 @@ class FragmentLines {
     }
     if (start === row.length) {
       if (bars > 0 && this.section === 'operators') this.barredLine = line;
+      this.awaitsOperator ||= bars > 0;
       return;
     }
     const isBranch = bars > 0 && row.startsWith(BRANCH, start);
     const text = row.slice(isBranch ? start + BRANCH.length : start).trimEnd();
     const nameAt = endOf(OPERATOR_ID, text);
     if (nameAt >= 0 && this.section !== 'footer') this.addOperator(operatorIn(text, nameAt, line), bars, isBranch);
-    else if (bars > 0 && this.section === 'operators') this.last?.details.push(text);
+    else if (bars > 0 && this.section === 'operators') this.addDetail(text, line);
     else this.addUnbarred(text, line);
+    this.awaitsOperator = false;
     if (this.section === 'operators') this.barredLine = bars > 0 ? line : undefined;
   }
 
@@ -105,8 +116,13 @@ class FragmentLines {
       this.finishFragment();
       this.section = 'footer';
     }
-    if (this.section === 'operators') this.last?.details.push(text);
+    if (this.section === 'operators') this.addDetail(text, line);
     else (this.section === 'header' ? this.header : this.notes).push({ line, text });
+  }
+
+  private addDetail(text: string, line: number): void {
+    if (this.awaitsOperator && FIRST_DETAIL.test(text)) this.gap ??= lostAbove(line);
+    this.last?.details.push(text);
   }
 
   /** An operator's first input is drawn last, straight below it; the others come before, each on a branch. */

@@ -30,6 +30,7 @@ const operators: RoleTable = {
   ...commonOperators,
   OlapScanNode: fullScan,
   MetaScan: scan('meta'),
+  CacheStatsScan: scan('cache-stats'),
   BinlogScanNode: scan('binlog'),
   'HASH JOIN': joinOnKeys('hash'),
   'MERGE JOIN': joinOnKeys('merge'),

@@ -1,4 +1,5 @@
-import { addInput, type Gap, type PlanNote, type Printed, type PrintedPlan } from '../printed-tree.js';
+import type { Gap } from '../damage.js';
+import { addInput, type PlanNote, type Printed, type PrintedPlan } from '../printed-tree.js';
 
 /** One destination of a fragment's rows. `sink` holds the lines that say how they are sent. */
 export interface Send {

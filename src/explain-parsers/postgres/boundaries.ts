@@ -11,11 +11,13 @@ const DETAIL =
 export const FOOTER: RegExp =
   /^(?:(?:Planning|Execution)(?: [Tt]ime)?:|JIT:|Settings:|Optimizer(?: status)?:|Total runtime:|Trigger .{1,200}: time=|S\w+ statistics:|\*? ?\(slice\d+\) {2}|\w+ Plan Advice:)/;
 const HOLOGRES_REPORT = /^(?:\[(?:\d+:\d+ )?id=|ADVICE:|\[node id|Query id:|=+[a-z]+=+$|[\w -]{1,40} cost:\[)/;
-const TREE_PARTS = [ARROW, DETAIL, FOOTER, SUBPLAN, HOLOGRES_REPORT];
+/** Greenplum starts the later lines of an `Extra Text:` at the left margin. */
+export const SEGMENT_TEXT: RegExp = /^\(seg-?\d+\) /;
+const TREE_PARTS = [ARROW, DETAIL, SEGMENT_TEXT, FOOTER, SUBPLAN, HOLOGRES_REPORT];
 
 const NAME = String.raw`(?:"[^"]{0,200}"|[^\s"]){1,200}`;
 const WORDS = String.raw`[A-Z][\w-]{1,30}(?: \(?[A-Z][\w-]{1,30}\)?){0,7}`;
-const OPERATOR = new RegExp(String.raw`^${WORDS}(?: (?:on|using|for) .*| \d+:\d+.*| {1,2}\(.*\))?$`);
+const OPERATOR = new RegExp(String.raw`^${WORDS}(?: (?:on|using|for) .*| \d+:\d+.*| {1,2}\((?:cost=.*|.*\)))?$`);
 const SCAN = new RegExp(`^(?:[A-Z][a-z]+ ){1,4}Scan(?: Backward)?(?: using ${NAME})? on ${NAME}(?: ${NAME})?$`);
 
 export const MODIFIES: RegExp = /^(?:Insert|Update|Delete|Merge) on /;

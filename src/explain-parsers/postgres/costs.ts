@@ -8,7 +8,7 @@ interface Cost {
 }
 
 /** What PostgreSQL up to 17, and Cloudberry, add to the start-up cost of a disabled operator. */
-const PENALTY = 1e10;
+export const PENALTY = 1e10;
 /** How far from whole penalties an operator's own cost may take it. */
 const PENALTY_TOLERANCE = 0.01;
 const MOST_PENALTIES = 3;
@@ -31,7 +31,7 @@ function costOf(node: PlanNode): Cost | undefined {
   return costIn(figuresOf(node.head));
 }
 
-function costIn(figures: string): Cost | undefined {
+export function costIn(figures: string): Cost | undefined {
   const { startup, total } = COST.exec(figures)?.groups ?? {};
   return startup && total ? { startup: amount(startup), total: amount(total) } : undefined;
 }

@@ -1,5 +1,8 @@
 import { concat } from '../../collections.js';
 import { HintcheckError } from '../../errors.js';
+import { choppedAt, type Gap, widestLines } from '../damage.js';
+import type { PlanText } from '../plan-text.js';
+import { costIn, PENALTY } from './costs.js';
 import { figuresOf, readHead } from './head.js';
 import { beginsOperatorName, type Operator, operatorNamed, UNKNOWN } from './operators.js';
 import type { Branch, PlanOutline } from './outline.js';
@@ -9,6 +12,10 @@ export const BROKEN_OFF = 'the last line breaks off';
 
 const EXPRESSION = /^(?:\w+ )?(?:Filter|Cond|Output):/;
 const APPEND = /^(?:Merge )?Append {1,2}\(cost=/;
+const HAS_COSTS = /\(cost=/;
+const PENALTY_REMAINDER = 0.001;
+/** Past this, a sum has no digits left for the remainder. */
+const MOST_PENALTIES = 1e9;
 const AHEAD_OF = { cost: '..', rows: ' rows=' } as const;
 const bracketsOf = outsideQuotes(/[([]+|[)\]]+/);
 const subplansOf = outsideQuotes(/\bSubPlan \w+/);
@@ -27,14 +34,19 @@ function wasPruned(details: readonly string[]): boolean {
   return details.some((detail) => /^Subplans Removed: [1-9]/.test(detail));
 }
 
-/** Judges whether a plan whose tree ends on `line` stops early. */
-export function cutAtEnd(roots: PlanOutline['roots'], line: number): PlanOutline['incomplete'] {
+export function pathToLast(roots: PlanOutline['roots']): Branch[] {
   const path: Branch[] = [];
   for (let branch = roots.at(-1); branch; branch = branch.children.at(-1)) path.push(branch);
+  return path;
+}
+
+/** Judges whether a plan whose tree ends on `line` stops early. */
+export function cutAtEnd(roots: PlanOutline['roots'], line: number): PlanOutline['incomplete'] {
+  const path = pathToLast(roots);
   const last = path.at(-1) as Branch;
   const detail = last.details.at(-1);
   const broken = isBrokenHead(last, path) || (detail !== undefined && isBrokenDetail(detail));
-  const reason = broken ? BROKEN_OFF : (missingSubplan(path) ?? missingBranch(path));
+  const reason = broken ? BROKEN_OFF : (missingSubplan(path) ?? missingBranch(path) ?? missingPenalty(path));
   return reason === undefined ? undefined : { line, reason };
 }
 
@@ -94,6 +106,43 @@ function missingBranch(path: readonly Branch[]): string | undefined {
     branches.reduce((left, branch) => left - estimateOf(branch, figure), estimateOf(append, figure));
   const isShort = excess('rows') > branches.length && excess('cost') > 0 && !isParallel(path.slice(0, 1));
   return isShort ? `the Append on line ${append.line} estimates more rows than the branches that are shown` : undefined;
+}
+
+/** A total cost includes those of the inputs and subplans, so its penalty is the operator's own or one of theirs. */
+function missingPenalty(path: readonly Branch[]): string | undefined {
+  const holder = path.findLast((branch) => {
+    const inTotal = penaltiesIn(branch, 'total');
+    if (inTotal === 0 || penaltiesIn(branch, 'startup') > 0) return false;
+    const below = branch.children.flatMap((child) => (child.isLabel ? child.children : [child]));
+    const isJoin = operatorNamed(readHead(branch.head).name).kind === 'join';
+    return !isJoin && below.every((child) => (costsOf(child.head)?.total ?? 0) < PENALTY);
+  });
+  return holder && `the cost on line ${holder.line} holds a penalty for an operator that is not shown`;
+}
+
+/** A true estimate is hardly ever this close to a multiple of the penalty. */
+function penaltiesIn({ head }: Branch, part: 'startup' | 'total'): number {
+  const penalties = (costsOf(head)?.[part] ?? 0) / PENALTY;
+  return penalties < MOST_PENALTIES && penalties % 1 < PENALTY_REMAINDER ? Math.floor(penalties) : 0;
+}
+
+function costsOf(head: string): ReturnType<typeof costIn> {
+  return costIn(figuresOf(head));
+}
+
+/**
+ * Lines that were all cut at one width harm a plan where one of them is an operator's. That shows where it or another
+ * breaks off inside brackets, or short of its costs. Lines `inQuotes` are parts of one, which may end anywhere.
+ */
+export function choppedLine(text: PlanText, inQuotes: ReadonlySet<number>): Gap | undefined {
+  const { lines } = text;
+  const widest = widestLines(text).filter((at) => !inQuotes.has(at));
+  const operators = widest.filter((at) => at === 0 || lines[at]?.trimStart().startsWith('->'));
+  const lacksCosts = (at: number): boolean => HAS_COSTS.test(lines[0] ?? '') && !HAS_COSTS.test(lines[at] ?? '');
+  const [first] = operators;
+  if (first === undefined || (widest.length === 1 && first === lines.length - 1)) return undefined;
+  const breaksOff = widest.some((at) => isUnbalanced(lines[at] ?? '')) || operators.some(lacksCosts);
+  return breaksOff ? choppedAt(text, first) : undefined;
 }
 
 function estimateOf({ head }: Branch, figure: 'rows' | 'cost'): number {

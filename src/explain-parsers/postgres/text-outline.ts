@@ -1,7 +1,9 @@
 import { concat } from '../../collections.js';
 import { enforceLimit } from '../../limits.js';
+import { damagedAt, lostAbove } from '../damage.js';
 import type { PlanText } from '../plan-text.js';
-import { cutAtEnd, indentationLost, missingInputs } from './damage.js';
+import { SEGMENT_TEXT } from './boundaries.js';
+import { choppedLine, cutAtEnd, indentationLost, missingInputs } from './damage.js';
 import { readHead } from './head.js';
 import { operatorNamed, UNKNOWN } from './operators.js';
 import { type Branch, isLabel, type PlanOutline } from './outline.js';
@@ -14,10 +16,14 @@ interface PlacedBranch extends Branch {
 
 const ARROW = '->';
 const STRAY_LINE = 'this line belongs to no operator, as when lines were wrapped or left out';
+/** The columns from one arrow to the next, and from a root or a label to the arrow below it. */
+const LEVEL = 6;
+const UNDER_TITLE = 2;
 const LINES_AHEAD_OF_ROOT = 8;
 const FIGURES = /^ {1,2}\((?:cost=|actual |never executed)/;
 const BRACKET_OR_END = /^ *(?:\(|$)|^ \d+:\d+|^ for /;
 const TITLE = /^\s*[A-Z][a-z][^:]*$/;
+const STARTS_WITH_NAME = /^[a-z_"]/;
 const DETAIL = /^[A-Z][\w /-]{0,40}:/;
 const FOOTER =
   /^(?:Planning|Execution|Total runtime|Optimizer|Settings|JIT|Trigger|Serialization|Query (?:Identifier|id)|(?:Slice|Statement) statistics|\*? ?\(slice\d|Memory (?:used|wanted)|ADVICE|(?:Supplied|Generated) Plan Advice|===)/;
@@ -45,6 +51,7 @@ export function outlineOfText(text: PlanText): PlanOutline {
   const { lines, numbers } = text;
   const tree = new TreeBuilder();
   const start = rootIndex(text);
+  const inQuotes = new Set<number>();
   for (let index = 0; index < lines.length; index++) {
     const whole = lines[index] as string;
     const line = numbers[index] as number;
@@ -57,10 +64,13 @@ export function outlineOfText(text: PlanText): PlanOutline {
     }
     const last = lastLineOfQuote(lines, index);
     if (last > index) content += `\n${lines.slice(index + 1, last + 1).join('\n')}`;
+    for (let at = index; last > index && at <= last; at++) inQuotes.add(at);
     index = last;
     tree.add(content.trimEnd(), column, line);
   }
-  return tree.finish();
+  const outline = tree.finish();
+  const chopped = outline.incomplete?.damaged ? undefined : choppedLine(text, inQuotes);
+  return chopped ? { ...outline, incomplete: chopped } : outline;
 }
 
 /**
@@ -91,9 +101,11 @@ class TreeBuilder {
   private startsWithArrow = false;
   private blanksCollapsed = false;
   private lastLine = 0;
+  /** How far to the right of the root its details stand. */
+  private rootInset: number | undefined;
   /** The first line since the root that is neither an operator, a detail nor a footer. */
   private strayLine: number | undefined;
-  private interrupted: PlanOutline['incomplete'];
+  private damage: PlanOutline['incomplete'];
 
   add(content: string, column: number, line: number): void {
     const current = this.path.at(-1);
@@ -107,18 +119,21 @@ class TreeBuilder {
     } else if (isLabel(content)) {
       this.open(content, column, line, true);
     } else if (this.isDetail(content, column, current)) {
+      if (this.path.length === 1) this.rootInset ??= column - current.column;
       current.details.push(content);
       this.resume();
     } else {
       this.inFooter ||= FOOTER.test(content);
       if (!this.inFooter) this.strayLine ??= line;
+      // Even as the last line, a name at the margin shows that the operator above it has lost part of its own.
+      if (!this.inFooter && current.line === line - 1 && STARTS_WITH_NAME.test(content)) this.resume();
       this.notes.push({ line, text: content });
     }
     this.lastLine = line;
   }
 
   private resume(): void {
-    if (this.strayLine !== undefined) this.interrupted ??= { line: this.strayLine, reason: STRAY_LINE };
+    if (this.strayLine !== undefined) this.damage ??= damagedAt(this.strayLine, STRAY_LINE);
   }
 
   private isNextRoot(content: string, column: number): boolean {
@@ -135,7 +150,7 @@ class TreeBuilder {
   private isDetail(content: string, column: number, current: PlacedBranch): boolean {
     if (this.inFooter) return false;
     // Hologres's bracketed line of measurements stands left of the other details.
-    if (content.startsWith('[')) return true;
+    if (content.startsWith('[') || SEGMENT_TEXT.test(content)) return true;
     if (this.path.length > 1) return column > current.column;
     if (column > current.column + 1) return !content.startsWith('(slice');
     return DETAIL.test(content) && !FOOTER.test(content);
@@ -149,11 +164,24 @@ class TreeBuilder {
     if (path.length === 0) this.strayLine = undefined;
     this.resume();
     const branch: PlacedBranch = { line, head, details: [], children: [], isLabel, column };
+    if (this.skipsLevel(branch)) this.damage ??= lostAbove(line);
     (path.at(-1)?.children ?? this.roots).push(branch);
     path.push(branch);
     this.inFooter = false;
     enforceLimit('operators', ++this.operators, line);
     enforceLimit('nesting', path.length, line);
+  }
+
+  /** An input stands a fixed step to the right of its parent. Only a root's own margin varies between pastes. */
+  private skipsLevel({ column }: PlacedBranch): boolean {
+    const parent = this.path.at(-1);
+    if (!parent) return false;
+    const sibling = parent.children.at(-1) as PlacedBranch | undefined;
+    if (sibling) return sibling.column - column === LEVEL;
+    const inset = column - parent.column;
+    if (parent === this.path[0] && !this.startsWithArrow)
+      return inset === LEVEL + UNDER_TITLE && this.rootInset !== inset;
+    return inset >= LEVEL + (parent.isLabel ? UNDER_TITLE : LEVEL);
   }
 
   finish(): PlanOutline {
@@ -163,9 +191,10 @@ class TreeBuilder {
   }
 
   private missingPart(roots: PlanOutline['roots']): PlanOutline['incomplete'] {
+    if (this.damage) return this.damage;
     if (this.startsWithArrow) return { line: roots[0].line, reason: 'the top of the plan is missing' };
     // A footer shows that the tree above it was printed to its end.
-    return this.interrupted ?? (this.inFooter ? undefined : cutAtEnd(roots, this.lastLine));
+    return this.inFooter ? undefined : cutAtEnd(roots, this.lastLine);
   }
 
   /** With every operator in one column, the text shows a list and no tree. */

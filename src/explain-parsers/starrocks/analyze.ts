@@ -2,6 +2,7 @@ import { present } from '../../collections.js';
 import { enforceLimit } from '../../limits.js';
 import type { Conditions, Facts, PlanNode } from '../../plan/types.js';
 import type { Boundaries } from '../boundaries.js';
+import type { Gap } from '../damage.js';
 import { detailMatch } from '../detail-lines.js';
 import { conjunctsAfter } from '../fragments/details.js';
 import { commonOperators } from '../fragments/operators.js';
@@ -19,7 +20,6 @@ import { numberIn } from '../mpp-values.js';
 import type { PlanText } from '../plan-text.js';
 import { sliceOf } from '../plan-text.js';
 import {
-  type Gap,
   type Layout,
   noOperators,
   opensWith,
@@ -39,6 +39,7 @@ const TITLE = /^[^A-Z<]*(?:<\w+> )?[^A-Z]*(?<name>\w*)/;
 const LAYOUT: Layout = {
   lead: /[ │]*[└├]──/y,
   nameOf: (head) => TITLE.exec(head)?.groups?.name ?? '',
+  step: 3,
   detailLead: /[ │]+/y,
   openBranch: /[│├]/,
 };

@@ -26,6 +26,7 @@ const NAME = /ASSERT|[A-Za-z/ _-]*[A-Za-z]/y;
 const LAYOUT: Layout = {
   lead: / *- (?=[A-Za-z])/y,
   nameOf: (head) => head.slice(0, endOf(NAME, head)),
+  step: 4,
   detailLead: / +/y,
 };
 

@@ -6,7 +6,7 @@ import {
   distinctChoices,
   type JoinOrder,
 } from '../../plan/decisions.js';
-import { DISTRIBUTIONS, JOIN_METHODS, MOVEMENTS, SCAN_METHODS } from '../../plan/types.js';
+import { DISTRIBUTIONS, JOIN_METHODS, MOVEMENTS, OPTIMIZERS, SCAN_METHODS } from '../../plan/types.js';
 
 const joinOrder: v.GenericSchema<JoinOrder> = v.union([
   v.string(),
@@ -14,7 +14,7 @@ const joinOrder: v.GenericSchema<JoinOrder> = v.union([
 ]);
 
 const CHOICE_SCHEMAS: { readonly [K in DecisionKind]: v.GenericSchema<Choices[K]> } = {
-  optimizer: v.picklist(['gporca', 'planner']),
+  optimizer: v.picklist(OPTIMIZERS),
   'join-order': joinOrder,
   'build-side': v.string(),
   'join-method': v.picklist(JOIN_METHODS),

@@ -51,7 +51,7 @@ function fieldEnd(): EndFinder {
   };
 }
 
-function jsonEnd(): EndFinder {
+export function jsonEnd(): EndFinder {
   let depth = 0;
   return (line) => {
     let inString = false;

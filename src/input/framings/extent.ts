@@ -1,7 +1,8 @@
 import type { Boundaries } from '../../explain-parsers/boundaries.js';
-import { COST_ALONE } from '../../explain-parsers/postgres/boundaries.js';
+import { POSTGRES_TREE } from '../../explain-parsers/postgres/boundaries.js';
 import { isBoundary } from '../boundary.js';
 import { unquoted } from '../cells.js';
+import { restOf } from '../folding.js';
 import { cellAfter, planAt } from '../forms.js';
 import { indentOf, leavesBracketOpen, lineAt, type NumberedLines, textAt } from '../source.js';
 import { opensStatement } from '../statement.js';
@@ -40,9 +41,12 @@ export function extentOf(source: NumberedLines, root: number, form: Boundaries):
     const text = line.trim();
     const isOwn = form.owns?.(text, () => cellAfter(source, at)) ?? false;
     if (!isOwn && (isBoundary(text) || FRAMED_STARTS.test(text))) return { end, stop: at };
-    if (isOwn || form.continues(text, cellAfter(source, at))) inProse = false;
+    const isRest = form === POSTGRES_TREE && adjacent && restOf(textAt(source, end - 1), text) && !opensStatement(text);
+    if (isOwn || isRest || form.continues(text, cellAfter(source, at))) inProse = false;
     else if (planAt(source, at) || opensStatement(text)) return { end, stop: at };
-    else inProse ||= indent <= margin && !(adjacent && goesOn(lineAt(source, end - 1), text));
+    else
+      inProse ||=
+        indent <= margin && !(adjacent && (PROPERTY.test(text) || leavesBracketOpen(lineAt(source, end - 1))));
     if (!inProse) end = at + 1;
   }
   return { end, stop: source.lines.length };
@@ -50,9 +54,4 @@ export function extentOf(source: NumberedLines, root: number, form: Boundaries):
 
 function isDoubleSpaced(source: NumberedLines, root: number): boolean {
   return [1, 2, 3, 4].every((offset) => (textAt(source, root + offset) === '') === (offset % 2 === 1));
-}
-
-/** Whether an unindented line goes on from the one right above it. */
-function goesOn(above: string, text: string): boolean {
-  return PROPERTY.test(text) || COST_ALONE.test(text) || leavesBracketOpen(above);
 }

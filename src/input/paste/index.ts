@@ -1,5 +1,6 @@
 import { sliceOf } from '../../explain-parsers/plan-text.js';
 import type { NumberedLines } from '../source.js';
+import { colourCodes } from './colour-codes.js';
 import { inlineFences } from './inline-fences.js';
 import { mailQuotes } from './mail-quotes.js';
 import { psqlWrapping } from './psql-wrapping.js';
@@ -8,7 +9,7 @@ import { tabs } from './tabs.js';
 import { terminalWrapping } from './terminal-wrapping.js';
 
 /** Outermost first. */
-const STAGES: readonly PasteStage[] = [mailQuotes, inlineFences, tabs, psqlWrapping, terminalWrapping];
+const STAGES: readonly PasteStage[] = [mailQuotes, inlineFences, colourCodes, tabs, psqlWrapping, terminalWrapping];
 
 const SAMPLE_LINES = 400;
 

@@ -1,0 +1,48 @@
+import { COLUMN } from '../landmarks.js';
+import { lineAt, type NumberedLines, numberAt, type Parsed } from '../source.js';
+import { jsonEnd } from './document.js';
+import type { ResultSet } from './framing.js';
+import { holdsPlan, peeker } from './opening.js';
+
+/** A list of strings, of rows with EXPLAIN's one column, or hologres-cli's answer. */
+const OPENING = new RegExp(String.raw`^(?:\[\s*(?:\[\s*)?"|\[\s*\{\s*"${COLUMN}"\s*:\s*"|\{\s*"ok"\s*:)`);
+const OPENING_LINES = 3;
+
+/** A text plan's rows, as a driver, a console's export or hologres-cli writes them in JSON. */
+export function readJsonRows(source: NumberedLines, start: number): Parsed<ResultSet> | undefined {
+  if (!/^ *[[{]/.test(lineAt(source, start))) return undefined;
+  const peek = peeker(source, start, (at) => lineAt(source, at).trim().slice(0, 100));
+  if (!OPENING.test(Array.from({ length: OPENING_LINES }, (_, nth) => peek(nth)).join(''))) return undefined;
+  const place = jsonEnd();
+  let end = start;
+  while (end < source.lines.length && place(lineAt(source, end++)) !== 'last');
+  const lines = rowsIn(source.lines.slice(start, end).join('\n'));
+  if (!lines || !holdsPlan((nth) => lines[nth]?.trim() ?? '')) return undefined;
+  return { value: { rows: { lines, numbers: numbersOf(lines, source, start, end) } }, end };
+}
+
+function rowsIn(json: string): string[] | undefined {
+  try {
+    const document = JSON.parse(json);
+    const rows: unknown[] = Array.isArray(document) ? document : document.data.plan;
+    const values = rows.map((row) => (typeof row === 'string' ? row : Object.values(row as object)[0]));
+    return values.every((value) => typeof value === 'string')
+      ? values.flatMap((value) => value.split('\n'))
+      : undefined;
+  } catch {
+    // It is some other JSON, or none.
+    return undefined;
+  }
+}
+
+/** Each row is on the next line that has its first words. One that is not found stays with the row before it. */
+function numbersOf(rows: readonly string[], source: NumberedLines, start: number, end: number): number[] {
+  let at = start;
+  return rows.map((row, nth) => {
+    const opening = `"${/^[\w |:-]*/.exec(row)?.[0]}`;
+    const candidates = source.lines.slice(at + Math.min(nth, 1), Math.min(end, at + OPENING_LINES + 2));
+    const found = candidates.findIndex((line) => line.includes(opening));
+    if (found >= 0) at += found + Math.min(nth, 1);
+    return numberAt(source, at);
+  });
+}
