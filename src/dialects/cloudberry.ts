@@ -117,14 +117,22 @@ const OPTIMIZER_SWITCH: SettingMark = {
   appliesTo: ({ plan }) => plan.optimizer !== undefined,
 };
 
+/** Its workers send through a Motion and not a Gather, so this goes ahead of PostgreSQL's mark. */
+const SERIAL_PLAN: SettingMark = {
+  name: 'max_parallel_workers_per_gather',
+  when: (value) => Number(value) === 0,
+  rulesOut: 'a parallel scan',
+  offends: (node) => node.kind === 'scan' && node.parallel === true,
+};
+
 /** Each optimizer has switches of its own, which say nothing about the other's plan. */
 const MARKS: Readonly<Record<'gporca' | 'planner', readonly SettingMark[]>> = {
   gporca: GPORCA_MARKS,
-  planner: shared.PLANNER_MARKS,
+  planner: [SERIAL_PLAN, { ...SERIAL_PLAN, name: 'enable_parallel', when: isOff }, ...shared.PLANNER_MARKS],
 };
 
 export function cloudberry(variant: Variant): Dialect {
-  const { optimizer } = variant;
+  const optimizer = variant.optimizer === 'legacy' ? undefined : variant.optimizer;
   const switches = Object.fromEntries(
     [...GPORCA_MARKS, OPTIMIZER_SWITCH].map(({ name }) => [name, 'boolean' as const]),
   );

@@ -26,6 +26,8 @@ export interface Dialect {
   /** What a `No…Scan` hint rules out beside its own method. */
   readonly alsoRuledOut: Readonly<Partial<Record<ScanMethod, ScanMethod>>>;
   readonly settingMarks: readonly SettingMark[];
+  /** With this setting on, every join stays as written. */
+  readonly orderSwitch?: string;
   /** The settings that the hints for a plan depend on. `relations` is how many the largest of them names. */
   settingsToPin?(plan: Plan, relations: number): readonly Assignment[];
   /** Where the server keeps hints for statements that cannot be changed. */

@@ -1,28 +1,36 @@
+import type { Demand } from '../hints/demands.js';
 import { DORIS_WISHES, dorisLanguage } from '../hints/languages/doris.js';
 import type { Naming } from '../hints/naming.js';
 import { everyNameOnce } from '../hints/rules/block-names.js';
-import { marker } from '../hints/rules/comments.js';
+import { marker, plainBlanks } from '../hints/rules/comments.js';
+import { knownRules, noNameLikeMethod } from '../hints/rules/doris-names.js';
 import { droppedOnJoins } from '../hints/rules/join-types.js';
 import { consistentViewHints } from '../hints/rules/materialized-views.js';
 import { respectsOuterJoins } from '../hints/rules/outer-joins.js';
-import { inSelectList, joinWordsNeedBrackets } from '../hints/rules/placement.js';
+import { inSelectList, joinWordsNeedBrackets, preAggregationAfterTable } from '../hints/rules/placement.js';
+import { plannerReads } from '../hints/rules/planners.js';
 import { leadingOverBrackets, oneLeadingInScope, writtenOrderOverLeading } from '../hints/rules/precedence.js';
-import { foreignHints, syntax } from '../hints/rules/rule.js';
-import { knownSettings } from '../hints/rules/settings.js';
-import { isOff, isOn } from '../hints/settings.js';
+import { plainPunctuation } from '../hints/rules/punctuation.js';
+import { foreignHints, onlyIf, type Rule, syntax } from '../hints/rules/rule.js';
+import { knownVariables } from '../hints/rules/settings.js';
+import { isOff, isOn, type SettingMark } from '../hints/settings.js';
 import { MYSQL_SYNTAX } from '../sql/lexer.js';
-import type { Dialect } from './dialect.js';
-import { CHECKLIST, DETAILED_FORMS, distributesBy, NO_REWRITE } from './mysql-family.js';
+import { type Dialect, isAtLeast, isOlderThan, type Variant } from './dialect.js';
+import { CHECKLIST, DETAILED_FORMS, distributesBy, isExcerpt, NO_REWRITE } from './mysql-family.js';
 import { QUERY_VERBS, type ServerProfile } from './server.js';
+import { DORIS_VARIABLES } from './variables/doris.js';
+import { STARROCKS_VARIABLES } from './variables/starrocks.js';
+
+const NEED_DETAILS: readonly Demand['kind'][] = ['materialized-view', 'setting', 'pre-aggregation'];
 
 const server: ServerProfile = {
   wire: 'mysql',
   probes: [{ ask: 'SELECT @@version_comment', answer: /\bdoris\b\D*(?<version>\d+(?:\.\d+)+)?/i }],
   verbs: [...QUERY_VERBS, 'merge'],
-  // Only the shape has aliases in its conditions; only the fragments show materialized views.
+  // Only the shape has aliases in its conditions; only the fragments show views and pre-aggregation.
   explain: ({ demands, form }) => {
-    const aboutViews = demands.some(({ kind }) => kind === 'materialized-view' || kind === 'setting');
-    return (form ? form === 'doris-shape' : !aboutViews) ? 'EXPLAIN SHAPE PLAN' : 'EXPLAIN VERBOSE';
+    const needsDetails = demands.some(({ kind }) => NEED_DETAILS.includes(kind));
+    return (form ? form === 'doris-shape' : !needsDetails) ? 'EXPLAIN SHAPE PLAN' : 'EXPLAIN VERBOSE';
   },
 };
 
@@ -34,7 +42,48 @@ const naming: Naming = {
   conditionsUseAliases: true,
 };
 
-export function doris(): Dialect {
+const NEREIDS_HINTS: readonly Demand['kind'][] = [
+  'join-order',
+  'written-order',
+  'rule',
+  'materialized-view',
+  'salted-distinct',
+];
+
+const SETTING_MARKS: readonly SettingMark[] = [
+  { name: 'disable_colocate_plan', when: isOn, rulesOut: 'a colocated join', ...distributesBy('colocate') },
+  {
+    name: 'enable_bucket_shuffle_join',
+    when: isOff,
+    rulesOut: 'a bucket shuffle join',
+    ...distributesBy('bucket-shuffle'),
+  },
+  { name: 'enable_materialized_view_rewrite', when: isOff, ...NO_REWRITE },
+  {
+    name: 'runtime_filter_mode',
+    when: (value) => value.toLowerCase() === 'off',
+    rulesOut: 'a runtime filter',
+    doubt: isExcerpt,
+    offends: (node, view) => view.facts(node).runtimeFilter === true,
+    appliesTo: ({ skeleton, facts }) => skeleton.joins.some(({ node }) => facts(node).runtimeFilter !== undefined),
+  },
+];
+
+/** Nereids came with 2.0, which like 2.1 can still fall back. */
+function isOldPlanner(variant: Variant): boolean {
+  return variant.optimizer === 'legacy' || isOlderThan(variant, 2) === true;
+}
+
+/** Nereids read them too until August 2024, which is in the midst of the releases of 2.0, 2.1 and 3.0. */
+function commentJoinWords(variant: Variant): Rule[] {
+  const manual = 'of older versions shows it in a comment';
+  if (isOldPlanner(variant)) return [];
+  if (isOlderThan(variant, 2.1))
+    return [onlyIf('on builds since August 2024', joinWordsNeedBrackets('certain', manual))];
+  return [joinWordsNeedBrackets(isAtLeast(variant, 3.1) ? 'certain' : 'likely', manual)];
+}
+
+export function doris(variant: Variant): Dialect {
   return {
     name: 'doris',
     label: 'Doris',
@@ -42,19 +91,26 @@ export function doris(): Dialect {
     language: dorisLanguage,
     rules: [
       marker(),
-      joinWordsNeedBrackets(DORIS_WISHES, 'of older versions shows it in a comment'),
+      plainPunctuation,
+      plainBlanks,
+      ...commentJoinWords(variant),
       foreignHints,
       inSelectList,
+      preAggregationAfterTable,
       syntax,
-      knownSettings({
-        disable_join_reorder: 'boolean',
-        disable_colocate_plan: 'boolean',
-        enable_materialized_view_rewrite: 'boolean',
-        query_timeout: 'number',
-        exec_mem_limit: 'other',
-        parallel_pipeline_task_num: 'number',
-        runtime_filter_mode: 'other',
-      }),
+      plannerReads([
+        {
+          plans: isOldPlanner(variant),
+          skips: ({ kind }) => NEREIDS_HINTS.includes(kind),
+          message: 'only Nereids reads this hint, and the old planner plans this query',
+          next: isOlderThan(variant, 2)
+            ? 'upgrade to Doris 2.1 or later'
+            : 'SET enable_nereids_planner = true, and enable_fallback_to_original_planner = false to see why it gave up',
+        },
+      ]),
+      knownVariables(DORIS_VARIABLES, STARROCKS_VARIABLES),
+      knownRules,
+      ...(isOlderThan(variant, 3.1) ? [] : [onlyIf('on builds since July 2025', noNameLikeMethod)]),
       writtenOrderOverLeading,
       oneLeadingInScope,
       everyNameOnce(naming),
@@ -71,10 +127,8 @@ export function doris(): Dialect {
     commentPlace: 'after-keyword',
     wishes: DORIS_WISHES,
     alsoRuledOut: {},
-    settingMarks: [
-      { name: 'disable_colocate_plan', when: isOn, rulesOut: 'a colocated join', ...distributesBy('colocate') },
-      { name: 'enable_materialized_view_rewrite', when: isOff, ...NO_REWRITE },
-    ],
+    settingMarks: SETTING_MARKS,
+    orderSwitch: 'disable_join_reorder',
     detailedForms: DETAILED_FORMS,
     collectsStatistics: 'ANALYZE TABLE',
     server,

@@ -1,21 +1,25 @@
 import { variablesSetBy } from '../hints/demands.js';
+import { type Hint, invalid } from '../hints/hint.js';
 import { STARROCKS_WISHES, starrocksLanguage } from '../hints/languages/starrocks.js';
 import { marker } from '../hints/rules/comments.js';
-import { rejectedOnJoins } from '../hints/rules/join-types.js';
+import { rejectedOnJoins, skewColumnOnLeft } from '../hints/rules/join-types.js';
 import { inSearchedQuery, joinWordsNeedBrackets, notInView, rightAfter } from '../hints/rules/placement.js';
 import { lastSortedSettingWins } from '../hints/rules/precedence.js';
+import { plainPunctuation } from '../hints/rules/punctuation.js';
 import { foreignHints, onlyIf, type Rule, syntax } from '../hints/rules/rule.js';
-import { knownSettings } from '../hints/rules/settings.js';
-import { needsVersion, userVariablesAreNew } from '../hints/rules/statement-kind.js';
+import { knownVariables } from '../hints/rules/settings.js';
+import { against, needsVersion, userVariablesAreNew } from '../hints/rules/statement-kind.js';
 import { isOff, isOn, type SettingMark } from '../hints/settings.js';
 import type { AggregateNode, JoinMethod, PlanNode } from '../plan/types.js';
 import type { PlanView } from '../plan/view.js';
 import { nodesOf } from '../plan/walk.js';
 import { MYSQL_SYNTAX } from '../sql/lexer.js';
 import type { Statement } from '../sql/types.js';
-import { type Dialect, isAtLeast, type Variant } from './dialect.js';
-import { CHECKLIST, DETAILED_FORMS, distributesBy, NO_REWRITE } from './mysql-family.js';
+import { type Dialect, isAtLeast, isOlderThan, type Variant } from './dialect.js';
+import { CHECKLIST, DETAILED_FORMS, distributesBy, isExcerpt, NO_REWRITE } from './mysql-family.js';
 import { QUERY_VERBS, type ServerProfile } from './server.js';
+import { DORIS_VARIABLES } from './variables/doris.js';
+import { STARROCKS_VARIABLES } from './variables/starrocks.js';
 
 const server: ServerProfile = {
   wire: 'mysql',
@@ -33,6 +37,7 @@ function aggregatesIn(stages: string, rulesOut: string, offending: AggregateNode
     name: 'new_planner_agg_stage',
     when: (value) => value === stages,
     rulesOut,
+    doubt: isExcerpt,
     offends: (node: PlanNode) => node.kind === 'aggregate' && node.stage === offending,
     appliesTo: ({ plan }: PlanView) => nodesOf(plan.root).some(({ kind }) => kind === 'aggregate'),
   };
@@ -43,6 +48,7 @@ function joinsOnlyBy(mode: string, method: JoinMethod): SettingMark {
     name: 'join_implementation_mode',
     when: (value) => value.toLowerCase() === mode,
     rulesOut: `a join that is no ${mode} join`,
+    doubt: isExcerpt,
     offends: (node, view) => node.kind === 'join' && node.method !== method && view.conditions(node).keys.length > 0,
     appliesTo: ({ skeleton }) => skeleton.joins.some(({ node }) => node.type !== 'cross'),
   };
@@ -56,10 +62,31 @@ function forcedBroadcasts({ brackets, blocks }: Statement): number {
   );
 }
 
+/** These came in 2026, with a release that is not known. */
+function isNewBracket({ keyword, bracket }: Hint): boolean {
+  return keyword === '_CACHE_STATS_' || (bracket?.place === 'window' && /^(?:skew|merge_sort)$/i.test(keyword));
+}
+
 function versionRules(variant: Variant): Rule[] {
-  if (isAtLeast(variant, 3.2)) return [];
-  const tooOld = needsVersion('3.2.4', 'user variables in hints', (demand) => variablesSetBy(demand).length > 0);
-  return [isAtLeast(variant, 3.2) === false ? tooOld : onlyIf('on StarRocks 3.1 or older', tooOld, 'risk')];
+  const unless = (version: number, condition: string, rule: Rule): Rule[] => {
+    const isOlder = isOlderThan(variant, version);
+    if (isOlder === undefined) return [onlyIf(condition, rule, 'risk')];
+    return isOlder ? [rule] : [];
+  };
+  const userVariables = needsVersion('3.2.4', 'user variables in hints', (demand) => variablesSetBy(demand).length > 0);
+  const signedValues = against(
+    (demand) => demand.kind === 'written-join' && demand.skew?.hasSignedValue === true,
+    invalid('syntax-error', 'a skew hint takes no value with a sign', { next: "quote the value: '-7'" }),
+  );
+  const newBrackets = against(
+    (_, hint) => isNewBracket(hint),
+    invalid('needs-newer-version', 'this word came after StarRocks 4.0'),
+  );
+  return [
+    ...unless(3.2, 'on StarRocks 3.1 or older', userVariables),
+    ...unless(4, 'on builds up to December 2025', signedValues),
+    ...(isOlderThan(variant, 4) ? [newBrackets] : []),
+  ];
 }
 
 export function starrocks(variant: Variant): Dialect {
@@ -70,7 +97,8 @@ export function starrocks(variant: Variant): Dialect {
     language: starrocksLanguage,
     rules: [
       marker(),
-      joinWordsNeedBrackets(STARROCKS_WISHES),
+      plainPunctuation,
+      joinWordsNeedBrackets('certain'),
       foreignHints,
       notInView('allows SET_VAR in CREATE VIEW'),
       inSearchedQuery,
@@ -78,21 +106,7 @@ export function starrocks(variant: Variant): Dialect {
       syntax,
       ...versionRules(variant),
       userVariablesAreNew,
-      knownSettings({
-        disable_colocate_join: 'boolean',
-        disable_colocate_set: 'boolean',
-        disable_join_reorder: 'boolean',
-        enable_materialized_view_rewrite: 'boolean',
-        cbo_cte_reuse: 'boolean',
-        new_planner_agg_stage: 'number',
-        broadcast_row_limit: 'number',
-        pipeline_dop: 'number',
-        query_timeout: 'number',
-        insert_timeout: 'number',
-        query_mem_limit: 'other',
-        join_implementation_mode: 'other',
-        streaming_preaggregation_mode: 'other',
-      }),
+      knownVariables(STARROCKS_VARIABLES, DORIS_VARIABLES),
       lastSortedSettingWins,
       rejectedOnJoins({
         broadcast: ['right', 'right-semi', 'right-anti', 'full'],
@@ -101,6 +115,7 @@ export function starrocks(variant: Variant): Dialect {
         colocate: ['cross'],
         skew: ['cross', 'keyless', 'right', 'right-semi', 'right-anti'],
       }),
+      skewColumnOnLeft,
     ],
     naming: {
       scope: 'block',

@@ -1,4 +1,4 @@
-import type { Distribution, JoinMethod, ScanMethod } from '../plan/types.js';
+import type { Distribution, JoinMethod, Optimizer, ScanMethod } from '../plan/types.js';
 import type { JoinRange, Relation, WrittenJoin } from '../sql/types.js';
 import type { AdviceDemand } from './advice.js';
 
@@ -21,6 +21,10 @@ export type Demand =
   | ({ readonly kind: 'materialized-view'; readonly views: readonly ViewName[] } & Negatable)
   | { readonly kind: 'table-access'; readonly table?: Relation; readonly method: ScanMethod }
   | { readonly kind: 'window'; readonly mark: string; readonly negated: boolean }
+  /** Every scan of the statement gives rows as they are stored, without merging those of one key. */
+  | { readonly kind: 'pre-aggregation' }
+  /** A COUNT(DISTINCT …) first spreads its values over buckets. */
+  | { readonly kind: 'salted-distinct' }
   /** Asks for something that no plan shows. `what` completes "no plan shows …". */
   | {
       readonly kind: 'invisible';
@@ -55,6 +59,8 @@ export interface MovementWish {
   /** As the hint spells it, in lower case. */
   readonly word: string;
   readonly accepts: readonly Distribution[];
+  /** What an optimizer that reads the word otherwise accepts instead. */
+  readonly acceptsOn?: Readonly<Partial<Record<Optimizer, readonly Distribution[]>>>;
   /** Distributions that may or may not be what the word means. */
   readonly arguable?: readonly Distribution[];
   /** Only a hash join honours it. */
@@ -86,6 +92,8 @@ export interface WrittenJoinDemand {
   readonly wish?: MovementWish;
   /** Both sides stay as written; otherwise only the right side is known to be one of the join's inputs. */
   readonly pinsSides: boolean;
+  /** For a skew hint: the table that its column is written with, and whether a value has a sign. */
+  readonly skew?: { readonly table?: string; readonly hasSignedValue: boolean };
 }
 
 /** In lower case. */

@@ -1,3 +1,4 @@
+import { partitionPoint } from '../collections.js';
 import { enforceLimit } from '../limits.js';
 import { DIRECTIVE, isIdentifier, MYSQL_SYNTAX, type Span, TEMPLATE, tokenize, unquote } from '../sql/lexer.js';
 import type { Bracket, Comment, Statement } from '../sql/types.js';
@@ -6,15 +7,20 @@ import { type Hint, type HintComment, type HintLanguage, ignored } from './hint.
 const MARKER = /^(?:\/\*(?:\s*\+(?:\s*HINT\b)?)?|--\s*\+)/i;
 const PLACEHOLDER = /#\{|(?<=[\s=(#])(?::[A-Za-z_]\w*|\?|\$\d+)(?=[\s,)])/;
 const TEMPLATED = new RegExp(`${TEMPLATE.source}|${DIRECTIVE.source}|${PLACEHOLDER.source}`);
-const LOOKS_LIKE_HINT = /^[A-Za-z_]\w*(?:\s*\(|$)/;
+const LOOKS_LIKE_HINT = /^[A-Za-z_]\w*(?:\s*[(（]|$)/;
 const LOOSE_BRACKET = /^(?:join\s*)?\[/i;
 const JOIN_WORD = /^(?:broadcast|shuffle|bucket|colocate|unreorder)$/;
+const WIDE_BRACKETS = /(?<=\bjoin\s{0,40})[【［]\s*(?<keyword>\w+)[^\n】］\]]{0,200}[】］\]]/gi;
 
 /** Every hint of a statement in the order written, with those that only look like one. */
 export function findHints(sql: string, statement: Statement, language: HintLanguage): Hint[] {
-  const inComments = statement.comments.flatMap((comment) => hintsInComment(sql, comment, language));
+  const inComments = statement.comments.flatMap(
+    (comment) => joinWordInComment(sql, comment, language) ?? hintsInComment(sql, comment, language),
+  );
   const inBrackets = statement.brackets.flatMap((bracket) => hintsInBracket(sql, bracket, language));
-  return [...inComments, ...inBrackets].sort((one, other) => one.start - other.start);
+  return [...inComments, ...inBrackets, ...inWideBrackets(sql, statement)].sort(
+    (one, other) => one.start - other.start,
+  );
 }
 
 /** Hints given apart from any SQL: `HashJoin(o c)`, a whole comment, or `JOIN [broadcast] c`. */
@@ -44,6 +50,33 @@ function asHintComment(comment: Comment): HintComment | undefined {
   const start = comment.start + marker.length;
   const closes = marker.startsWith('/*') && comment.text.endsWith('*/');
   return { marker, body: { start, end: Math.max(start, closes ? comment.end - 2 : comment.end) }, ...comment };
+}
+
+/** `JOIN /*+ broadcast *\/ t` is read as its brackets would be. The rules say which versions take it so. */
+function joinWordInComment(sql: string, written: Comment, language: HintLanguage): Hint[] | undefined {
+  const join =
+    written.follows?.key === 'join' && written.block?.joins.find(({ keyword }) => keyword === written.follows);
+  const comment = join ? asHintComment(written) : undefined;
+  const body = comment ? sql.slice(comment.body.start, comment.body.end) : '';
+  if (!join || !comment || !language.readBracket || !JOIN_WORD.test(body.trim().toLowerCase())) return undefined;
+  const start = comment.body.start + body.indexOf(body.trim());
+  const bracket = { start, end: start + body.trim().length, tokens: tokenize(body, MYSQL_SYNTAX), join };
+  const hint = language.readBracket(sql, { ...bracket, place: 'join' });
+  return hint.demand && [{ comment, block: comment.block, ...hint }];
+}
+
+/** To a lexer these brackets are letters, so the outline has no bracket here. */
+function inWideBrackets(sql: string, { start, end, tokens }: Statement): Hint[] {
+  const code = sql.slice(start, end);
+  if (!/[【［]/.test(code)) return [];
+  return Array.from(code.matchAll(WIDE_BRACKETS)).flatMap(({ 0: text, index, groups: { keyword = '' } = {} }) => {
+    const span = { start: start + index, end: start + index + text.length };
+    const token = tokens[partitionPoint(tokens, (one) => one.end <= span.start)];
+    const isCode = token?.type === 'word' && token.start <= span.start;
+    return isCode && (JOIN_WORD.test(keyword.toLowerCase()) || keyword === 'skew')
+      ? [{ ...span, text, keyword, names: [] }]
+      : [];
+  });
 }
 
 function hintsInComment(sql: string, written: Comment, language: HintLanguage): Hint[] {

@@ -22,11 +22,20 @@ export interface SettingMark {
   readonly methods?: readonly (ScanMethod | JoinMethod)[];
   /** The mark says nothing about a plan for which this is false. */
   readonly appliesTo?: (view: PlanView) => boolean;
+  /** Why it would prove nothing that the plan has no offender. */
+  readonly doubt?: (view: PlanView, statement: Statement | undefined) => string | undefined;
   /** How many offenders the statement may have whatever the setting. */
   readonly allowance?: (statement: Statement) => number;
 }
 
-export type SettingType = 'boolean' | 'number' | 'memory';
+/** A `boolean` is PostgreSQL's, and a `switch` the stricter one of Doris and StarRocks. `other` takes any value. */
+export type SettingType = 'boolean' | 'switch' | 'integer' | 'number' | 'memory' | 'other';
+
+/** All the session variables of an engine, in any version. */
+export interface Variables {
+  readonly engine: string;
+  types(): ReadonlyMap<string, SettingType>;
+}
 
 /** The name of a switch that is off for the method that the demand asks for. */
 export function switchAgainst(

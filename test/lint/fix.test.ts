@@ -26,7 +26,11 @@ const cases: [DialectName, string, string][] = [
   ['doris', `/*+ LEADING(o SHUFFLE c) */ SELECT 1 ${FROM}`, `SELECT /*+ LEADING(o shuffle c) */ 1 ${FROM}`],
   ['doris', 'SELECT 1 FROM a JOIN /*+ broadcast */ b ON true', 'SELECT 1 FROM a JOIN [broadcast] b ON true'],
   ['starrocks', 'SELECT 1 FROM a JOIN b [BUCKET] ON true', 'SELECT 1 FROM a JOIN [BUCKET] b ON true'],
-  ['starrocks', 'SELECT /*+ SET_VAR(a=1) SET_VAR(b=2) */ 1', 'SELECT /*+ SET_VAR(a=1) */ /*+ SET_VAR(b=2) */ 1'],
+  [
+    'starrocks',
+    'SELECT /*+ SET_VAR(pipeline_dop=1) SET_VAR(query_timeout=2) */ 1',
+    'SELECT /*+ SET_VAR(pipeline_dop=1) */ /*+ SET_VAR(query_timeout=2) */ 1',
+  ],
 ];
 
 test.each(cases)('%s mends %j and changes nothing else', (dialect, faulty, mended) => {

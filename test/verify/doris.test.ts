@@ -69,7 +69,7 @@ describe('brackets', () =>
     ['skew, not salted', joined(SKEW), 'ignored:rewrite-not-applied', on(join(o, c))],
   ]));
 
-const RULE = inside('USE_CBO_RULE(push_down_agg)');
+const RULE = inside('USE_CBO_RULE(push_down_agg_through_join)');
 const DISAGREES = { warns: ['log-disagrees'] };
 const pushed = join(op('hashAgg[LOCAL]', o), c);
 
@@ -115,9 +115,14 @@ describe('the Hint log', () =>
       'a rule that changed the plan',
       RULE,
       'effective',
-      { before: shape(join(o, c)), ...on(pushed, { used: 'use_push_down_agg' }) },
+      { before: shape(join(o, c)), ...on(pushed, { used: 'use_push_down_agg_through_join' }) },
     ],
-    ['a rule that did not', RULE, 'redundant', { before: shape(pushed), ...on(pushed, { used: 'use_push_down_agg' }) }],
+    [
+      'a rule that did not',
+      RULE,
+      'redundant',
+      { before: shape(pushed), ...on(pushed, { used: 'use_push_down_agg_through_join' }) },
+    ],
     [
       'a rule that is UnUsed',
       inside('NO_USE_CBO_RULE(x)'),

@@ -31,9 +31,17 @@ export function unclosedCall(call: Call): Hint {
   return hintOf(call, { flaw: invalid('syntax-error', 'a closing parenthesis is missing', { fix }) });
 }
 
+/** Splits at the commas, and also ahead of each `name =` that has none before it. */
+export function splitAtNames(tokens: readonly Token[]): Token[][] {
+  return splitArguments(tokens).flatMap((piece) => {
+    const starts = [0, ...[...piece.keys()].filter((at) => at > 2 && piece[at + 1]?.key === '=')];
+    return starts.map((start, nth) => piece.slice(start, starts[nth + 1]));
+  });
+}
+
 /** `SET_VAR(name = value, …)` */
-export function readSetVar(text: string, call: Call): Hint {
-  const assignments = splitArguments(argumentTokens(text, call)).map(assignmentOf);
+export function readSetVar(text: string, call: Call, split = splitArguments): Hint {
+  const assignments = split(argumentTokens(text, call)).map(assignmentOf);
   if (assignments.every((assignment) => assignment !== undefined)) {
     return hintOf(call, { demand: { kind: 'setting', assignments } });
   }

@@ -3,15 +3,28 @@ import type { Demand, MovementWish, ViewName } from '../demands.js';
 import { rewrite } from '../edits.js';
 import { type BracketText, type Hint, type HintLanguage, ignored, invalid } from '../hint.js';
 import { nearest } from '../spelling.js';
-import { argumentTokens, backquoted, printSetVar, readSetVar, SQL_DELIMITER, unclosedCall } from './assignments.js';
+import {
+  argumentTokens,
+  backquoted,
+  printSetVar,
+  readSetVar,
+  SQL_DELIMITER,
+  splitAtNames,
+  unclosedCall,
+} from './assignments.js';
 import { type BracketReading, bracketHint, joinWordAfterTable, unknownWord } from './brackets.js';
 import { type Call, type CallSyntax, callsIn, hintOf, rekeyed } from './calls.js';
 import { joinOrderOf, printJoinTree, readJoinTree, type TreeItem } from './join-tree.js';
 
-/** `shuffle` only rules out a broadcast. */
+/** To Nereids, `shuffle` only rules out a broadcast. The old planner takes it for a shuffle of both sides. */
 export const DORIS_WISHES: readonly MovementWish[] = [
   { word: 'broadcast', accepts: ['broadcast'], hashOnly: true },
-  { word: 'shuffle', accepts: ['shuffle', 'shuffle-reused', 'bucket-shuffle', 'colocate'], hashOnly: true },
+  {
+    word: 'shuffle',
+    accepts: ['shuffle', 'shuffle-reused', 'bucket-shuffle', 'colocate'],
+    acceptsOn: { legacy: ['shuffle'] },
+    hashOnly: true,
+  },
 ];
 
 const JOIN_WORDS = DORIS_WISHES.map(({ word }) => word);
@@ -21,7 +34,8 @@ type ReadCall = (text: string, call: Call) => Hint;
 const KEYWORDS = new Map<string, ReadCall>([
   ['LEADING', readLeading],
   ['ORDERED', (_, call) => hintOf(call, { demand: { kind: 'written-order' } })],
-  ['SET_VAR', readSetVar],
+  ['SET_VAR', (text, call) => readSetVar(text, call, splitAtNames)],
+  ['PREAGGOPEN', (_, call) => hintOf(call, { demand: { kind: 'pre-aggregation' } })],
   ['USE_CBO_RULE', rulesHint(false)],
   ['NO_USE_CBO_RULE', rulesHint(true)],
   ['USE_MV', viewsHint(false)],
@@ -127,7 +141,10 @@ function readBracket(text: string, bracket: BracketText): BracketReading {
   }
   if (bracket.place !== 'join') {
     return first?.key === 'skew'
-      ? { demand: { kind: 'invisible', what: 'a skew rewrite' } }
+      ? {
+          demand:
+            bracket.place === 'distinct' ? { kind: 'salted-distinct' } : { kind: 'invisible', what: 'a skew rewrite' },
+        }
       : unknownWord(bracket, ['skew']);
   }
   const salted = wish?.word === 'shuffle' && rest[0]?.key === '[' && rest[1]?.key === 'skew';

@@ -1,4 +1,5 @@
-import type { Demand, MovementWish } from '../demands.js';
+import { unquote } from '../../sql/lexer.js';
+import type { Demand, MovementWish, WrittenJoinDemand } from '../demands.js';
 import { fixOf, inserting, rewrite } from '../edits.js';
 import { type BracketText, type Hint, type HintLanguage, ignored, invalid } from '../hint.js';
 import { nearest } from '../spelling.js';
@@ -31,9 +32,12 @@ export const STARROCKS_WISHES: readonly MovementWish[] = [
 ];
 
 const SKEW: MovementWish = { word: 'skew', accepts: ['shuffle', 'shuffle-reused'], salted: true };
+const SKEW_WITHOUT_ARGUMENTS: BracketReading = {
+  flaw: invalid('wrong-arguments', 'skew needs a column and its values: [skew|t.c(1,2)]'),
+};
 const JOIN_WORDS = [...STARROCKS_WISHES.map(({ word }) => word.toUpperCase()), 'UNREORDER'];
 
-const KEYWORDS = new Map([
+const KEYWORDS = new Map<string, typeof readUserVariables>([
   ['SET_VAR', readSetVar],
   ['SET_USER_VARIABLE', readUserVariables],
 ]);
@@ -41,6 +45,7 @@ const KEYWORDS = new Map([
 const TABLE_WORDS = new Map<string, (bracket: BracketText) => Demand>([
   ['_META_', ({ relation }) => ({ kind: 'table-access', table: relation, method: 'meta' })],
   ['_BINLOG_', ({ relation }) => ({ kind: 'table-access', table: relation, method: 'binlog' })],
+  ['_CACHE_STATS_', ({ relation }) => ({ kind: 'table-access', table: relation, method: 'cache-stats' })],
   ['_SYNC_MV_', () => ({ kind: 'invisible', what: 'that a name was looked up as a view', neededByQuery: true })],
   ['_USE_PK_INDEX_', () => ({ kind: 'invisible', what: 'the use of the primary-key index' })],
 ]);
@@ -49,13 +54,15 @@ const WINDOW_WORDS = new Map<string, Demand>([
   ['hash', { kind: 'window', mark: 'useHashBasedPartition', negated: false }],
   ['sort', { kind: 'window', mark: 'useHashBasedPartition', negated: true }],
   ['skewed', { kind: 'window', mark: 'isSkewed', negated: false }],
+  ['merge_sort', { kind: 'invisible', what: 'how a window sorts its partitions' }],
+  ['skew', { kind: 'invisible', what: 'for sure that a window was split on its hot values' }],
 ]);
 
 export const starrocksLanguage: HintLanguage = {
   marker: '/*+',
   skipsForeignText: true,
   read(text, body) {
-    const readerOf = (word: string): typeof readSetVar | undefined => KEYWORDS.get(word.toUpperCase());
+    const readerOf = (word: string): typeof readUserVariables | undefined => KEYWORDS.get(word.toUpperCase());
     const calls = callsIn(text, body, { delimiter: SQL_DELIMITER, isKeyword: (word) => readerOf(word) !== undefined });
     return calls.map((call) => {
       const read = readerOf(call.keyword);
@@ -113,10 +120,7 @@ function emptyCall(call: Call): Hint {
 function readBracket(text: string, bracket: BracketText): BracketReading {
   const word = bracket.tokens[0]?.text ?? '';
   if (bracket.place === 'join') return readJoinBracket(bracket);
-  if (bracket.place === 'window') {
-    const demand = WINDOW_WORDS.get(word.toLowerCase());
-    return demand ? { demand } : unknownWord(bracket, [...WINDOW_WORDS.keys()]);
-  }
+  if (bracket.place === 'window') return readWindowBracket(bracket);
   if (bracket.place === 'table') {
     const demand = TABLE_WORDS.get(word)?.(bracket);
     if (demand) return { demand };
@@ -135,16 +139,33 @@ function droppedWord(bracket: BracketText, known: readonly string[]): BracketRea
   return { flaw: ignored('unknown-keyword', message, { fix }) };
 }
 
+function readWindowBracket(bracket: BracketText): BracketReading {
+  const word = bracket.tokens[0]?.key ?? '';
+  const demand = WINDOW_WORDS.get(word);
+  if (!demand) return unknownWord(bracket, [...WINDOW_WORDS.keys()]);
+  return word === 'skew' && !skewOf(bracket) ? SKEW_WITHOUT_ARGUMENTS : { demand };
+}
+
 /** In `[x, y]` only `x` is read. */
 function readJoinBracket(bracket: BracketText): BracketReading {
   const { tokens, join } = bracket;
   const word = tokens[0]?.key ?? '';
   if (word === 'skew') {
-    const values = tokens.findIndex(({ key }) => key === '(');
-    if (tokens[1]?.key !== '|' || values < 3 || tokens[values + 1]?.key === ')') {
-      return { flaw: invalid('wrong-arguments', 'skew needs a column and its values: [skew|t.c(1,2)]') };
-    }
-  } else if (!JOIN_WORDS.includes(word.toUpperCase())) return unknownWord(bracket, JOIN_WORDS);
-  const wish = [...STARROCKS_WISHES, SKEW].find((one) => one.word === word);
+    const skew = skewOf(bracket);
+    return skew
+      ? { demand: { kind: 'written-join', join, wish: SKEW, pinsSides: true, skew } }
+      : SKEW_WITHOUT_ARGUMENTS;
+  }
+  if (!JOIN_WORDS.includes(word.toUpperCase())) return unknownWord(bracket, JOIN_WORDS);
+  const wish = STARROCKS_WISHES.find((one) => one.word === word);
   return { demand: { kind: 'written-join', join, wish, pinsSides: true } };
+}
+
+/** `[skew|t.c(1,2)]` */
+function skewOf({ tokens }: BracketText): WrittenJoinDemand['skew'] {
+  const open = tokens.findIndex(({ key }) => key === '(');
+  if (tokens[1]?.key !== '|' || open < 3 || tokens[open + 1]?.key === ')') return undefined;
+  const table = tokens[open - 2]?.key === '.' ? tokens[open - 3] : undefined;
+  const hasSignedValue = tokens.slice(open).some(({ key }) => key === '-' || key === '+');
+  return { table: table && unquote(table.text), hasSignedValue };
 }

@@ -1,5 +1,6 @@
 import type { JoinType } from '../../plan/types.js';
-import type { WrittenJoin } from '../../sql/types.js';
+import { sidesOf } from '../../sql/structure.js';
+import type { Relation, WrittenJoin } from '../../sql/types.js';
 import type { MovementWish } from '../demands.js';
 import { dropHint } from '../edits.js';
 import { ignored, invalid } from '../hint.js';
@@ -42,3 +43,19 @@ export function droppedOnJoins(misfits: Misfits): Rule {
 function countOns(joins: readonly WrittenJoin[]): number {
   return joins.filter(({ condition }) => Array.isArray(condition)).length;
 }
+
+/** StarRocks looks a skew hint's column up in the left side of its join, and nowhere else. */
+export const skewColumnOnLeft: Rule = eachHint(({ demand }) => {
+  const { join, skew } = demand?.kind === 'written-join' ? demand : {};
+  if (!join || skew?.table === undefined) return undefined;
+  const [left, right] = sidesOf(join);
+  const has = (side: readonly Relation[]): boolean => side.some(({ name }) => name === skew.table);
+  if (has(left) || !has(right)) return undefined;
+  return invalid(
+    'wrong-arguments',
+    `the column of a skew hint must be the left side's, and ${skew.table} is on the right`,
+    {
+      next: "name the left side's join column, or write the skewed table first",
+    },
+  );
+});

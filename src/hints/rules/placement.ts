@@ -1,13 +1,13 @@
+import { partitionPoint } from '../../collections.js';
 import { mainBlock } from '../../sql/structure.js';
 import type { Block, Query } from '../../sql/types.js';
 import { listed } from '../../words.js';
-import type { MovementWish } from '../demands.js';
 import { fixOf, inserting, removing, rewrite } from '../edits.js';
-import { type HintComment, ignored } from '../hint.js';
+import { type Force, type HintComment, ignored } from '../hint.js';
 import { isOn } from '../settings.js';
 import type { Fix } from '../types.js';
 import { eachComment } from './comments.js';
-import type { Rule, RuleContext } from './rule.js';
+import { eachHint, type Rule, type RuleContext } from './rule.js';
 
 const MAY_PRECEDE = /[\w\s,()[\]]*/y;
 
@@ -56,15 +56,38 @@ export function rightAfter(keywords: readonly string[]): Rule {
   });
 }
 
-export const inSelectList: Rule = eachComment((comment, context) => {
-  const { block } = comment;
-  if (block?.keyword.key === 'select' && comment.start < block.listEnd) return undefined;
-  const select = [block, context.statement && mainBlock(context.statement)].find(
+/** Doris reads a comment that starts ahead of the last token of a select list. */
+function isInSelectList({ block, start }: HintComment, { statement }: RuleContext): boolean {
+  const tokens = statement?.tokens ?? [];
+  const next = tokens[partitionPoint(tokens, (token) => token.start < start)];
+  return block?.keyword.key === 'select' && next !== undefined && next.start < block.listEnd;
+}
+
+const outsideSelectList: Rule = eachComment((comment, context) => {
+  if (isInSelectList(comment, context)) return undefined;
+  const select = [comment.block, context.statement && mainBlock(context.statement)].find(
     (one) => one?.keyword.key === 'select',
   );
-  const message = 'a hint comment is read only between SELECT and the end of its select list';
+  const message = 'a hint comment is read only between SELECT and the last word of its select list';
   return ignored('misplaced-hint', message, { fix: movingInto(select, comment, context.sql) });
 });
+
+/** For the hints of a SELECT. Those of a join or a table stand beside it. */
+export const inSelectList: Rule = (hints, context) =>
+  outsideSelectList(
+    hints.filter(({ demand }) => demand?.kind !== 'written-join' && demand?.kind !== 'pre-aggregation'),
+    context,
+  );
+
+/** Each SELECT looks for PREAGGOPEN outside its own select list, so only a lone one can miss it. */
+export const preAggregationAfterTable: Rule = eachHint(({ demand, comment }, context) =>
+  demand?.kind === 'pre-aggregation' &&
+  comment &&
+  context.statement?.blocks.length === 1 &&
+  isInSelectList(comment, context)
+    ? ignored('misplaced-hint', 'PREAGGOPEN is not read in the select list', { next: 'write it after the table' })
+    : undefined,
+);
 
 /** StarRocks searches the main query, its branches, and subqueries that stand first in FROM or after a comma. */
 export const inSearchedQuery: Rule = eachComment((comment, { statement, sql }) => {
@@ -97,11 +120,11 @@ export function notInView(manual?: string): Rule {
 }
 
 /** A join's word in a comment after JOIN. `manual` is what the vendor's manual says for it. */
-export function joinWordsNeedBrackets(wishes: readonly MovementWish[], manual?: string): Rule {
-  return eachComment((comment, { sql }) => {
-    const word = sql.slice(comment.body.start, comment.body.end).trim();
-    if (comment.follows?.key !== 'join' || !wishes.some((wish) => wish.word === word.toLowerCase())) return undefined;
-    const fix = rewrite(comment, `[${word}]`, 'safe');
-    return ignored('misplaced-hint', 'a join hint goes in brackets, and in a comment does nothing', { fix, manual });
+export function joinWordsNeedBrackets(force: Force, manual?: string): Rule {
+  return eachHint(({ demand, comment, text }) => {
+    if (demand?.kind !== 'written-join' || !comment) return undefined;
+    const fix = rewrite(comment, `[${text}]`, 'safe');
+    const message = 'a join hint goes in brackets, and in a comment does nothing';
+    return ignored('misplaced-hint', message, { fix, manual, force });
   });
 }

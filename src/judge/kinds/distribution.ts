@@ -25,12 +25,17 @@ export function meetsWish(wish: MovementWish, join: Join, context: JudgeContext)
     return fails('no-equality', message, { shows: JOIN_WORDS[node.method], nodes });
   }
   const possible = node.distributions ?? [];
-  const isAccepted = (distribution: Distribution): boolean => wish.accepts.includes(distribution);
-  if (possible.length > 0 && possible.every(isAccepted)) {
-    if (!wish.salted) return holds(shows, nodes);
-    if (context.view.conditions(node).keys.some((key) => SALT.test(key))) return holds(`salted ${shows}`, nodes);
-    return fails('rewrite-not-applied', `${subject} is a ${shows}, but its key is not salted`, { shows, nodes });
+  const optimizer = context.view.plan.optimizer?.name;
+  const accepted = (optimizer && wish.acceptsOn?.[optimizer]) ?? wish.accepts;
+  const isAccepted = (distribution: Distribution): boolean => accepted.includes(distribution);
+  if (wish.salted && possible.some(isAccepted)) {
+    // Only the hint salts a key, so the salt shows it even where the form hides the distribution.
+    const { keys } = context.view.conditions(node);
+    if (keys.some((key) => SALT.test(key))) return holds('salted shuffle', nodes);
+    if (keys.length === 0) return unknown('not-in-this-form', `the plan does not show the keys of ${subject}`, nodes);
+    return fails('rewrite-not-applied', `the key of ${subject} is not salted`, { shows: 'a plain key', nodes });
   }
+  if (possible.length > 0 && possible.every(isAccepted)) return holds(shows, nodes);
   const mayBeMeant = (distribution: Distribution): boolean =>
     isAccepted(distribution) || (wish.arguable?.includes(distribution) ?? false);
   if (possible.length === 0 || possible.some(mayBeMeant)) {

@@ -12,8 +12,10 @@ import { materializedView } from './materialized-view.js';
 import { memoize } from './memoize.js';
 import { movement } from './movement.js';
 import { parallel } from './parallel.js';
+import { preAggregation } from './pre-aggregation.js';
 import { rows } from './rows.js';
 import { runtimeFilter } from './runtime-filter.js';
+import { saltedDistinct } from './salted-distinct.js';
 import { scan } from './scan.js';
 import { setting } from './setting.js';
 import { tableAccess } from './table-access.js';
@@ -39,6 +41,8 @@ const HINT_KINDS: { readonly [K in Demand['kind']]: HintKind<DemandOf<K>> } = {
   rule,
   'materialized-view': materializedView,
   window,
+  'pre-aggregation': preAggregation,
+  'salted-distinct': saltedDistinct,
   invisible,
   'advised-scan': advisedScan,
   'advised-order': advisedOrder,

@@ -3,6 +3,7 @@ import { gatherOf } from '../../plan/decide.js';
 import { counted } from '../../words.js';
 import { fails, type HintKind, holds, likely, unknown } from '../outcome.js';
 import { onScans } from '../scans.js';
+import { workersOnSegments } from './segment-workers.js';
 
 export const parallel: HintKind<DemandOf<'parallel'>> = {
   decides: ['parallel'],
@@ -11,6 +12,7 @@ export const parallel: HintKind<DemandOf<'parallel'>> = {
       const { relation, workers, hard } = demand;
       // Under a Parallel Append, each worker may take a whole partition.
       const isShared = scan.parallel || (viaParent && leaf.node.operator === 'Parallel Append');
+      if (isShared && context.dialect.countsRowsPerSegment) return workersOnSegments(demand, { scan, leaf }, context);
       const gather = isShared ? gatherOf(leaf) : undefined;
       const planned = gather ? context.view.facts(gather).workersPlanned : 0;
       const nodes = gather ? [scan, gather] : [scan];
