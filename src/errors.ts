@@ -8,6 +8,7 @@ export type ErrorCode =
   | 'binary-input'
   | 'wrong-encoding'
   | 'not-a-plan'
+  | 'not-a-log'
   | 'several-plans'
   | 'several-statements'
   | 'indentation-lost'

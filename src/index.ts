@@ -5,6 +5,7 @@ import * as encodings from './files/encodings.js';
 import type { CheckOptions, CheckResult } from './gate/types.js';
 import * as captures from './live/verify-capture.js';
 
+export type * from './audit/types.js';
 export * from './core.js';
 export type * from './gate/types.js';
 export type * from './live/types.js';
@@ -19,6 +20,9 @@ export const check: (options?: CheckOptions) => Promise<CheckResult> = guardedOn
   async () => (await import('./gate/index.js')).check,
   { options: options() },
 );
+
+/** Says which hints are dead in a server's logs, and which queries changed their plan. */
+export const audit = guardedOnDemand(async () => (await import('./audit/index.js')).audit, { input: options('files') });
 
 /** Asks a server for a statement's plans without and with its hints, and judges them. */
 export const run = guardedOnDemand(async () => (await import('./live/run.js')).run, { input: options('url', 'sql') });

@@ -51,6 +51,11 @@ const OPTIONS = {
   runs: number,
   fileName: text,
   budget: number,
+  since: text,
+  until: text,
+  query: text,
+  showLiterals: flag,
+  save: text,
 } as const;
 
 /** An object with these options, and any of the others. */

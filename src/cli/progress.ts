@@ -9,15 +9,16 @@ export interface Progress {
 }
 
 /** It is drawn only where `stream` is a terminal. It leaves nothing behind. */
-export function startProgress(stream: NodeJS.WritableStream): Progress {
+export function startProgress(stream: NodeJS.WritableStream, unit = 'files'): Progress {
   const bar = new SingleBar(
-    { stream, format: '{bar} {value} of {total} files', barsize: 30, clearOnComplete: true, linewrap: true },
+    { stream, format: `{bar} {value} of {total} ${unit}`, barsize: 30, clearOnComplete: true, linewrap: true },
     Presets.shades_classic,
   );
   const start = performance.now();
   let started = false;
   return {
     update(done, total) {
+      if (started) bar.setTotal(total);
       if (started) return bar.update(done);
       started = performance.now() - start > QUIET_MS;
       if (started) bar.start(total, done);

@@ -1,5 +1,6 @@
 import type { Command } from '@oclif/core/command';
 import { Analyze } from './analyze.js';
+import { Audit } from './audit.js';
 import { Check } from './check.js';
 import { Completion } from './completion.js';
 import { Diff } from './diff.js';
@@ -20,6 +21,7 @@ export const commands: Readonly<Record<string, CommandClass>> = {
   diff: Diff,
   analyze: Analyze,
   pin: Pin,
+  audit: Audit,
   check: Check,
   page: Page,
   init: Init,

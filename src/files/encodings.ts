@@ -27,21 +27,21 @@ export function isBinary(bytes: Buffer, label?: string): boolean {
   return !encodingOf(bytes, label).startsWith('utf-16') && bytes.includes(0);
 }
 
-/** A strict decoder for the file that starts with `head`. Each call takes a chunk, and says whether more will follow. */
-export async function decoderFor(head: Uint8Array, label?: string): Promise<Decode> {
+/** A decoder for the file that starts with `head`. Each call takes a chunk, and says whether more will follow. */
+export async function decoderFor(head: Uint8Array, label?: string, { fatal } = { fatal: true }): Promise<Decode> {
   const encoding = encodingOf(head, label);
   // The tables for Chinese, Japanese and Korean are large.
   const Decoder = MULTI_BYTE.test(encoding) ? (await import('@exodus/bytes/encoding.js')).TextDecoder : TextDecoder;
-  return strictly(Decoder, encoding);
+  return decoding(Decoder, encoding, fatal);
 }
 
 /** Reads UTF-8, or UTF-16 where a byte order mark says so. */
 export function decodeText(bytes: Uint8Array): string {
-  return strictly(TextDecoder, encodingOf(bytes))(bytes);
+  return decoding(TextDecoder, encodingOf(bytes), true)(bytes);
 }
 
-function strictly(Decoder: typeof TextDecoder, encoding: string): Decode {
-  const decoder = new Decoder(encoding, { fatal: true });
+function decoding(Decoder: typeof TextDecoder, encoding: string, fatal: boolean): Decode {
+  const decoder = new Decoder(encoding, { fatal });
   return (chunk, more = false) => {
     try {
       return decoder.decode(chunk, { stream: more });

@@ -4,6 +4,7 @@ import { readCaptures } from '../input/index.js';
 import type { Capture } from '../input/types.js';
 import type { DialectName, Plan } from '../plan/types.js';
 import { listed } from '../words.js';
+import { refuseLogOfQueries } from './server-log.js';
 
 /** One EXPLAIN from one of the user's texts, with its plan unless the engine gave an error instead. */
 export interface ExplainOutput {
@@ -32,11 +33,19 @@ export function readOne(input: InputName, text: string): ExplainOutput {
   return readSources(input, text, 1)[0];
 }
 
+/** A plan just as the server wrote it to a log. No client has framed it, so no line of it can be anything else. */
+export function readBare(input: InputName, text: string): ExplainOutput {
+  const lines = text.trimEnd().split('\n');
+  const plan = { lines, numbers: lines.map((_, index) => index + 1) };
+  return { input, capture: { plan, log: { entries: [], messages: [] } }, ...readPlan(plan) };
+}
+
 function readSources(input: InputName, text: string, most: number): [ExplainOutput, ...ExplainOutput[]] {
   return reading(input, () => {
     if (typeof text !== 'string') throw new HintcheckError('usage', `${input} must be the text of an EXPLAIN`);
     const captures = readCaptures(text);
     const plans = captures.filter(({ plan }) => plan);
+    refuseLogOfQueries(text, plans, most);
     if (plans.length > most) throw tooManyPlans(plans, most);
     // An error ahead of a plan is some other statement's; the last one may stand in for the hinted plan.
     const last = captures.at(-1);

@@ -48,6 +48,25 @@ export interface Section {
   readonly language?: 'diff';
   /** The plans that these entries are about, in a report on many queries. Only HTML draws them. */
   readonly drawing?: Drawing;
+  readonly timeline?: Timeline;
+}
+
+/** A query's plans over the time of a log, one lane a plan. Only HTML draws it. */
+export interface Timeline {
+  readonly from: string;
+  readonly to: string;
+  readonly lanes: readonly {
+    readonly label: string;
+    readonly summary: string;
+    readonly tone: Tone;
+    /** Positions and heights run from 0 to 1. */
+    readonly bars: readonly {
+      readonly from: number;
+      readonly to: number;
+      readonly height: number;
+      readonly title: string;
+    }[];
+  }[];
 }
 
 export interface Entry {

@@ -1,0 +1,109 @@
+// Reads one call in full: which query it is of, what its plan decides, and whether its hints hold.
+import { sole } from '../collections.js';
+import { dialectFor } from '../dialects/index.js';
+import { type HintedStatement, readScript } from '../hints/script.js';
+import { lint } from '../lint/index.js';
+import { planOf, readBare } from '../load/captures.js';
+import { bindPair } from '../load/index.js';
+import { tablesShared } from '../load/same-query.js';
+import { isQuery } from '../load/statement.js';
+import type { Decision } from '../plan/decisions.js';
+import { skeletonOf } from '../plan/skeleton.js';
+import type { DialectName, Plan } from '../plan/types.js';
+import { nodesOf } from '../plan/walk.js';
+import type { AnyHint } from '../results.js';
+import { verifyPair } from '../verify/index.js';
+import { endsInsideQuote, fingerprintOf } from './fingerprint.js';
+import type { LoggedCall } from './logs/format.js';
+import type { SkipReason } from './types.js';
+
+/** What planned a call. */
+export interface EngineOptions {
+  readonly dialect: DialectName;
+  readonly engineVersion?: string | number;
+  readonly schema?: string | readonly string[];
+}
+
+/** One statement of an entry. Judging it is the costly part, so that waits until it is known to be wanted. */
+export interface LoggedStatement {
+  readonly id: string;
+  readonly sql: string;
+  readonly hinted: boolean;
+  /** The entry's duration is its own, not that of several statements together. */
+  readonly timed: boolean;
+  judge(): Judgement | SkipReason;
+}
+
+export interface Judgement {
+  readonly hints: readonly AnyHint[];
+  readonly plan?: {
+    /** Without their operators, which would keep the whole plan in memory. */
+    readonly decisions: readonly Decision[];
+    readonly generic: boolean;
+  };
+}
+
+const STRING = /'[^']*'/g;
+const PARAMETER = /(?<![\w$])\$\d+/g;
+/** Up to PostgreSQL 16, the results of an InitPlan go by `$1` too. */
+const INIT_PLAN_RESULTS = /\(returns [$\d,]+\)/g;
+
+export function statementsOf({ sql, plan }: LoggedCall, engine: EngineOptions): LoggedStatement[] | SkipReason {
+  const dialect = dialectFor(engine.dialect, engine.engineVersion);
+  if (endsInsideQuote(sql, dialect.sql)) return 'cut';
+  const script = readScript(sql, dialect);
+  const queries = script.filter(isQuery);
+  const described = (one: HintedStatement, timed: boolean): Omit<LoggedStatement, 'judge'> => ({
+    id: fingerprintOf(one),
+    sql: (script.length === 1 ? sql : sql.slice(one.statement.start, one.statement.end)).trim(),
+    hinted: one.hints.length > 0,
+    timed,
+  });
+  if (plan === undefined) {
+    return queries.map((query) => {
+      const own = described(query, queries.length === 1);
+      return { judge: () => ({ hints: own.hinted ? lint({ sql: own.sql, ...engine }).hints : [] }), ...own };
+    });
+  }
+  const planned = sole(script) ?? sole(queries) ?? plannedAmong(queries, planOf(readBare('plan', plan)));
+  if (!planned) return 'unknown-statement';
+  return [{ judge: () => judged(sql, planned, plan, engine), ...described(planned, true) }];
+}
+
+/** Each plan of a string of several statements is logged with the whole string. */
+function plannedAmong(queries: readonly HintedStatement[], plan: Plan): HintedStatement | undefined {
+  const skeleton = skeletonOf(plan);
+  const command = plan.root.kind === 'modify' ? plan.root.operator.toLowerCase() : 'select';
+  const fits = queries.map(({ statement }) => {
+    const shared = tablesShared(statement, skeleton);
+    const tables = new Set(statement.relations.flatMap(({ table }) => table ?? []));
+    const isSameCommand = statement.query.blocks[0]?.keyword.key === command;
+    return shared - (tables.size - shared) + Number(isSameCommand);
+  });
+  const best = fits.reduce((most, fit) => Math.max(most, fit), Number.NEGATIVE_INFINITY);
+  const fitting = queries.filter((_, index) => fits[index] === best);
+  return new Set(fitting.map(fingerprintOf)).size === 1 ? fitting[0] : undefined;
+}
+
+function judged(sql: string, statement: HintedStatement, plan: string, engine: EngineOptions): Judgement | SkipReason {
+  const sources = { after: readBare('plan', plan) };
+  const pair = bindPair(sources, engine.dialect, { sql, statement, ...engine });
+  if (pair.incomplete) return 'cut';
+  const decisions = pair.after
+    .decisions()
+    // One row of VALUES is a Result and two are a Values Scan, which is no change of plan.
+    .filter((decision) => decision.kind !== 'scan' || decision.choices[0].method !== 'none')
+    .map((decision) => ({ ...decision, nodes: [] }));
+  return {
+    hints: statement.hints.length > 0 ? verifyPair({}, sources, pair).hints : [],
+    plan: { decisions, generic: isGeneric(pair.after.plan) },
+  };
+}
+
+/** A generic plan has parameters where a custom plan has their values. */
+function isGeneric({ root }: Plan): boolean {
+  const lines = nodesOf(root).flatMap(({ head, details }) => [head, ...details]);
+  const text = lines.join('\n').replace(STRING, '');
+  const results = new Set(text.match(INIT_PLAN_RESULTS)?.join().match(PARAMETER));
+  return text.match(PARAMETER)?.some((parameter) => !results.has(parameter)) ?? false;
+}

@@ -1,0 +1,62 @@
+import type { DialectName, Engines } from '../../plan/types.js';
+import type { LogTime } from '../time.js';
+import type { SkipReason } from '../types.js';
+
+/** One layout of log. */
+export interface LogFormat {
+  readonly name: string;
+  /** The engines that can have written a file that starts with `head`, likeliest first. Undefined for another layout. */
+  writtenBy(head: string): Engines | undefined;
+  /** Where the entry after the one at `from` starts, or -1 if the text ends first. */
+  nextEntry(text: string, from: number): number;
+  /** Makes the reader of one file's entries. */
+  reader(head: string, dialect: DialectName): (entry: string) => EntryContent;
+  /** What to switch on where the log has no plans. */
+  readonly toGetPlans: string;
+}
+
+/** Undefined for an entry that says nothing about queries, such as a checkpoint's. */
+export type EntryContent = LoggedCall | ServerStart | SkipReason | undefined;
+
+export interface ServerStart {
+  readonly version: string;
+}
+
+export interface LoggedCall {
+  /**
+   * The setting that wrote the entry. An engine may log one call through several channels, each with its own
+   * threshold, so calls add up within a channel and never across them.
+   */
+  readonly channel: string;
+  readonly sql: string;
+  readonly time: LogTime | undefined;
+  readonly ms?: number;
+  readonly plan?: string;
+  /** The values of a prepared statement's parameters. */
+  readonly parameters?: string;
+  /** How many calls the entry stands for, where the engine rolls them up. `ms` is then their mean. */
+  readonly calls?: number;
+}
+
+/** `nextEntry` for a layout whose entries start on the lines that `start` matches. */
+export function entriesStartingWith(start: RegExp): LogFormat['nextEntry'] {
+  const boundary = new RegExp(`\n(?=${start.source})`, 'g');
+  return (text, from) => {
+    boundary.lastIndex = from;
+    return boundary.test(text) ? boundary.lastIndex : -1;
+  };
+}
+
+/** A duration from a field, which may be empty or missing. */
+export function millisecondsIn(field: unknown): number | undefined {
+  const ms = Number.parseFloat(String(field));
+  return ms >= 0 ? ms : undefined;
+}
+
+export function parsedJson<T>(text: string): T | undefined {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,115 @@
+import { deflateRawSync, inflateRawSync } from 'node:zlib';
+import { differencesBetween } from '../diff/differences.js';
+import type { Decision } from '../plan/decisions.js';
+import type { AnyHint } from '../results.js';
+import { valuesOf } from './cache-key.js';
+import type { EngineOptions, Judgement } from './examine.js';
+import { digest } from './fingerprint.js';
+import type { LoggedCall } from './logs/format.js';
+import { Histogram, type Sighting, Tally } from './tally.js';
+
+/** Counts one more call of a kind that has been judged. */
+export type CallCounter = (call: LoggedCall, at: Sighting) => void;
+
+/** What a hint came to in a call, the best first. `linted`: the call has no plan, and its SQL shows no fault. */
+export const HINT_OUTCOMES = ['linted', 'held', 'unknown', 'failed'] as const;
+export type HintOutcome = (typeof HINT_OUTCOMES)[number];
+
+/** For each outcome, its calls, and the report on the first of them with the SQL that it may quote. */
+export type HintStats = Partial<Record<HintOutcome, { tally: Tally; report: AnyHint; sql: string }>>;
+
+export interface ChannelStats {
+  readonly tally: Tally;
+  /** In the order written. */
+  readonly hints: HintStats[];
+}
+
+/** Enough to notice the same values under two plans. */
+const VALUES_KEPT = 16;
+const BYTES_OF_DECISION = 200;
+
+export class PlanStats {
+  readonly tally: Histogram;
+  genericCalls = 0;
+  /** Digests of the values of its first calls. */
+  readonly values: string[] = [];
+  /** Its first call's SQL and plan, deflated. */
+  private readonly sample: Buffer;
+
+  constructor(
+    readonly decisions: readonly Decision[],
+    sample: { sql: string; plan: string },
+    at: Sighting,
+  ) {
+    this.tally = new Histogram(at);
+    // A copy, since zlib's result is a view of a far larger buffer.
+    this.sample = Buffer.from(deflateRawSync(JSON.stringify(sample), { level: 1 }));
+  }
+
+  get bytes(): number {
+    return this.sample.length + this.decisions.length * BYTES_OF_DECISION;
+  }
+
+  firstCall(): { sql: string; plan: string } {
+    return JSON.parse(inflateRawSync(this.sample).toString());
+  }
+
+  noteValues(call: LoggedCall): void {
+    const values = this.tally.calls > VALUES_KEPT ? undefined : valuesOf(call);
+    if (values !== undefined) this.values.push(digest(values));
+  }
+}
+
+/** All that is kept of one query while the log streams by. */
+export class QueryStats {
+  readonly channels = new Map<string, ChannelStats>();
+  readonly plans: PlanStats[] = [];
+  /** How often a call had another plan than the call before. */
+  switches = 0;
+  private lastPlan?: PlanStats;
+
+  constructor(
+    readonly id: string,
+    readonly sql: string,
+    readonly engine: EngineOptions,
+  ) {}
+
+  planMaking(decisions: readonly Decision[]): PlanStats | undefined {
+    return this.plans.find((plan) => differencesBetween(plan.decisions, decisions).length === 0);
+  }
+
+  /** `at` is the first call that was judged so. Its plan must be among `plans`. */
+  counter(
+    channel: string,
+    { sql, timed }: { sql: string; timed: boolean },
+    judgement: Judgement,
+    at: Sighting,
+  ): CallCounter {
+    const own = this.channels.get(channel) ?? { tally: new Tally(at), hints: [] };
+    this.channels.set(channel, own);
+    const plan = judgement.plan && this.planMaking(judgement.plan.decisions);
+    const hintTallies = judgement.hints.map((report, index) => {
+      own.hints[index] ??= {};
+      const [stats, outcome] = [own.hints[index], outcomeOf(report, plan !== undefined)];
+      stats[outcome] ??= { tally: new Tally(at), report, sql };
+      return stats[outcome].tally;
+    });
+    const tallies = [own.tally, ...hintTallies, ...(plan ? [plan.tally] : [])];
+    const isGeneric = judgement.plan?.generic;
+    return (call, sighting) => {
+      const { calls = 1, ms = 0 } = call;
+      for (const tally of tallies) tally.add(sighting, calls, timed ? ms : 0);
+      if (!plan) return;
+      if (isGeneric) plan.genericCalls += calls;
+      if (this.lastPlan && this.lastPlan !== plan) this.switches++;
+      this.lastPlan = plan;
+      plan.noteValues(call);
+    };
+  }
+}
+
+function outcomeOf({ verdict }: AnyHint, hasPlan: boolean): HintOutcome {
+  if (verdict === 'ignored' || verdict === 'invalid') return 'failed';
+  if (!hasPlan) return 'linted';
+  return verdict === 'unverifiable' ? 'unknown' : 'held';
+}

@@ -1,0 +1,113 @@
+import { HintcheckError } from '../errors.js';
+import { cacheKeyOf } from './cache-key.js';
+import { type EngineOptions, type LoggedStatement, statementsOf } from './examine.js';
+import type { LoggedCall } from './logs/format.js';
+import { type CallCounter, PlanStats, QueryStats } from './query-stats.js';
+import { placeOf, type Sighting } from './tally.js';
+import type { SkippedEntries, SkipReason } from './types.js';
+
+/** These bound the memory. */
+const MOST = { queries: 20_000, plans: 40_000, bytes: 64 * 1024 * 1024 } as const;
+/** The share of those up to which queries without hints, and their further plans, are taken in. Hints keep the rest. */
+const WITHOUT_HINTS = { queries: 0.5, plans: 0.75 } as const;
+/** Each new plan is compared with all of its query's. */
+const MOST_PLANS_OF_QUERY = 100;
+const MOST_CACHED_CHARACTERS = 8_000_000;
+/** What an entry of the cache takes besides its key, in characters. */
+const CACHE_OVERHEAD = 400;
+
+/** The queries of a log, each with its plans and its hints' outcomes. */
+export class Workload {
+  readonly queries = new Map<string, QueryStats>();
+  readonly skipped = new Map<SkipReason, SkippedEntries>();
+  private readonly cache = new Map<string, CallCounter>();
+  private cachedCharacters = 0;
+  private plans = 0;
+  private bytes = 0;
+
+  /** With `only`, all queries but the one of that id are passed over. */
+  constructor(private readonly only?: string) {}
+
+  skip(reason: SkipReason, at: Sighting): void {
+    const { entries = 0, first = placeOf(at) } = this.skipped.get(reason) ?? {};
+    this.skipped.set(reason, { reason, entries: entries + 1, first });
+  }
+
+  /** `endsFile`: nothing follows the entry to show that it is whole. */
+  add(call: LoggedCall, engine: EngineOptions, at: Sighting, endsFile: boolean): void {
+    const key = `${engine.dialect} ${engine.engineVersion} ${call.channel} ${cacheKeyOf(call)}`;
+    let counter = this.cache.get(key);
+    if (!counter) {
+      const mayBeCut = endsFile && [...this.cache.keys()].some((whole) => whole.startsWith(key));
+      counter = this.counterFor(call, engine, at, mayBeCut);
+      this.remember(key, counter);
+    }
+    counter(call, at);
+  }
+
+  private remember(key: string, counter: CallCounter): void {
+    if (this.cachedCharacters > MOST_CACHED_CHARACTERS) {
+      this.cache.clear();
+      this.cachedCharacters = 0;
+    }
+    this.cache.set(key, counter);
+    this.cachedCharacters += key.length + CACHE_OVERHEAD;
+  }
+
+  private counterFor(call: LoggedCall, engine: EngineOptions, at: Sighting, mayBeCut: boolean): CallCounter {
+    // A part of a string keeps the whole in memory, which here is a chunk of the log.
+    const own = structuredClone(call);
+    try {
+      const statements = statementsOf(own, engine);
+      if (typeof statements === 'string') return this.skipping(statements);
+      const counters = statements
+        .filter(({ id }) => id === (this.only ?? id))
+        .map((statement) => this.admit(statement, own, engine, at, mayBeCut))
+        .map((counter) => (typeof counter === 'string' ? this.skipping(counter) : counter));
+      return (next, sighting) => {
+        for (const counter of counters) counter(next, sighting);
+      };
+    } catch (error) {
+      if (!(error instanceof HintcheckError) || error.code === 'usage') throw error;
+      return this.skipping(call.plan === undefined ? 'malformed' : 'unreadable-plan');
+    }
+  }
+
+  private skipping(reason: SkipReason): CallCounter {
+    return (_, at) => this.skip(reason, at);
+  }
+
+  private admit(
+    statement: LoggedStatement,
+    { channel, plan }: LoggedCall,
+    engine: EngineOptions,
+    at: Sighting,
+    mayBeCut: boolean,
+  ): CallCounter | SkipReason {
+    const { id, sql, hinted } = statement;
+    const key = `${engine.dialect} ${id}`;
+    const known = this.queries.get(key);
+    const refusal = mayBeCut ? 'cut' : this.overLimit(hinted, known);
+    if (!known && refusal) return refusal;
+    const judgement = statement.judge();
+    if (typeof judgement === 'string') return judgement;
+    const query = known ?? new QueryStats(id, sql, engine);
+    if (plan !== undefined && judgement.plan && !query.planMaking(judgement.plan.decisions)) {
+      if (refusal) return refusal;
+      const stats = new PlanStats(judgement.plan.decisions, { sql, plan }, at);
+      query.plans.push(stats);
+      this.plans++;
+      this.bytes += stats.bytes;
+    }
+    if (!known) this.bytes += sql.length;
+    this.queries.set(key, query);
+    return query.counter(channel, statement, judgement, at);
+  }
+
+  private overLimit(hinted: boolean, query: QueryStats | undefined): SkipReason | undefined {
+    const used = Math.max(this.queries.size / MOST.queries, this.plans / MOST.plans, this.bytes / MOST.bytes);
+    const share = hinted ? 1 : query ? WITHOUT_HINTS.plans : WITHOUT_HINTS.queries;
+    if (used < share && (query?.plans.length ?? 0) < MOST_PLANS_OF_QUERY) return undefined;
+    return hinted ? 'hinted-over-limit' : 'over-limit';
+  }
+}

@@ -1,0 +1,89 @@
+import { createReadStream, readdirSync, realpathSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { pipeline } from 'node:stream';
+import { createGunzip, constants as zlib } from 'node:zlib';
+import { HintcheckError } from '../errors.js';
+import { decoderFor } from './encodings.js';
+import { fileError, STDIN } from './read.js';
+
+export interface StreamedFile {
+  readonly path: string;
+  /** Absent for a pipe, which can be read only once, and for a file that is not there. */
+  readonly size?: number;
+  /** The user named its folder, not the file. */
+  readonly inFolder: boolean;
+}
+
+/** Small enough that the text of a chunk dies young. */
+const CHUNK_BYTES = 96 * 1024;
+const GZIP_MAGIC = Buffer.of(0x1f, 0x8b);
+
+/** Each file once, with a folder's files at any depth in its place, except the hidden ones. */
+export function filesAt(paths: readonly string[]): StreamedFile[] {
+  const seen = new Set<string>();
+  function visit(path: string, inFolder: boolean): StreamedFile[] {
+    if (path === STDIN) return [{ path, inFolder }];
+    try {
+      const stats = statSync(path);
+      if (!stats.isFile() && !stats.isDirectory()) return inFolder ? [] : [{ path, inFolder }];
+      if (seen.size === seen.add(realpathSync(path)).size) return [];
+      if (stats.isFile()) return [{ path, size: stats.size, inFolder }];
+      const names = readdirSync(path).filter((name) => !name.startsWith('.'));
+      return names.sort().flatMap((name) => visit(join(path, name), true));
+    } catch {
+      // Reading it will say what is wrong.
+      return [{ path, inFolder }];
+    }
+  }
+  return paths.flatMap((path) => visit(path, false));
+}
+
+/**
+ * The text of a file of any size, plain or gzipped, in chunks. Bytes that are not of the encoding become U+FFFD, so
+ * that the caller can skip the part that has them.
+ */
+export async function* streamText(
+  path: string,
+  encoding: string | undefined,
+  onRead?: (bytes: number) => void,
+): AsyncGenerator<string> {
+  try {
+    const source = path === STDIN ? process.stdin : createReadStream(path, { highWaterMark: CHUNK_BYTES });
+    let decode: Awaited<ReturnType<typeof decoderFor>> | undefined;
+    for await (const chunk of unzipped(counted(source, onRead))) {
+      decode ??= await decoderFor(chunk, encoding, { fatal: false });
+      yield decode(chunk, true);
+    }
+    if (decode) yield decode(Buffer.of());
+  } catch (error) {
+    const isZlibs = error instanceof Error && 'code' in error && String(error.code).startsWith('Z_');
+    throw isZlibs
+      ? new HintcheckError('unreadable-file', 'is a damaged gzip file')
+      : fileError(error, 'cannot be read');
+  }
+}
+
+async function* counted(source: AsyncIterable<Buffer>, onRead?: (bytes: number) => void): AsyncGenerator<Buffer> {
+  for await (const chunk of source) {
+    onRead?.(chunk.length);
+    yield chunk;
+  }
+}
+
+async function* unzipped(source: AsyncGenerator<Buffer>): AsyncGenerator<Buffer> {
+  try {
+    const { done, value: first } = await source.next();
+    if (done) return;
+    async function* whole(): AsyncGenerator<Buffer> {
+      yield first;
+      yield* source;
+    }
+    if (!GZIP_MAGIC.equals(first.subarray(0, GZIP_MAGIC.length))) return yield* whole();
+    // An archive that is still being written gives what it holds so far.
+    const gunzip = createGunzip({ chunkSize: CHUNK_BYTES, finishFlush: zlib.Z_SYNC_FLUSH });
+    // An error destroys the stream, and so reaches its reader.
+    yield* pipeline(whole, gunzip, () => {});
+  } finally {
+    await source.return(undefined);
+  }
+}
