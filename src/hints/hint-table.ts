@@ -67,6 +67,8 @@ function constantAt(stream: TokenStream, index: number): Span | undefined {
     return spanOf(stream, isSign(stream, first - 1) && stream.key(index + 1) !== '::' ? first - 1 : first, token);
   }
   const isTest = previous === 'is' || (previous === 'not' && stream.key(index - 2) === 'is');
+  // The parser makes IS NOT NULL of IS DISTINCT FROM NULL.
+  if (key === 'null' && previous === 'from' && stream.key(index - 2) === 'distinct') return undefined;
   if (/^(?:null|true|false)$/.test(token.key)) return isTest ? undefined : token;
   const isField = previous === '(' && stream.key(index - 2) === 'extract';
   return isField || (key === 'all' && previous === 'limit') ? token : undefined;

@@ -5,7 +5,7 @@ export const NORMALIZED = [
   ['SELECT (a) -1 FROM t WHERE a BETWEEN -1 AND -2', 'SELECT (a) -? FROM t WHERE a BETWEEN ? AND ?'],
   [
     'SELECT true, null FROM t WHERE b IS NOT NULL AND a > 1 IS TRUE AND b IS DISTINCT FROM NULL',
-    'SELECT ?, ? FROM t WHERE b IS NOT NULL AND a > ? IS TRUE AND b IS DISTINCT FROM ?',
+    'SELECT ?, ? FROM t WHERE b IS NOT NULL AND a > ? IS TRUE AND b IS DISTINCT FROM NULL',
   ],
   [
     "SELECT date '2020-01-01' + interval '1' day, 'a'::varchar(3), cast(1 AS numeric(5, 2)), round(1.5, 1)",

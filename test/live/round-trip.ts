@@ -1,0 +1,44 @@
+// Pins the plans of random statements, changes the planner's costs, and plans again. docs/accuracy.md has the figures.
+import { diff, openPlanner, pin } from '../../src/index.js';
+import { dice } from './depot.js';
+import { randomStatement } from './random-query.js';
+
+const NEW_COSTS = ['random_page_cost = 0.5', 'seq_page_cost = 6', 'cpu_operator_cost = 0.0002', "work_mem = '64kB'"];
+
+/** For each kind of change, the words by which a warning names it. */
+const NAMED_BY: Record<string, RegExp> = {
+  'join-order': /join order/,
+  'build-side': /join order/,
+  'join-method': /join method/,
+  scan: /scan|index/,
+  memoize: /cache/,
+  parallel: /parallel/,
+  aggregation: /aggregation/,
+  'aggregation-method': /aggregation/,
+};
+
+/** The database has the depot with its views. */
+export async function roundTrips(url: string, count: number, seed: number) {
+  const setup = ["LOAD 'pg_hint_plan'", 'SET search_path = depot', 'SET jit = off'];
+  const usual = await openPlanner({ url, setup });
+  const changed = await openPlanner({ url, setup: [...setup, ...NEW_COSTS.map((cost) => `SET ${cost}`)] });
+  const roll = dice(seed);
+  const { engineVersion } = usual;
+  const trips = [];
+  try {
+    while (trips.length < count) {
+      const { sql } = randomStatement(roll, Number.parseInt(engineVersion ?? '', 10));
+      const { after: plan, schema } = await usual.capture(sql);
+      const pinned = pin({ plan, sql, schema, engineVersion });
+      const { before, after } = await changed.capture(pinned.sql ?? sql);
+      const changesTo = (other: string) => diff({ before: plan, after: other, sql, schema }).changes;
+      const lost = changesTo(after);
+      const isNamed = ({ kind }: { kind: string }) =>
+        pinned.warnings.some(({ message }) => NAMED_BY[kind]?.test(message));
+      trips.push({ plan, pinned, after, moved: changesTo(before).length > 0, lost, warned: lost.some(isNamed) });
+    }
+    return trips;
+  } finally {
+    await Promise.all([usual.close(), changed.close()]);
+  }
+}
