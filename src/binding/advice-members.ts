@@ -5,7 +5,7 @@ import { repeatOf } from '../plan/occurrences.js';
 import type { Leaf, Part } from '../plan/skeleton.js';
 import type { PlanNode } from '../plan/types.js';
 import { unquote } from '../sql/lexer.js';
-import { levelsOf, type QueryLevel, type QueryLevels } from './advice-levels.js';
+import { type AdviceLevel, type AdviceLevels, levelsOf } from './advice-levels.js';
 import type { LevelSource } from './advice-subqueries.js';
 
 /** A relation as plan advice sees it. */
@@ -15,12 +15,12 @@ export interface AdviceRelation {
   /** Absent where neither the plan nor the SQL gives it away, and so is `occurrence`. */
   readonly alias?: string;
   readonly occurrence?: number;
-  readonly level: QueryLevel;
+  readonly level: AdviceLevel;
   /** One, or one for each branch of a partitionwise join. */
   readonly parts: readonly Part[];
 }
 
-export interface AdviceRelations extends QueryLevels {
+export interface AdviceRelations extends AdviceLevels {
   readonly members: readonly AdviceRelation[];
   readonly byAlias: ReadonlyMap<string | undefined, readonly AdviceRelation[]>;
 }
@@ -44,7 +44,7 @@ export function rosterOf(source: LevelSource): AdviceRelations {
   return { ...levels, byAlias, members: [...byAlias.values()].flat() };
 }
 
-function leafMembers({ skeleton, binder }: LevelSource, { of, appends }: QueryLevels): AdviceRelation[] {
+function leafMembers({ skeleton }: LevelSource, { of, appends }: AdviceLevels): AdviceRelation[] {
   const groups = groupBy(skeleton.leaves, (leaf) => appends.get(leaf) ?? leaf);
   return [...groups.values()]
     .flatMap((leaves) => [...groupBy(leaves, ({ name }) => name).values()])
@@ -55,7 +55,7 @@ function leafMembers({ skeleton, binder }: LevelSource, { of, appends }: QueryLe
       if (remote.length > 0) return remote.map((alias) => ({ kind: 'remote', alias, ...placed }));
       const alias = printedName(leaf.scans[0] ?? leaf.node) === undefined ? undefined : leaf.name;
       if (leaf.scans.length === 0) return [{ kind: 'other', alias, ...placed }];
-      return [{ kind: parts.length > 1 || binder.isPartitioned(leaf) ? 'partitioned' : 'table', alias, ...placed }];
+      return [{ kind: parts.length > 1 || leaf.partitioned ? 'partitioned' : 'table', alias, ...placed }];
     });
 }
 

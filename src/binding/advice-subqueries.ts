@@ -1,6 +1,6 @@
 import { groupBy } from '../collections.js';
+import { isInlined, isSimpleSubquery } from '../levels/pull-up.js';
 import { leavesUnder, type Part, type Skeleton } from '../plan/skeleton.js';
-import { isClosed, isPulledUp } from '../sql/structure.js';
 import type { Query, Relation, Statement } from '../sql/types.js';
 import type { Binder } from './binder.js';
 import { certainPart, type Places } from './types.js';
@@ -70,33 +70,20 @@ function subqueriesIn(statement: Statement): Written[] {
   const branches = blocks.filter(({ query }) => query.blocks.length > 1);
   const unnamed = tested.length + branches.length + relations.filter(({ name }) => name === '').length;
   const fallback = unnamed === 1 ? UNNAMED : undefined;
-  const sorted = sortedQueries(statement);
-  const staysApart = (query: Query): boolean => sorted.has(query) || query.ctes.length > 0;
   return [
     ...relations.flatMap((relation) => {
       const { query, name } = relation;
-      if (!query || query.blocks[0]?.keyword.key === 'values' || (isPulledUp(relation) && !staysApart(query))) {
+      if (!query || query.blocks[0]?.keyword.key === 'values' || isMerged(relation)) {
         return [];
       }
       return [{ operand: relation, query, alias: name || (query.role === 'derived' ? fallback : undefined) }];
     }),
     ...tested
-      .filter((query) => isClosed(query) || staysApart(query))
+      .filter((query) => isSimpleSubquery(query) === false)
       .map((query) => ({ operand: query, query, alias: fallback })),
   ];
 }
 
-/** The queries with an ORDER BY or a FOR UPDATE of their own. */
-function sortedQueries({ tokens, blocks }: Statement): Set<Query> {
-  const opened = new Map(blocks.map(({ keyword, query }) => [keyword, query]));
-  const sorted = new Set<Query>();
-  const nest: (Query | undefined)[] = [undefined];
-  for (const token of tokens) {
-    if (token.text === '(') nest.push(undefined);
-    else if (token.text === ')' && nest.length > 1) nest.pop();
-    const query = opened.get(token) ?? nest.at(-1);
-    nest[nest.length - 1] = query;
-    if (query && (token.key === 'order' || token.key === 'for')) sorted.add(query);
-  }
-  return sorted;
+function isMerged({ query, cte }: Relation): boolean {
+  return query !== undefined && isSimpleSubquery(query) !== false && (!cte || isInlined(cte));
 }

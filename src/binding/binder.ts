@@ -1,20 +1,18 @@
-import type { Catalog } from '../catalog/types.js';
 import { groupBy, lazy, memoize, sole, unique } from '../collections.js';
-import { IN_SUBQUERY_NAME, scopeOf } from '../hints/naming.js';
-import { mayEndQueryLevel } from '../plan/levels.js';
+import { scopeOf } from '../hints/naming.js';
+import type { PlanNames } from '../hints/rules/rule.js';
+import type { ResolvedStatement } from '../levels/index.js';
 import { printedName } from '../plan/names.js';
 import { partsOf } from '../plan/parts.js';
 import type { Leaf, Part } from '../plan/skeleton.js';
 import type { ScanNode } from '../plan/types.js';
-import { isPlannedApart } from '../sql/structure.js';
-import type { Block, Named, Query, Relation, Statement } from '../sql/types.js';
-import { NameBinder } from './by-name.js';
+import type { Block, Named, Relation } from '../sql/types.js';
+import { AliasBinder } from './by-alias.js';
 import { type AssumedView, type Operand, OutlineBinder, type OutlineSource } from './by-outline.js';
-import { certainPart, failing, nowhere, type Places, type Unbound, undecided } from './types.js';
+import { bindingOf, nowhere, type Places, undecided } from './types.js';
 
-interface BinderSource extends Omit<OutlineSource, 'statement' | 'byAlias'> {
-  readonly statement?: Statement;
-  readonly catalog?: Catalog;
+interface BinderSource extends Omit<OutlineSource, 'resolved' | 'byAlias'> {
+  readonly resolved?: ResolvedStatement;
 }
 
 interface Partition {
@@ -33,7 +31,7 @@ const REPEATED_TABLE = undecided(
 export class Binder {
   readonly #source: BinderSource;
   readonly #relationsByName: ReadonlyMap<string, readonly Relation[]>;
-  readonly #byName: () => NameBinder;
+  readonly #byAlias: () => AliasBinder;
   readonly #byOutline: (() => OutlineBinder) | undefined;
   readonly #scopeIn = memoize((block: Block) => scopeOf(block, this.#source.naming));
   readonly #leavesByName = lazy(() => groupBy(this.#source.skeleton.leaves, ({ name }) => name));
@@ -42,21 +40,15 @@ export class Binder {
   readonly printsAliases: boolean;
 
   constructor(source: BinderSource) {
-    const { skeleton, statement, naming } = source;
+    const { skeleton, resolved, naming } = source;
     this.#source = source;
-    this.#relationsByName = statement?.named ?? new Map();
+    this.#relationsByName = resolved?.named ?? new Map();
     this.printsAliases = naming.scope === 'statement' && !hidesAliases(source);
-    this.#byName = lazy(
-      () =>
-        new NameBinder({
-          skeleton,
-          joinsAcrossLevels: naming.joinsAcrossLevels,
-          declarations: (name) =>
-            statement && (this.#relationsByName.get(name)?.length ?? Number(name === IN_SUBQUERY_NAME)),
-          unprinted: (name) => this.#unprinted(name),
-        }),
+    const outline = resolved && lazy(() => new OutlineBinder({ ...source, resolved, byAlias: this.printsAliases }));
+    this.#byOutline = outline;
+    this.#byAlias = lazy(
+      () => new AliasBinder({ skeleton, resolved, outline, joinsAcrossLevels: naming.joinsAcrossLevels }),
     );
-    this.#byOutline = statement && lazy(() => new OutlineBinder({ ...source, statement, byAlias: this.printsAliases }));
   }
 
   /** Each name is one operand. `block` is where the hint stands. */
@@ -89,9 +81,29 @@ export class Binder {
     return this.printsAliases ? undefined : this.#byOutline?.().assumedView();
   }
 
+  /** The tables that a scan hint on this name reaches; for a name that no table has, what it stands for instead. */
+  tables(name: string, block?: Block): Places {
+    const leaves = this.printsAliases
+      ? this.#leavesByName()
+          .get(name)
+          ?.filter(({ scans }) => scans.length > 0)
+      : [];
+    return leaves?.length ? leaves.map((leaf) => [bindingOf([leaf])]) : this.names([name], block);
+  }
+
+  /** For each subquery or view that is planned apart, the name that it joins under. */
+  subqueryNames(): ReadonlyMap<Part, string> {
+    return this.printsAliases ? this.#byAlias().subqueryNames() : new Map();
+  }
+
+  planNames(): PlanNames {
+    const { resolved } = this.#source;
+    if (!this.printsAliases) return { resolved };
+    return { resolved, planRelations: this.#planRelations(), ofUnknownViews: this.#byAlias().unknownViews().names };
+  }
+
   /** What hints can name in a plan that prints aliases: its relations, subqueries and single partitions. */
-  planRelations(): Named[] | undefined {
-    if (!this.printsAliases) return undefined;
+  #planRelations(): Named[] {
     return partsOf(this.#source.skeleton).flatMap((part) => {
       const subqueries = part.above.flatMap((node) =>
         node.kind === 'subquery' && node.alias ? [{ name: node.alias }] : [],
@@ -118,21 +130,13 @@ export class Binder {
   /** Tables that share an alias in the branches of a UNION ALL print just as partitions do. */
   #partitionsOf(leaf: Leaf): ScanNode[] {
     const declared = new Set(this.#relationsByName.get(leaf.name)?.map(({ table }) => table));
-    return this.isPartitioned(leaf) ? leaf.scans.filter(({ table }) => !declared.has(table)) : [];
-  }
-
-  /** The leaf's scans read partitions of the table that the query names. */
-  isPartitioned({ name, scans, above }: Leaf): boolean {
-    if (scans.length !== 1) return scans.length > 1;
-    const declared = this.#relationsByName.get(name)?.filter(({ source }) => source === 'table');
-    if (declared?.length) return declared.every(({ table }) => table?.toLowerCase() !== scans[0]?.table?.toLowerCase());
-    return above.at(-1)?.kind === 'set-operation';
+    return leaf.partitioned ? leaf.scans.filter(({ table }) => !declared.has(table)) : [];
   }
 
   /** Without the SQL, a plan that prints only tables can be bound only by those, and only where each occurs once. */
   #printedNames(names: readonly string[]): Places {
     const isRepeated = (name: string): boolean => (this.#leavesByName().get(name)?.length ?? 0) > 1;
-    if (this.printsAliases || !names.some(isRepeated)) return this.#byName().bind(names);
+    if (this.printsAliases || !names.some(isRepeated)) return this.#byAlias().bind(names);
     return nowhere(REPEATED_TABLE);
   }
 
@@ -142,56 +146,13 @@ export class Binder {
     const relation = scope.find(name) ?? scope.find(name.toLowerCase());
     return relation ? [relation] : [];
   }
-
-  #unprinted(name: string): readonly Part[] | Unbound {
-    const { statement, skeleton } = this.#source;
-    if (!statement) {
-      return undecided('needs-sql', `the plan does not print "${name}": pass --sql to find what it stands for`);
-    }
-    const relations = this.#relationsByName.get(name) ?? [];
-    const subqueries =
-      name === IN_SUBQUERY_NAME
-        ? closedInSubqueries(statement)
-        : relations.filter(({ query }) => query && isPlannedApart(query));
-    if (subqueries.length > 0) return this.#subqueryParts(name, subqueries);
-    if (relations.length === 0) return failing('unknown-name', `no join in the plan has a relation called "${name}"`);
-    const foreign = skeleton.leaves.filter((leaf) => !statement.named.has(leaf.name));
-    if (foreign.some(isFencedOff)) {
-      return undecided(
-        'not-a-table',
-        `the plan does not print "${name}", probably a view; name the relations inside it`,
-      );
-    }
-    return foreign.some(({ scans }) => scans.length > 0)
-      ? failing('not-a-table', `"${name}" is a view that is merged into the query; name the relations inside it`, true)
-      : failing('relation-removed', `the plan does not read "${name}": the planner removed it`, true);
-  }
-
-  #subqueryParts(name: string, subqueries: readonly (Relation | Query)[]): readonly Part[] | Unbound {
-    const parts = subqueries.flatMap((subquery) => this.relations([[subquery]]).map(certainPart));
-    return parts.every((part) => part !== undefined)
-      ? parts
-      : undecided('ambiguous-binding', `the plan does not show where the subquery "${name}" is`);
-  }
-}
-
-function closedInSubqueries({ blocks }: Statement): Query[] {
-  return blocks.flatMap(({ subqueries }) => subqueries.filter((query) => query.role === 'in' && isPlannedApart(query)));
-}
-
-/** Something between the leaf and a join above it may be the top of a view that was not merged. */
-function isFencedOff(leaf: Leaf): boolean {
-  for (let part: Part = leaf; part.parent; part = part.parent) {
-    if (part.parent.kind === 'fork' || part.above.some(mayEndQueryLevel)) return true;
-  }
-  return false;
 }
 
 /** Shows in a table that has an alias in the statement and none in the plan. */
-function hidesAliases({ skeleton: { leaves, plan }, statement, naming }: BinderSource): boolean {
-  if (!statement || !plan.optimizer || plan.optimizer.name !== naming.aliasesHiddenBy) return false;
+function hidesAliases({ skeleton: { leaves, plan }, resolved, naming }: BinderSource): boolean {
+  if (!resolved || !plan.optimizer || plan.optimizer.name !== naming.aliasesHiddenBy) return false;
   const scans = leaves.flatMap((leaf) => leaf.scans);
   const tables = new Set(scans.map(printedName));
   const isHidden = ({ name, table }: Relation): boolean => name !== table && tables.has(table) && !tables.has(name);
-  return statement.relations.some(isHidden);
+  return resolved.relations.some(isHidden);
 }

@@ -1,6 +1,8 @@
 import { concat, groupBy, lazy, memoize, sole, unique } from '../collections.js';
+import type { ResolvedStatement } from '../levels/index.js';
 import { type Leaf, leavesUnder, type Part, type Skeleton } from '../plan/skeleton.js';
-import type { Query, Relation, Statement } from '../sql/types.js';
+import { isClosed } from '../sql/structure.js';
+import type { Block, Query, Relation } from '../sql/types.js';
 import { listed } from '../words.js';
 import { ABSENT, type Candidates, candidatesFor, isTarget } from './candidates.js';
 import type { ClueSource } from './clues.js';
@@ -14,7 +16,7 @@ import { encloses, type Unit, unitIn, unitsOf } from './units.js';
 export type Operand = readonly (Relation | Query)[];
 
 export interface OutlineSource extends Pick<ClueSource, 'skeleton' | 'syntax' | 'naming' | 'conditions'> {
-  readonly statement: Statement;
+  readonly resolved: ResolvedStatement;
   readonly byAlias: boolean;
 }
 
@@ -37,11 +39,13 @@ const UNTOLD = undecided('ambiguous-binding', 'the plan does not show which scan
 /** Ties a statement's relations to a plan that may name only their tables. */
 export class OutlineBinder {
   readonly #skeleton: Skeleton;
+  readonly #byAlias: boolean;
   readonly #keys: TableKeys;
   readonly #units: readonly Unit[];
   readonly #candidates: Candidates;
   readonly #solver: Solver;
   readonly #copiesOf = lazy(() => groupBy(this.#units, ({ relation, query }) => relation ?? query));
+  readonly #copiesOfBlock = lazy(() => groupBy(this.#units, ({ block }) => block));
   readonly #hasSubqueries = lazy(() => this.#units.some(({ subquery }) => subquery));
   readonly #piecesOf = memoize((unit: Unit) => this.#piecesFrom(unit.index, unit));
   readonly #scannedKeys = lazy(() => new Set(this.#skeleton.leaves.map(this.#keys.ofLeaf)));
@@ -49,8 +53,9 @@ export class OutlineBinder {
 
   constructor(source: OutlineSource) {
     this.#skeleton = source.skeleton;
-    this.#keys = keysFor(source.skeleton, source.statement, source.byAlias);
-    this.#units = unitsOf(source.statement, this.#keys) ?? [];
+    this.#byAlias = source.byAlias;
+    this.#keys = keysFor(source.skeleton, source.resolved, source.byAlias);
+    this.#units = unitsOf({ resolved: source.resolved, keys: this.#keys, isWhole: plannedWhole(source) }) ?? [];
     this.#candidates = candidatesFor(this.#units, source.skeleton, this.#keys, source.naming);
     this.#solver = solverFor({ ...source, units: this.#units, keys: this.#keys, domains: this.#candidates.domains });
   }
@@ -88,11 +93,29 @@ export class OutlineBinder {
     return nowhere(failing('relation-removed', 'the hint stands in a CTE that the query never reads', true));
   }
 
+  /** The same for each copy of one block, which holds the sources or had them pulled up into it. */
+  bindIn(block: Block, sources: readonly (Relation | Query)[]): Places {
+    const depthOf = (unit: Unit | undefined): number => (unit ? Number(unit.closed) + depthOf(unit.parent) : 0);
+    const places = (this.#copiesOfBlock().get(block) ?? []).map((top) =>
+      sources.map((source) => {
+        const copies =
+          this.#copiesOf()
+            .get(source)
+            ?.filter((unit) => encloses(top, unit)) ?? [];
+        return copies.sort((one, other) => depthOf(one) - depthOf(other)).slice(0, 1);
+      }),
+    );
+    const whole = places.filter((operands) => operands.every(sole));
+    return whole.length > 0 ? whole.map((operands) => this.#bindings(operands)) : nowhere(UNTOLD);
+  }
+
   *#bindings(written: readonly (readonly Unit[])[]): Generator<Binding | Unbound> {
     const operands = written.map((units) => concat(units.map(this.#piecesOf)));
     const pieces = concat(operands);
     const lost = this.#whyLost(pieces);
-    const amongViews = lost?.failed === false && operands.every((units) => units.some((unit) => this.#isPlaced(unit)));
+    // A subquery keeps its name in a plan that prints aliases, although a table inside it was removed or is a view.
+    const mayLose = this.#byAlias ? pieces.some((unit) => !this.#isPlaced(unit)) : lost?.failed === false;
+    const amongViews = mayLose && operands.every((units) => units.some((unit) => this.#isPlaced(unit)));
     if (lost && !amongViews) {
       yield lost;
       return;
@@ -149,11 +172,12 @@ export class OutlineBinder {
   }
 
   #bindingIn(solution: Solution, { operands, anchor, amongViews }: BindingRequest): Binding | Unbound {
-    const absent = concat(operands).find((unit) => solution(unit)?.[0] === ABSENT);
+    const isAbsent = (unit: Unit): boolean => solution(unit)?.[0] === ABSENT;
+    const absent = concat(this.#byAlias ? operands.filter((units) => units.every(isAbsent)) : operands).find(isAbsent);
     if (absent) return failing('relation-removed', `the plan does not read ${absent.relation?.name}`, true);
     const ofView = amongViews ? [] : this.#candidates.unexplained;
     const parts = operands.map((units) =>
-      concat(units.map((unit) => (solution(unit) as Part[] | undefined) ?? ofView)),
+      concat(units.filter((unit) => !isAbsent(unit)).map((unit) => (solution(unit) as Part[] | undefined) ?? ofView)),
     );
     if (parts.some(({ length }) => length === 0)) {
       return undecided('ambiguous-binding', 'a relation that reads no table cannot be found in the plan');
@@ -180,4 +204,10 @@ export class OutlineBinder {
     );
     return groupBy(claims, ({ leaf }) => leaf);
   }
+}
+
+/** PostgreSQL's planner plans more subqueries apart than the optimizers that join across levels. */
+function plannedWhole({ resolved, naming }: OutlineSource): (query: Query) => boolean {
+  const apart = new Set(naming.joinsAcrossLevels ? [] : resolved.readings()[0]?.members.map(({ body }) => body));
+  return (query) => isClosed(query) || apart.has(query);
 }

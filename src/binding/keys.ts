@@ -1,6 +1,7 @@
-import { groupBy, memoize } from '../collections.js';
+import { groupBy, memoize, unique } from '../collections.js';
+import type { ExpandedStatement } from '../levels/views.js';
 import type { JoinSkeleton, Leaf, Part, Skeleton } from '../plan/skeleton.js';
-import type { Cte, Query, Relation, Statement } from '../sql/types.js';
+import type { Cte, Query, Relation } from '../sql/types.js';
 
 /**
  * What a plan and a statement both call a relation: its table, or its alias where the plan prints aliases.
@@ -16,16 +17,25 @@ export interface TableKeys {
   producersOf(cte: Cte): readonly JoinSkeleton[];
 }
 
-export function keysFor(skeleton: Skeleton, statement: Statement, byAlias: boolean): TableKeys {
+export function keysFor(skeleton: Skeleton, expanded: ExpandedStatement, byAlias: boolean): TableKeys {
+  const { bodyOf, isTable } = expanded;
   const weigh = memoize((key: string | undefined) => (key === undefined ? 0 : scatter(key)));
-  const tableKey = (name: string, table: string | undefined): string | undefined =>
-    byAlias ? name : table?.toLowerCase();
+  const tableKey = byAlias ? aliasKeys(skeleton, expanded) : (_: string, table?: string) => table?.toLowerCase();
   const producers = new Map(
     skeleton.trees.flatMap((tree) => (tree.top.kind === 'cte' ? [[tree.top.cte, tree] as const] : [])),
   );
-  const baseKeyOf = ({ name, scans }: Leaf): string | undefined => {
-    if (scans.length === 0) return undefined;
+  const functions = new Set(
+    byAlias ? expanded.relations.flatMap((one) => (one.source === 'function' ? one.name : [])) : [],
+  );
+  const baseKeyOf = ({ name, node, scans }: Leaf): string | undefined => {
+    if (scans.length === 0) return node.kind === 'source' && functions.has(name) ? name : undefined;
     return tableKey(name, scans.length > 1 ? name : scans[0]?.table);
+  };
+
+  const ownKeyOf = (relation: Relation): string | undefined => {
+    const { source, name, table } = relation;
+    if (source === 'function') return functions.has(name) ? name : undefined;
+    return isTable(relation) || source === 'template' ? (tableKey(name, table) ?? `template ${name}`) : undefined;
   };
 
   // A CTE is known by the tables under it, since most plans print no name for it.
@@ -35,15 +45,15 @@ export function keysFor(skeleton: Skeleton, statement: Statement, byAlias: boole
       return producer ? treeWeight(producer) : weigh(baseKeyOf(leaf));
     }),
   );
-  const relationWeight = ({ query, source, name, table }: Relation): number => {
-    if (query) return queryWeight(query);
-    return source === 'table' ? weigh(tableKey(name, table)) : 0;
+  const relationWeight = (relation: Relation): number => {
+    const body = bodyOf(relation);
+    return body ? queryWeight(body) : weigh(relation.source === 'template' ? undefined : ownKeyOf(relation));
   };
   const queryWeight = guarded((query: Query): number =>
     total(query.blocks, (block) => total(block.subqueries, queryWeight) + total(block.relations, relationWeight)),
   );
 
-  const ctes = producers.size === 0 ? [] : ctesOf(statement);
+  const ctes = producers.size === 0 ? [] : ctesOf(expanded);
   const ctesByWeight = groupBy(
     ctes.filter(({ readers }) => readers.length > 0),
     ({ query }) => queryWeight(query),
@@ -69,9 +79,10 @@ export function keysFor(skeleton: Skeleton, statement: Statement, byAlias: boole
   for (const leaf of skeleton.leaves) runningWeight.push((runningWeight.at(-1) ?? 0) + weigh(ofLeaf(leaf)));
   return {
     ofLeaf,
-    ofRelation({ cte, source, name, table }) {
-      if (cte) return producersOf(cte).length > 0 ? `CTE ${queryWeight(cte.query)}` : undefined;
-      return source === 'table' || source === 'template' ? (tableKey(name, table) ?? `template ${name}`) : undefined;
+    ofRelation(relation) {
+      const { cte } = relation;
+      if (!cte) return ownKeyOf(relation);
+      return producersOf(cte).length > 0 ? `CTE ${queryWeight(cte.query)}` : undefined;
     },
     weigh,
     weighPart: ({ from, to }) => (runningWeight[to] ?? 0) - (runningWeight[from] ?? 0),
@@ -79,9 +90,23 @@ export function keysFor(skeleton: Skeleton, statement: Statement, byAlias: boole
   };
 }
 
-function ctesOf({ blocks }: Statement): Cte[] {
+/** The alias, with the table where plan and statement agree on it. A partition or a view has another in the plan. */
+function aliasKeys({ leaves }: Skeleton, { named }: ExpandedStatement): (name: string, table?: string) => string {
+  const isDeclared = (name: string, table?: string): boolean =>
+    named.get(name)?.some((one) => one.table === table) ?? false;
+  const agreed = new Set(
+    leaves.flatMap(({ name, scans }) =>
+      scans.length === 1 && isDeclared(name, scans[0]?.table) ? `${name} ${scans[0]?.table}` : [],
+    ),
+  );
+  return (name, table) => (agreed.has(`${name} ${table}`) ? `${name} ${table}` : name);
+}
+
+/** The statement's own in the order written, then those of its views. */
+function ctesOf({ statement: { blocks }, relations }: ExpandedStatement): Cte[] {
   const queries = new Set(blocks.map(({ query }) => query));
-  return [...queries].flatMap(({ ctes }) => ctes).sort((one, other) => startOf(one) - startOf(other));
+  const own = [...queries].flatMap(({ ctes }) => ctes).sort((one, other) => startOf(one) - startOf(other));
+  return unique([...own, ...relations.flatMap(({ cte }) => cte ?? [])]);
 }
 
 function startOf({ query }: Cte): number {

@@ -1,52 +1,41 @@
+import { groupBy } from '../collections.js';
+import { endsQueryLevel, mayEndQueryLevel } from '../plan/levels.js';
 import { partsOf } from '../plan/parts.js';
-import { type Fork, leavesUnder, type Part, type Skeleton } from '../plan/skeleton.js';
-import type { PlanNode } from '../plan/types.js';
+import type { Fork, Leaf, Part, Skeleton } from '../plan/skeleton.js';
 
-/** For each part, the topmost part that is planned in one join search with it. */
-export type JoinSearches = ReadonlyMap<Part, Part>;
+/** For each part, the topmost part of its query level, as far as the plan's operators show. */
+export type LevelTops = ReadonlyMap<Part, Part>;
 
-function isFence({ kind }: PlanNode): boolean {
-  return kind === 'subquery' || kind === 'limit' || kind === 'window';
-}
-
-function isGrouping(node: PlanNode): boolean {
-  return node.kind === 'aggregate' && node.stage !== 'partial';
-}
-
-/** Parts that are on one level for sure, or for an optimizer that joins `across` fences. */
-export function sureLevels(skeleton: Skeleton, across: boolean): JoinSearches {
+/** Parts that are on one level for sure, or for an optimizer that joins `across` levels. */
+export function sureLevels(skeleton: Skeleton, across: boolean): LevelTops {
   return levelsBy(
     skeleton,
-    ({ parent, above }) =>
-      parent?.kind === 'join' && (across || !above.some((node) => isFence(node) || isGrouping(node))),
+    ({ parent, above }) => parent?.kind === 'join' && (across || !above.some(mayEndQueryLevel)),
   );
 }
 
-/**
- * Parts that may be: an aggregate can be the planner's way to make a semi join, and an Append one to join by
- * partition.
- */
-export function possibleLevels(skeleton: Skeleton): JoinSearches {
-  const forks = partsOf(skeleton).filter((part): part is Fork => part.kind === 'fork');
-  const partitionWise = new Set<Part | undefined>(forks.filter((fork) => joinsByPartition(skeleton, fork)));
+/** Parts that may be: an aggregate can be the planner's way to make a semi join, and an Append one to join by partition. */
+export function possibleLevels(skeleton: Skeleton): LevelTops {
   return levelsBy(
     skeleton,
-    ({ parent, above }) => (parent?.kind === 'join' || partitionWise.has(parent)) && !above.some(isFence),
+    ({ parent, above }) => (parent?.kind === 'join' || parent?.partitionwise === true) && !above.some(endsQueryLevel),
   );
 }
 
-function joinsByPartition(skeleton: Skeleton, fork: Fork): boolean {
-  if (!fork.inputs.every(({ kind }) => kind === 'join')) return false;
-  const namesIn = (part: Part): string =>
-    JSON.stringify(
-      leavesUnder(skeleton, part)
-        .map(({ name }) => name)
-        .sort(),
+/** One leaf for each relation: not the further partitions that a partition-wise join or a UNION ALL prints apart. */
+export function leavesOncePerRelation(skeleton: Skeleton): Leaf[] {
+  const repeatsUnder = (fork: Fork): readonly Part[] => {
+    if (fork.partitionwise) return skeleton.leaves.slice(fork.inputs[0]?.to, fork.to);
+    const partitions = fork.inputs.filter(
+      (input): input is Leaf => input.kind === 'leaf' && input.partitioned === true,
     );
-  return new Set(fork.inputs.map(namesIn)).size === 1;
+    return [...groupBy(partitions, ({ name }) => name).values()].flatMap((alike) => alike.slice(1));
+  };
+  const repeats = new Set(partsOf(skeleton).flatMap((part) => (part.kind === 'fork' ? repeatsUnder(part) : [])));
+  return skeleton.leaves.filter((leaf) => !repeats.has(leaf));
 }
 
-function levelsBy(skeleton: Skeleton, sharesWithParent: (part: Part) => boolean): JoinSearches {
+function levelsBy(skeleton: Skeleton, sharesWithParent: (part: Part) => boolean): LevelTops {
   const levels = new Map<Part, Part>();
   for (const part of partsOf(skeleton)) {
     levels.set(part, (part.parent && sharesWithParent(part) ? levels.get(part.parent) : undefined) ?? part);

@@ -8,6 +8,16 @@ export interface Binding {
   readonly operands: readonly (readonly Part[])[];
   /** The leaf may land inside a hinted join without spoiling it, as a WHERE subquery's tables may. */
   isBystander(leaf: Leaf): boolean;
+  readonly assumption?: Assumption;
+}
+
+/** A guess on which a binding rests, such as that the planner merged a view. */
+export interface Assumption {
+  readonly cause: Cause;
+  /** It is so rarely wrong that any change as the hint asks settles it, whatever other hints there are. */
+  readonly isUsual?: boolean;
+  /** Where the hint fails even so: the likelier cause, that the guess is wrong. */
+  readonly otherwise?: Cause;
 }
 
 /** There is no binding: the hint has `failed`, or the input cannot tell. */
@@ -21,6 +31,11 @@ export interface Unbound {
  * An entry lists the bindings that the plan leaves possible there: they must agree.
  */
 export type Places = readonly Iterable<Binding | Unbound>[];
+
+/** Each operand is one part, and there are no bystanders. */
+export function bindingOf(parts: readonly Part[]): Binding {
+  return { operands: parts.map((part) => [part]), isBystander: () => false };
+}
 
 export function isUnbound(candidate: Binding | Unbound): candidate is Unbound {
   return 'cause' in candidate;

@@ -1,5 +1,6 @@
-import { isClosed, isExpression } from '../sql/structure.js';
-import type { Block, Cte, Query, Relation, Statement } from '../sql/types.js';
+import type { ExpandedStatement } from '../levels/views.js';
+import { isExpression } from '../sql/structure.js';
+import type { Block, Cte, Query, Relation } from '../sql/types.js';
 import type { TableKeys } from './keys.js';
 
 /** A piece of the statement as the plan must hold it: a table or shared CTE (with a `key`), or a group of pieces. */
@@ -34,8 +35,16 @@ const MOST_UNITS = 400_000;
 
 type Seed = Pick<Unit, 'relation' | 'block' | 'query' | 'sharedCte' | 'parent' | 'copy'>;
 
+interface UnitSource {
+  readonly resolved: ExpandedStatement;
+  readonly keys: TableKeys;
+  /** The optimizer plans the query as a whole, so its tables form one subtree. */
+  isWhole(query: Query): boolean;
+}
+
 /** Parents first. Undefined where copying the CTEs gets out of hand. */
-export function unitsOf(statement: Statement, keys: TableKeys): Unit[] | undefined {
+export function unitsOf(source: UnitSource): Unit[] | undefined {
+  const { statement } = source.resolved;
   const units: Unit[] = [];
   const whole: Copy = { units: new Map() };
   const shared = new Set<Cte>();
@@ -43,7 +52,7 @@ export function unitsOf(statement: Statement, keys: TableKeys): Unit[] | undefin
   for (const root of roots) {
     const pending = [root];
     for (let seed = pending.pop(); seed; seed = pending.pop()) {
-      const unit = unitFrom(seed, units.length, keys);
+      const unit = unitFrom(seed, units.length, source);
       if (units.push(unit) > MOST_UNITS) return undefined;
       const cte = unit.key === undefined ? undefined : unit.relation?.cte;
       if (cte && !shared.has(cte)) roots.push({ query: cte.query, sharedCte: cte, copy: whole });
@@ -59,16 +68,16 @@ export function unitsOf(statement: Statement, keys: TableKeys): Unit[] | undefin
   return units;
 }
 
-function unitFrom(seed: Seed, index: number, keys: TableKeys): Unit {
+function unitFrom(seed: Seed, index: number, { resolved, keys, isWhole }: UnitSource): Unit {
   const key = seed.relation && keys.ofRelation(seed.relation);
-  const query = key === undefined && !isRecursion(seed) ? (seed.query ?? seed.relation?.query) : undefined;
+  const query =
+    key === undefined && !isRecursion(seed)
+      ? (seed.query ?? (seed.relation && resolved.bodyOf(seed.relation)))
+      : undefined;
   const block = seed.block ?? (query?.blocks.length === 1 ? query.blocks[0] : undefined);
   const inExpression = query !== undefined && isExpression(query);
   const closed =
-    seed.block !== undefined ||
-    seed.sharedCte !== undefined ||
-    inExpression ||
-    (query !== undefined && isClosed(query));
+    seed.block !== undefined || seed.sharedCte !== undefined || inExpression || (query !== undefined && isWhole(query));
   const { relation, sharedCte, parent, copy } = seed;
   const [end, weight, subquery] = [index + 1, keys.weigh(key), parent?.subquery];
   const unit: Unit = { key, relation, block, query, sharedCte, closed, parent, subquery, copy, index, end, weight };

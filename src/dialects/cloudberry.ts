@@ -10,15 +10,11 @@ import { respectsOuterJoins, swapNeedsEquality } from '../hints/rules/outer-join
 import { nearStatementStart, notInView } from '../hints/rules/placement.js';
 import { type BlindSpot, plannerReads } from '../hints/rules/planners.js';
 import { plainPunctuation } from '../hints/rules/punctuation.js';
+import { joinHintsNameMembers, namesOnOneLevel, scanHintsNameTables } from '../hints/rules/query-levels.js';
 import { onlyIf, type Rule, syntax } from '../hints/rules/rule.js';
 import { enabledBy, knownSettings, whileOff } from '../hints/rules/settings.js';
 import { against, endsReading, notOnExecute } from '../hints/rules/statement-kind.js';
-import {
-  namesAreAddressable,
-  namesInStatement,
-  namesOnOneLevel,
-  noRepeatedName,
-} from '../hints/rules/statement-names.js';
+import { namesInStatement, noRepeatedName } from '../hints/rules/statement-names.js';
 import { isOff, type SettingMark } from '../hints/settings.js';
 import type { Cause } from '../hints/types.js';
 import { POSTGRES_SYNTAX } from '../sql/lexer.js';
@@ -156,10 +152,11 @@ export function cloudberry(variant: Variant): Dialect {
       ...(isAtLeast(variant, 3) ? [] : MEMOIZE_DOUBTS),
       shared.lastSettingWins,
       knownSettings({ ...shared.SETTINGS, ...switches }),
-      plannerReads(PLANNER_BLIND_SPOTS),
+      ...PLANNER_BLIND_SPOTS,
       namesInStatement,
       noRepeatedName,
-      namesAreAddressable,
+      scanHintsNameTables,
+      joinHintsNameMembers,
       ...OPTIMIZER_RULES[optimizer ?? 'unknown'],
       shared.lastOfOtherKindsWins,
       needsEquality('shows HashJoin on a join without a condition'),

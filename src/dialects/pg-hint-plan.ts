@@ -2,10 +2,10 @@ import type { Assignment } from '../hints/demands.js';
 import type { HintPlanGrammar } from '../hints/languages/hint-plan.js';
 import type { Meaning } from '../hints/languages/hint-plan-arguments.js';
 import type { Naming } from '../hints/naming.js';
-import { conflicts, namesUnprintedTable, sameLevel, sameTarget } from '../hints/rules/conflicts.js';
-import { DEFAULT_COLLAPSE_LIMIT } from '../hints/rules/feasibility.js';
+import { conflicts, mayMissItsLevel, sameLevel, sameTarget } from '../hints/rules/conflicts.js';
 import type { Rule } from '../hints/rules/rule.js';
 import { isOff, type SettingMark, type SettingType } from '../hints/settings.js';
+import { DEFAULT_COLLAPSE_LIMIT, DEFAULT_GEQO_THRESHOLD } from '../levels/join-searches.js';
 import type { JoinMethod, PlanNode, ScanMethod } from '../plan/types.js';
 import { loadedSetting, QUERY_VERBS, type ServerProfile } from './server.js';
 
@@ -77,7 +77,7 @@ export const lastLeadingWins: Rule = conflicts({
   kinds: ['join-order'],
   winner: 'last',
   arena: sameLevel,
-  mayNotApply: namesUnprintedTable,
+  mayNotApply: mayMissItsLevel,
 });
 /** Values are checked only afterwards, so a Set with a bad one still displaces an earlier Set. */
 export const lastSettingWins: Rule = conflicts({ kinds: ['setting'], winner: 'last', arena: sameTarget });
@@ -153,12 +153,10 @@ export const SETTINGS: Readonly<Record<string, SettingType>> = {
   effective_cache_size: 'memory',
 };
 
-const GEQO_THRESHOLD = 12;
-
 /** Past the collapse limits the written order stands, and the genetic optimizer does not see join hints. */
 export function joinSettingsFor(relations: number): Assignment[] {
   const limits = relations > DEFAULT_COLLAPSE_LIMIT ? ['join_collapse_limit', 'from_collapse_limit'] : [];
-  const geqo = relations >= GEQO_THRESHOLD ? [{ name: 'geqo', value: 'off' }] : [];
+  const geqo = relations >= DEFAULT_GEQO_THRESHOLD ? [{ name: 'geqo', value: 'off' }] : [];
   return [...limits.map((name) => ({ name, value: String(relations) })), ...geqo];
 }
 

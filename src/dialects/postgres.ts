@@ -9,22 +9,18 @@ import {
   secondCommentIsError,
 } from '../hints/rules/comments.js';
 import { sameLevel } from '../hints/rules/conflicts.js';
-import { needsEquality, withinCollapseLimit } from '../hints/rules/feasibility.js';
+import { needsEquality } from '../hints/rules/feasibility.js';
 import { indexExists } from '../hints/rules/index-exists.js';
+import { notUnderGeqo, withinCollapseLimit } from '../hints/rules/join-searches.js';
 import { flatLeadingDropsOtherMethods, joinsFitOneTree } from '../hints/rules/one-tree.js';
 import { respectsOuterJoins, swapNeedsEquality } from '../hints/rules/outer-joins.js';
 import { nearStatementStart, notInView } from '../hints/rules/placement.js';
-import { plannerReads } from '../hints/rules/planners.js';
 import { plainPunctuation } from '../hints/rules/punctuation.js';
+import { joinHintsNameMembers, namesOnOneLevel, scanHintsNameTables } from '../hints/rules/query-levels.js';
 import { onlyIf, type Rule, syntax } from '../hints/rules/rule.js';
 import { enabledBy, knownSettings } from '../hints/rules/settings.js';
 import { endsReading, needsVersion, notOnExecute } from '../hints/rules/statement-kind.js';
-import {
-  namesAreAddressable,
-  namesInStatement,
-  namesOnOneLevel,
-  noRepeatedName,
-} from '../hints/rules/statement-names.js';
+import { namesInStatement, noRepeatedName } from '../hints/rules/statement-names.js';
 import type { Cause } from '../hints/types.js';
 import type { Plan } from '../plan/types.js';
 import { nodesOf } from '../plan/walk.js';
@@ -76,11 +72,13 @@ export function postgres(variant: Variant): Dialect {
       ...disableIndexRules(variant),
       shared.lastSettingWins,
       knownSettings(shared.SETTINGS),
-      plannerReads(PLANNER_BLIND_SPOTS),
+      ...PLANNER_BLIND_SPOTS,
       namesInStatement,
       noRepeatedName,
-      namesAreAddressable,
+      scanHintsNameTables,
+      joinHintsNameMembers,
       namesOnOneLevel,
+      notUnderGeqo,
       shared.lastScanWins,
       indexExists,
       shared.lastLeadingWins,

@@ -59,9 +59,11 @@ export const CAUSES = {
   'not-in-this-form': 'This form of EXPLAIN hides what the hint changes.',
   'needs-before': 'Only a comparison with the unhinted plan can show the effect.',
   'needs-sql': "The plan prints no aliases, so the hint's names need the statement.",
+  'needs-schema': 'The answer depends on a view or function whose definition was not given.',
   'ambiguous-binding': 'The plan does not show which of several like relations the hint means.',
   'partly-applied': 'The hint holds for some partitions or copies only.',
   'not-planned': 'The server was not asked for a plan, or has none for this statement.',
+  'unknown-operator': 'The plan has an operator that hintcheck does not know, and that may be the one in question.',
   'plan-incomplete': 'The plan is cut short.',
   templated: 'A template hides part of the hint or of the statement.',
 } as const;

@@ -21,9 +21,7 @@ export interface Naming {
   readonly aliasesHiddenBy?: Optimizer;
 }
 
-/** What PostgreSQL's planner calls the relations that the SQL gives no name. */
-export const IN_SUBQUERY_NAME = 'ANY_subquery';
-export const VALUES_NAME = '*VALUES*';
+export const PASS_SCHEMA = 'pass the definitions with --schema';
 
 export interface Scope {
   readonly relations: readonly Relation[];

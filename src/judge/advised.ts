@@ -134,7 +134,7 @@ export function mayBePartitionwise(part: Part | undefined, { view }: JudgeContex
   if (part?.kind !== 'join') return false;
   const { appends } = rosterFor(view);
   return leavesUnder(view.skeleton, part).every(
-    (leaf) => leaf.scans.length === 1 && !appends.has(leaf) && view.binder.isPartitioned(leaf),
+    (leaf) => leaf.scans.length === 1 && !appends.has(leaf) && leaf.partitioned,
   );
 }
 

@@ -5,6 +5,9 @@ import type { Outcome } from './outcome.js';
 export function withDisabledMark(outcome: Outcome, view: PlanView): Outcome {
   const [first] = outcome.nodes;
   if (outcome.status !== 'fails' || !(first && view.facts(first).disabled)) return outcome;
-  const message = `${outcome.cause.message}; the plan marks this operator as disabled, so the planner had no other way`;
+  const mark = view.facts(first).penalised
+    ? 'this operator carries the penalty of 1e10, so the planner found no other way, or none that costs less than that'
+    : 'the plan marks this operator as disabled, so the planner had no other way';
+  const message = `${outcome.cause.message}; ${mark}`;
   return { ...outcome, cause: { ...outcome.cause, message } };
 }

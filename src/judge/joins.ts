@@ -1,9 +1,17 @@
 import type { Binding } from '../binding/types.js';
 import { concat, unique } from '../collections.js';
-import type { Demand } from '../hints/demands.js';
 import { contains, type Join, type Leaf, leavesUnder, meetingPoint, type Part } from '../plan/skeleton.js';
 import { listed } from '../words.js';
-import { fails, holds, inEveryPlace, type JudgeContext, type Outcome, type Remedy, type Unmet } from './outcome.js';
+import { joinableOrder } from './join-graph.js';
+import {
+  fails,
+  holdsByAbsence,
+  inEveryPlace,
+  type JudgeContext,
+  type Outcome,
+  type Remedy,
+  type Unmet,
+} from './outcome.js';
 
 const MOST_NAMES_SHOWN = 12;
 
@@ -54,7 +62,7 @@ export function joinOf(
 
 /** A hint that forbids something on a join holds when the join is not formed at all. */
 export function metByAbsence(names: readonly string[]): (failure: Unmet) => Outcome {
-  return ({ nodes }) => holds(`no join of just ${listed(names)}`, nodes);
+  return ({ nodes }) => holdsByAbsence(`no join of just ${listed(names)}`, nodes);
 }
 
 export function namesUnder(part: Part, { view }: JudgeContext): string {
@@ -122,32 +130,39 @@ function sizeOf({ from, to }: Part): number {
 
 /**
  * Judges the one join whose inputs are exactly the named relations.
- * `ifAbsent` gets the failure that a missing join is for most hints, with the order that would bring it about.
+ * `ifAbsent` gets the failure that a missing join is for most hints.
  */
 export function onJoin(
   names: readonly string[],
   context: JudgeContext,
   judge: (join: Join) => Outcome,
-  ifAbsent: (failure: Unmet) => Outcome = (failure) => failure,
+  ifAbsent: (failure: Unmet, binding: Binding) => Outcome = withLeading(names, context),
 ): Outcome {
   return inEveryPlace(context.view.binder.names(names, context.block), (binding) => {
     const join = partOf(concat(binding.operands), binding, context);
     if (join?.kind === 'join') return judge(join);
-    return ifAbsent({
-      ...notJoinedAlone(names, binding.operands, binding, context),
-      remedy: leadingFor(names, context),
-    });
+    return ifAbsent(notJoinedAlone(names, binding.operands, binding, context), binding);
   });
 }
 
-/** A second Leading would only conflict with the first. */
-export function leadingFor(
-  relations: readonly string[],
-  { demands }: JudgeContext,
-  fixesSides = false,
-): Remedy | undefined {
-  if (demands.some(({ kind }) => kind === 'join-order')) return undefined;
+/** For a hint that needs its join: the failure with the join order that brings it about, where one can. */
+export function withLeading(
+  names: readonly string[],
+  context: JudgeContext,
+): (failure: Unmet, binding: Binding) => Unmet {
+  const { view } = context;
+  return (failure, { operands }) => {
+    if (!view.binder.printsAliases) return { ...failure, remedy: leadingFor(names) };
+    const parts = operands.flatMap((operand) => meetingPoint(operand) ?? []);
+    const order = joinableOrder(parts, view)?.map((at) => names[at] as string);
+    if (order) return { ...failure, remedy: leadingFor(order) };
+    const next =
+      'name a set that the planner can join alone: linked by conditions, and with any outer or semi join whole';
+    return { ...failure, cause: { ...failure.cause, next } };
+  };
+}
+
+export function leadingFor(relations: readonly string[], fixesSides = false): Remedy {
   const steps = relations.slice(1).map((_, index) => ({ from: 0, middle: index + 1, to: index + 2 }));
-  const demand: Demand = { kind: 'join-order', relations, steps, fixesSides };
-  return { how: 'add', demand };
+  return { how: 'add', demand: { kind: 'join-order', relations, steps, fixesSides } };
 }

@@ -1,4 +1,4 @@
-import { type Binding, isUnbound, type Places, type Unbound } from '../binding/types.js';
+import { type Assumption, type Binding, isUnbound, type Places, type Unbound } from '../binding/types.js';
 import type { Dialect } from '../dialects/index.js';
 import type { CauseCode } from '../hints/causes.js';
 import type { Demand } from '../hints/demands.js';
@@ -35,6 +35,10 @@ interface Met extends Shown {
   readonly status: 'holds';
   /** How to put `shows` where it is not set against what another plan shows. */
   readonly alone?: string;
+  /** It holds because the plan lacks something. */
+  readonly byAbsence?: boolean;
+  /** It holds only if this guess about the hint's names is right. */
+  readonly assumption?: Assumption;
 }
 
 export interface Unmet extends Shown {
@@ -64,6 +68,10 @@ export function printsDetails({ view, dialect }: JudgeContext): boolean {
 
 export function holds(shows: string, nodes: readonly PlanNode[]): Outcome {
   return { status: 'holds', shows, nodes };
+}
+
+export function holdsByAbsence(shows: string, nodes: readonly PlanNode[] = []): Outcome {
+  return { status: 'holds', shows, nodes, byAbsence: true };
 }
 
 export function fails(
@@ -98,16 +106,30 @@ function agreed(candidates: Iterable<Binding | Unbound>, judge: (binding: Bindin
   for (const candidate of candidates) {
     const outcome: Outcome = isUnbound(candidate)
       ? { status: candidate.failed ? 'fails' : 'unknown', cause: candidate.cause, nodes: [] }
-      : judge(candidate);
+      : assuming(candidate.assumption, judge(candidate));
     if (outcome.status === 'unknown') return outcome;
     if (first && outcome.status !== first.status) {
       const nodes = (first.status === 'holds' ? first : outcome).nodes;
-      return unknown('ambiguous-binding', DEPENDS_ON_READING, nodes);
+      const assumption = first.status === 'holds' ? first.assumption : outcome.status === 'holds' && outcome.assumption;
+      return assumption
+        ? { status: 'unknown', cause: assumption.cause, nodes }
+        : unknown('ambiguous-binding', DEPENDS_ON_READING, nodes);
     }
     // Of the readings that fail, one that finds the join tells most.
     if (!first || (outcome.status === 'fails' && isFarMiss(first) && !isFarMiss(outcome))) first = outcome;
   }
   return first ?? unknown('ambiguous-binding', 'the plan does not show which scan is which relation');
+}
+
+/** A hint that fails where the guess is right fails where it is wrong as well, but a remedy would need the guess. */
+function assuming(assumption: Assumption | undefined, outcome: Outcome): Outcome {
+  if (!assumption) return outcome;
+  if (outcome.status === 'holds') return { ...outcome, assumption };
+  return {
+    ...outcome,
+    remedy: undefined,
+    cause: { ...((outcome.status === 'fails' && assumption.otherwise) || outcome.cause), next: assumption.cause.next },
+  };
 }
 
 function isFarMiss(outcome: Outcome): boolean {
@@ -133,5 +155,6 @@ export function allOf(outcomes: readonly Outcome[], things?: string): Outcome {
   if (open) return open;
   const [first] = held;
   if (!first) return unknown('not-in-plans', 'the plan has nothing that the hint applies to');
-  return { ...first, nodes: held.flatMap(({ nodes }) => nodes) };
+  const { assumption } = held.find((one) => one.assumption) ?? first;
+  return { ...first, assumption, nodes: held.flatMap(({ nodes }) => nodes) };
 }

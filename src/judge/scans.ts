@@ -30,7 +30,7 @@ export function onScans(
   const partitions = binder.partitionsCalled(name).map((partition) => ({ ...partition, viaParent: false }));
   if (partitions.length > 0) return allOf(partitions.map(judge), 'scans of it');
 
-  return inEveryPlace(binder.names([name], context.block), ({ operands }) => {
+  return inEveryPlace(binder.tables(name, context.block), ({ operands }) => {
     const [leaf] = concat(operands);
     if (leaf?.kind !== 'leaf' || leaf.scans.length === 0 || (binder.printsAliases && leaf.name !== name)) {
       return fails('not-a-table', `"${name}" is no table, so no scan method applies to it`, {
@@ -41,7 +41,7 @@ export function onScans(
       const message = `${name} is read by a ${leaf.scans[0]?.operator}, to which no such hint applies`;
       return fails('not-a-table', message, { nodes: leaf.scans });
     }
-    const viaParent = binder.isPartitioned(leaf);
+    const viaParent = leaf.partitioned === true;
     // A hint on one partition goes before the hint on its parent.
     const ownHints = new Set(
       viaParent ? context.demands.filter(({ kind }) => kind === demand.kind).flatMap(relationsNamedBy) : [],

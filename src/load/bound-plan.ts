@@ -3,6 +3,7 @@ import type { Catalog } from '../catalog/types.js';
 import { groupBy, lazy, memoize } from '../collections.js';
 import type { Dialect } from '../dialects/index.js';
 import { conditionsOf, factsOf, traitsOf } from '../explain-parsers/index.js';
+import { resolve } from '../levels/index.js';
 import { decisionsOf } from '../plan/decide.js';
 import { type Leaf, skeletonOf } from '../plan/skeleton.js';
 import type { Plan, PlanNode } from '../plan/types.js';
@@ -25,7 +26,8 @@ export function bindPlans(
   catalog?: Catalog,
 ): BoundPlan[] {
   const bound = plans.map((plan) => {
-    const skeleton = skeletonOf(plan, { declared: statement?.named, catalog });
+    const resolved = statement && resolve(statement, dialect.sql, catalog, plan);
+    const skeleton = skeletonOf(plan, { declared: resolved?.named, catalog });
     const facts = memoize((node: PlanNode) => factsOf(plan, node));
     const conditions = memoize((node: PlanNode) => conditionsOf(plan, node));
     const ids = lazy(() => new Map(nodesOf(plan.root).map((node, id) => [node, id])));
@@ -33,8 +35,7 @@ export function bindPlans(
     const binder = new Binder({
       skeleton,
       conditions,
-      statement,
-      catalog,
+      resolved,
       naming: dialect.naming,
       syntax: dialect.sql,
     });

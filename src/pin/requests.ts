@@ -96,7 +96,7 @@ function scanRequests(leaf: Leaf, view: BoundPlan): PinRequest[] {
   const relation = view.nameOf(leaf);
   const method = sole(unique(leaf.scans.map((scan) => scan.method)));
   if (leaf.scans.length === 0) return [];
-  const indexes = view.binder.isPartitioned(leaf) ? [] : unique(leaf.scans[0]?.indexes ?? []);
+  const indexes = leaf.partitioned ? [] : unique(leaf.scans[0]?.indexes ?? []);
   const gather = leaf.scans.some((scan) => scan.parallel) ? gatherOf(leaf) : undefined;
   const workers = (gather && view.facts(gather).workersPlanned) ?? 0;
   const parallel: PinRequest = {

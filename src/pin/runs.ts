@@ -1,13 +1,11 @@
 import { isUnbound } from '../binding/types.js';
-import { unique } from '../collections.js';
 import type { Dialect } from '../dialects/index.js';
-import { IN_SUBQUERY_NAME } from '../hints/naming.js';
 import { partOf } from '../judge/joins.js';
 import type { BoundPlan } from '../load/bound-plan.js';
 import { printedName } from '../plan/names.js';
 import { partsOf } from '../plan/parts.js';
 import { type Join, leavesUnder, meetingPoint, type Part } from '../plan/skeleton.js';
-import { isClosed, relationsInScope } from '../sql/structure.js';
+import { relationsInScope } from '../sql/structure.js';
 import type { Block, JoinRange } from '../sql/types.js';
 
 /** Joins that one order hint can describe, over relations that hints can name. */
@@ -66,22 +64,14 @@ function runsByPlanNames(view: BoundPlan): JoinRun[] {
 }
 
 /** A subquery that stays one joins under its alias, which the plan may or may not print. */
-function subqueryNames({ skeleton, statement, binder }: BoundPlan): Map<Part, string> {
+function subqueryNames({ skeleton, binder }: BoundPlan): Map<Part, string> {
   const names = new Map<Part, string>();
   for (const part of partsOf(skeleton)) {
     const scan = part.above.find(({ kind }) => kind === 'subquery');
     const name = scan && printedName(scan);
     if (name !== undefined) names.set(part, name);
   }
-  if (!binder.printsAliases) return names;
-  const closed = statement?.relations.filter(({ query, name }) => name && query && isClosed(query)) ?? [];
-  for (const name of unique([...closed.map((relation) => relation.name), IN_SUBQUERY_NAME])) {
-    for (const [binding] of binder.names([name])) {
-      const part = binding && !isUnbound(binding) ? binding.operands[0]?.[0] : undefined;
-      if (part) names.set(part, name);
-    }
-  }
-  return names;
+  return new Map([...names, ...binder.subqueryNames()]);
 }
 
 /** Undefined where an input has no name. Inputs that are `aside` are left out, with their joins. */

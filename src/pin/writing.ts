@@ -37,9 +37,10 @@ export function acceptedHints(hints: readonly WrittenHint[], view: BoundPlan, di
     sql: '',
     statement: view.statement,
     catalog: view.catalog,
-    session: NEW_SESSION,
+    // `pin` switches GEQO off where it would plan the joins.
+    session: { ...NEW_SESSION, settings: new Map([['geqo', 'off']]) },
     language: dialect.language,
-    planRelations: view.binder.planRelations(),
+    ...view.binder.planNames(),
   };
   function without(candidates: readonly WrittenHint[], counts: (objection: Objection) => boolean): WrittenHint[] {
     const objections = applyRules(dialect.rules, candidates, context);

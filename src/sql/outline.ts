@@ -68,7 +68,7 @@ function linkCtes(relations: readonly Relation[]): void {
     return named.get(query)?.get(name);
   };
   for (const relation of relations) {
-    if (relation.source !== 'table' || relation.qualified) continue;
+    if (relation.source !== 'table' || relation.schema !== undefined) continue;
     let cte: Cte | undefined;
     for (let query: Query | undefined = relation.block.query; query && !cte; query = query.outer) {
       const found = cteIn(query, relation.table ?? '');

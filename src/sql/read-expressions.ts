@@ -1,4 +1,4 @@
-import type { Token } from './lexer.js';
+import { isIdentifier, type Token, unquote } from './lexer.js';
 import type { Range, TokenStream } from './token-stream.js';
 import type { Block, Bracket, QueryRole } from './types.js';
 
@@ -36,6 +36,15 @@ export function readExpressions(stream: TokenStream, range: Range, block: Block)
 
 export function isAggregate(name: string): boolean {
   return AGGREGATE.test(name);
+}
+
+/** The words ahead of a parenthesis, in lower case: functions, but also keywords and types. */
+export function callsIn(tokens: readonly Token[]): string[] {
+  return tokens.flatMap((token, at) =>
+    isIdentifier(token) && tokens[at + 1]?.key === '(' && !/^(?:::|as)$/.test(tokens[at - 1]?.key ?? '')
+      ? unquote(token.text).toLowerCase()
+      : [],
+  );
 }
 
 function isAggregateCall(stream: TokenStream, open: number): boolean {

@@ -1,5 +1,5 @@
 import { isIdentifier, type Token } from './lexer.js';
-import { readExpressions } from './read-expressions.js';
+import { callsIn, readExpressions } from './read-expressions.js';
 import { readFrom } from './read-from.js';
 import { readRelation } from './read-relation.js';
 import type { Range, TokenStream } from './token-stream.js';
@@ -8,8 +8,6 @@ import type { Block, Query } from './types.js';
 const SET_OPERATORS = new Set(['union', 'intersect', 'except', 'minus']);
 const LIMITS = new Set(['limit', 'offset', 'fetch']);
 const CLAUSES = new Set(['where', 'having', 'window', 'qualify', 'returning', ...LIMITS]);
-const VOLATILE = /^(?:random|nextval|setval|clock_timestamp|gen_random_uuid|uuid_generate_v[14]|pg_sleep)$/;
-const SET_RETURNING = /^(?:unnest|generate_\w+|regexp_(?:matches|split_to_table)|jsonb?_(?:each|array_elements)\w*)$/;
 const BEFORE_TARGET = new Set(['into', 'overwrite', 'table', 'from']);
 
 /** Reads a query's CTEs and branches. Queries nested in them are left on `stream.pending`. */
@@ -68,7 +66,7 @@ function openBlock(stream: TokenStream, range: Range, query: Query): Block {
     clauses: [],
     grouped: false,
     windowed: false,
-    fenced: false,
+    calls: [],
   };
   query.blocks.push(block);
   stream.blocks.push(block);
@@ -138,10 +136,6 @@ function readClause(stream: TokenStream, clause: string, range: Range, block: Bl
     const tokens = readExpressions(stream, range, block);
     if (clause === 'where' || clause === 'on') block.conditions.push(tokens);
     if (clause === 'group' || clause === 'having') block.grouped = true;
-    if (clause === 'order' || clause === 'for' || (clause === 'select' && callsFence(tokens))) block.fenced = true;
+    if (clause === 'select') for (const name of callsIn(tokens)) block.calls.push(name);
   }
-}
-
-function callsFence(tokens: readonly Token[]): boolean {
-  return tokens.some(({ key }, at) => tokens[at + 1]?.key === '(' && (VOLATILE.test(key) || SET_RETURNING.test(key)));
 }

@@ -12,12 +12,12 @@ const NEVER_ALIASES = new Set(['tablesample', 'lateral', 'for', 'index', 'with',
 export function readRelation(stream: TokenStream, range: Range, block: Block, isTarget = false): void {
   const start = stream.find(range, (index) => !BEFORE_RELATION.has(stream.key(index)));
   if (start >= range.to) return;
-  const { end, source, table, qualified, query } = readSource(stream, start, block, isTarget);
+  const { end, source, table, schema, query } = readSource(stream, start, block, isTarget);
   const rest = { from: end, to: range.to };
   const relation: Relation = {
     source,
     table,
-    qualified,
+    schema,
     query,
     name: aliasIn(stream, rest) ?? table ?? '',
     block,
@@ -29,7 +29,7 @@ export function readRelation(stream: TokenStream, range: Range, block: Block, is
   }
 }
 
-type RelationSource = Pick<Relation, 'source' | 'table' | 'qualified' | 'query'> & { readonly end: number };
+type RelationSource = Pick<Relation, 'source' | 'table' | 'schema' | 'query'> & { readonly end: number };
 
 function readSource(stream: TokenStream, start: number, block: Block, isTarget: boolean): RelationSource {
   if (stream.key(start) === '(') {
@@ -45,7 +45,12 @@ function readSource(stream: TokenStream, start: number, block: Block, isTarget: 
     return { source: 'template', end: last + 1 };
   }
   if (isTarget || stream.key(last + 1) !== '(') {
-    return { source: 'table', table: stream.name(last), qualified: last > start, end: last + 1 };
+    return {
+      source: 'table',
+      table: stream.name(last),
+      schema: last > start ? stream.name(last - 2) : undefined,
+      end: last + 1,
+    };
   }
   readExpressions(stream, { from: last + 1, to: Math.min(stream.next(last + 1), stream.tokens.length) }, block);
   return { source: 'function', table: stream.name(last), end: stream.next(last + 1) };

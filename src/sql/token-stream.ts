@@ -98,7 +98,8 @@ export class TokenStream {
   }
 
   defer(role: QueryRole, range: Range, outer?: Query, parent?: Block): Query {
-    const query: Query = { role, outer, parent, ctes: [], blocks: [], limited: false };
+    const lead = this.tokens[range.from - 2];
+    const query: Query = { role, outer, parent, lead, ctes: [], blocks: [], limited: false };
     this.pending.push({ query, range });
     return query;
   }

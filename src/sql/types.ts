@@ -44,6 +44,8 @@ export interface Query {
   /** The query that it is written in, and there the block; a CTE's body has no block above it. */
   readonly outer?: Query;
   readonly parent?: Block;
+  /** For a subquery inside an expression: the token ahead of it, such as EXISTS or IN. */
+  readonly lead?: Token;
   readonly ctes: Cte[];
   readonly blocks: Block[];
   limited: boolean;
@@ -76,8 +78,8 @@ export interface Block extends Span {
   /** It aggregates, or has DISTINCT. */
   grouped: boolean;
   windowed: boolean;
-  /** It sorts, locks rows, or calls a function that is volatile or returns a set. */
-  fenced: boolean;
+  /** The functions that its select list calls. */
+  readonly calls: string[];
 }
 
 /** The statement's tokens after a clause's first word. */
@@ -96,8 +98,8 @@ export interface Relation extends Named {
   readonly block: Block;
   /** Its tokens in the statement, with alias and options. Absent for the source of an INSERT. */
   readonly range?: Range;
-  /** Written with its schema or database, and so no CTE. */
-  readonly qualified?: boolean;
+  /** The schema or database written ahead of its name, which makes it no CTE. */
+  readonly schema?: string;
   source: 'table' | 'cte' | 'derived' | 'function' | 'template';
   /** What a subquery or CTE stands for. */
   query?: Query;

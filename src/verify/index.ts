@@ -8,8 +8,9 @@ import { bindPair, enginesOf, type LoadedPair } from '../load/index.js';
 import { inferHints } from '../pin/infer.js';
 import type { DialectName } from '../plan/types.js';
 import { verifyError } from './engine-error.js';
+import { withFixes } from './fixes.js';
 import { hintReport } from './hint-report.js';
-import { subjectsOf } from './subjects.js';
+import { ruleContextOf, subjectsOf } from './subjects.js';
 import { type HintWithChanges, tryHints } from './trials.js';
 import type { VerifyInput, VerifyResult } from './types.js';
 import { type Ruling, rulingsOn } from './verdict.js';
@@ -31,7 +32,7 @@ export function verify(input: VerifyInput): VerifyResult {
 /** The same for plans that are already loaded. */
 export function verifyPair(input: VerifyOptions, sources: ExplainPair, pair: LoadedPair): VerifyResult {
   const { dialect, before, after, explained, log, incomplete } = pair;
-  const subjects = subjectsOf({
+  const hintSources = {
     dialect,
     explained,
     catalog: after.catalog,
@@ -39,11 +40,17 @@ export function verifyPair(input: VerifyOptions, sources: ExplainPair, pair: Loa
     advice: input.advice,
     log,
     echo: sources.after.capture.echo,
-    planRelations: after.binder.planRelations(),
-  });
+    planNames: after.binder.planNames(),
+  };
+  const subjects = subjectsOf(hintSources);
   const differences = before ? changesBetweenPlans(before, after) : [];
   const trials = tryHints(subjects, pair, differences);
-  const rulings = rulingsOn(trials, dialect);
+  const rulings = withFixes(
+    rulingsOn(trials),
+    subjects.map(({ hint }) => hint),
+    dialect,
+    ruleContextOf(hintSources),
+  );
   const judged = trials.map((trial, index) => ({ trial, ruling: rulings[index] as Ruling }));
   const changes = credited(differences, judged);
   const times = before && !incomplete ? totalTimes(before, after) : undefined;

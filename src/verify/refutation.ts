@@ -6,7 +6,8 @@ import { type JudgedHint, tookEffect } from './judged-hint.js';
 const NAMES_NOTHING: readonly CauseCode[] = ['unknown-name', 'not-a-table'];
 
 /** Drops the objections, and the log's "not used", that the engine's own output proves wrong. */
-export function withoutRefuted(hints: readonly JudgedHint[]): JudgedHint[] {
+export function withoutRefuted(judged: readonly JudgedHint[]): JudgedHint[] {
+  const hints = judged.map(withAssumption);
   const active = hints.filter(mayAct);
   const refuted = refutedByChange(active);
   const onlyHint = sole(active);
@@ -16,6 +17,14 @@ export function withoutRefuted(hints: readonly JudgedHint[]): JudgedHint[] {
     const isLogWrong = hint === onlyHint && hint.logged?.status === 'unused' && tookEffect(hint);
     return { ...hint, objections: hint.objections.filter(stands), logged: isLogWrong ? undefined : hint.logged };
   });
+}
+
+/** A guess on which the plan has what the hint asks is one more doubt that the engine found the hint's names. */
+function withAssumption(hint: JudgedHint): JudgedHint {
+  const assumption = hint.after?.status === 'holds' ? hint.after.assumption : undefined;
+  if (!assumption || (assumption.isUsual && tookEffect(hint))) return hint;
+  const doubt: Objection = { force: 'possible', verdict: 'ignored', cause: assumption.cause };
+  return { ...hint, objections: [...hint.objections, doubt] };
 }
 
 /** The engine may have read the hint and found what it names. */

@@ -5,15 +5,15 @@ import { readLooseHints } from '../hints/find.js';
 import { type Hint, isFatal, type Objection } from '../hints/hint.js';
 import { scopeOf } from '../hints/naming.js';
 import { positionsIn } from '../hints/report.js';
-import { applyRules, syntax } from '../hints/rules/rule.js';
+import { applyRules, type PlanNames, type RuleContext, syntax } from '../hints/rules/rule.js';
 import { NEW_SESSION } from '../hints/session.js';
 import type { Position } from '../hints/types.js';
 import type { Capture, EngineLog, LogEntry } from '../input/types.js';
 import type { Explained } from '../load/statement.js';
 import { mainBlock } from '../sql/structure.js';
-import type { Named } from '../sql/types.js';
 import { adviceSubjects } from './advice.js';
 import { hintsFromLog, matchLog } from './engine-log.js';
+import { indexesMissingIn } from './index-log.js';
 import { signsOfUnread } from './transcript.js';
 
 /** A hint with all that is known of it before any plan is looked at. */
@@ -34,27 +34,26 @@ export interface HintSources {
   readonly advice?: string;
   readonly log: EngineLog;
   readonly echo?: Capture['echo'];
-  readonly planRelations?: readonly Named[];
+  readonly planNames?: PlanNames;
 }
 
 export function subjectsOf(sources: HintSources): ReadHint[] {
   return [...hintSubjects(sources), ...adviceSubjects(sources)];
 }
 
+export function ruleContextOf({ dialect: { language }, explained, catalog, planNames }: HintSources): RuleContext {
+  const { sql = '', statement, session = NEW_SESSION } = explained ?? {};
+  return { sql, statement, session, language, catalog, ...planNames };
+}
+
 /** Takes the hints from the statement and from `loose`, or else from the engine's log. */
-function hintSubjects({ dialect, explained, catalog, loose, log, echo, planRelations }: HintSources): ReadHint[] {
+function hintSubjects(sources: HintSources): ReadHint[] {
+  const { dialect, explained, loose, log, echo } = sources;
   // Hints that the caller gives go before those of an echo, and are not judged twice where the SQL has them too.
   const written = explained && (explained.input === 'sql' || loose.length === 0) ? explained.hints : [];
   const texts = new Set(written.map(({ text }) => text));
   const given = loose.flatMap((text) => looseHints(text, dialect, explained)).filter(({ text }) => !texts.has(text));
-  const context = {
-    sql: explained?.sql ?? '',
-    statement: explained?.statement,
-    session: explained?.session ?? NEW_SESSION,
-    language: dialect.language,
-    catalog,
-    planRelations,
-  };
+  const context = ruleContextOf(sources);
   if (written.length + given.length === 0) {
     // The log has settled the conflicts, and its order is not the written one.
     const fromLog = hintsFromLog(log, dialect);
@@ -65,10 +64,11 @@ function hintSubjects({ dialect, explained, catalog, loose, log, echo, planRelat
   const objections = applyRules(dialect.rules, hints, context);
   const logged = matchLog(hints, log, dialect, (hint) => !objections.get(hint)?.some(isFatal));
   const place = explained && positionsIn(explained.sql, explained.input, explained.linesBefore);
+  const missingIndexes = indexesMissingIn(log);
   const unread = signsOfUnread({ log, echo }, dialect);
   return hints.map((hint, index) => ({
     hint,
-    objections: [...(objections.get(hint) ?? []), ...unread(hint)],
+    objections: [...(objections.get(hint) ?? []), ...unread(hint), ...missingIndexes(hint)],
     logged: logged.get(hint),
     position: index < written.length ? place?.(hint) : undefined,
   }));

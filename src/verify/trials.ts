@@ -7,6 +7,7 @@ import { despiteCut } from '../judge/cut-short.js';
 import { withDisabledMark } from '../judge/disabled-marks.js';
 import { decidedBy, kindOf } from '../judge/kinds/index.js';
 import { fails, holds, type JudgeContext, type Outcome } from '../judge/outcome.js';
+import { despiteUnknownOperators } from '../judge/unknown-operators.js';
 import type { BoundPlan } from '../load/bound-plan.js';
 import type { LoadedPair } from '../load/index.js';
 import { sameOperators } from '../plan/walk.js';
@@ -45,7 +46,7 @@ export function tryHints(
         demands,
       };
       const kind = kindOf(demand);
-      const outcome = kind.judge(demand, context);
+      const outcome = despiteUnknownOperators(kind.judge(demand, context), view);
       return despiteCut(kind.disables ? withDisabledMark(outcome, view) : outcome, demand, context);
     };
     const outcomes = { after: judge(after), before: before && judge(before) };

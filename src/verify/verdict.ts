@@ -1,6 +1,4 @@
-import type { Dialect } from '../dialects/index.js';
-import { fixOf, inserting, rewrite } from '../hints/edits.js';
-import { type Force, type Hint, ignored, invalid, type Objection } from '../hints/hint.js';
+import { type Force, ignored, invalid, type Objection } from '../hints/hint.js';
 import type { Cause, Fix } from '../hints/types.js';
 import type { LogEntry } from '../input/types.js';
 import type { Remedy } from '../judge/outcome.js';
@@ -12,20 +10,22 @@ export interface Ruling {
   readonly verdict: Verdict;
   readonly cause?: Cause;
   readonly fix?: Fix;
+  /** What the plan suggests, beside any `fix` that follows from the SQL. */
+  readonly remedy?: Remedy;
   readonly manual?: string;
 }
 
 /** A step gives its ruling, or leaves the hint to the next step. */
-type PolicyStep = (hint: JudgedHint, dialect: Dialect) => Ruling | undefined;
+type PolicyStep = (hint: JudgedHint) => Ruling | undefined;
 
 /** The verdict policy. The first step that rules decides, so a hint passes only if no step before `planHasIt` objects. */
 const POLICY: readonly PolicyStep[] = [faultInSql, rejectedInLog, planLacksIt, unusedInLog, groundsInDoubt, planHasIt];
 
 /** One ruling for each of a statement's hints. */
-export function rulingsOn(hints: readonly JudgedHint[], dialect: Dialect): Ruling[] {
+export function rulingsOn(hints: readonly JudgedHint[]): Ruling[] {
   return withoutRefuted(hints).map((hint) => {
     for (const step of POLICY) {
-      const ruling = step(hint, dialect);
+      const ruling = step(hint);
       if (ruling) return ruling;
     }
     return planCannotTell(hint);
@@ -35,7 +35,10 @@ export function rulingsOn(hints: readonly JudgedHint[], dialect: Dialect): Rulin
 /** The SQL shows that the engine does not read the hint, whatever the plan has. */
 function faultInSql(hint: JudgedHint): Ruling | undefined {
   // A plan that changed as asked speaks against a guess, though another hint may have changed it.
-  return objectionOf(hint, 'certain') ?? (tookEffect(hint) && !hint.logged ? undefined : objectionOf(hint, 'likely'));
+  const fault =
+    objectionOf(hint, 'certain') ?? (tookEffect(hint) && !hint.logged ? undefined : objectionOf(hint, 'likely'));
+  const needsRemedyToo = fault?.cause.code === 'optimizer-ignores' && fault.fix && hint.after?.status === 'fails';
+  return needsRemedyToo ? { ...fault, remedy: hint.after.remedy } : fault;
 }
 
 function rejectedInLog(hint: JudgedHint): Ruling | undefined {
@@ -45,14 +48,14 @@ function rejectedInLog(hint: JudgedHint): Ruling | undefined {
 }
 
 /** That the engine may not have read the hint is the likelier cause than anything in the plan. */
-function planLacksIt(judged: JudgedHint, dialect: Dialect): Ruling | undefined {
-  const { after, hint, objections } = judged;
+function planLacksIt(judged: JudgedHint): Ruling | undefined {
+  const { after, objections } = judged;
   if (after?.status !== 'fails') return undefined;
   const doubt = objectionOf(judged, 'possible');
   if (doubt) return { ...doubt, verdict: 'ignored' };
   const { cause, remedy } = after;
   const verdict = cause.code === 'ambiguous-name' ? 'invalid' : 'ignored';
-  return explained({ verdict, cause, fix: remedy && fixFor(remedy, hint, dialect) }, objections);
+  return explained({ verdict, cause, remedy }, objections);
 }
 
 function unusedInLog({ logged, objections }: JudgedHint): Ruling | undefined {
@@ -72,8 +75,10 @@ function planHasIt(hint: JudgedHint): Ruling | undefined {
   return verdict && { verdict };
 }
 
-function planCannotTell({ after }: JudgedHint): Ruling {
-  return { verdict: 'unverifiable', cause: after?.status === 'unknown' ? after.cause : undefined };
+function planCannotTell({ after, objections }: JudgedHint): Ruling {
+  const cause = after?.status === 'unknown' ? after.cause : undefined;
+  const risk = cause?.code === 'not-in-plans' ? riskBehind(cause, objections) : undefined;
+  return { verdict: 'unverifiable', cause: risk?.cause ?? cause };
 }
 
 function objectionOf({ objections }: JudgedHint, force: Force): Objection | undefined {
@@ -88,14 +93,11 @@ function complaintOf({ status, message }: LogEntry): Objection {
 
 /** A risk that the SQL shows tells more than the plan's account of its effect. */
 function explained(ruling: Ruling, objections: readonly Objection[]): Ruling {
-  const code = ruling.cause?.code;
-  const risk = objections.find(({ explains }) => code && explains?.includes(code));
-  return risk ? { ...risk, verdict: 'ignored' } : ruling;
+  const risk = riskBehind(ruling.cause, objections);
+  // The risk's own fix lifts an obstacle, after which the plan's remedy is still needed.
+  return risk ? { ...risk, verdict: 'ignored', remedy: risk.fix && ruling.remedy } : ruling;
 }
 
-function fixFor({ how, demand }: Remedy, hint: Hint, { language, advice }: Dialect): Fix | undefined {
-  const text = advice?.print(demand) ?? language.print(demand);
-  if (text === undefined) return undefined;
-  if (how === 'replace') return rewrite(hint, text, 'suggested');
-  return fixOf(`add ${text}`, [inserting(hint.start, `${text} `)], 'suggested');
+function riskBehind(cause: Cause | undefined, objections: readonly Objection[]): Objection | undefined {
+  return objections.find(({ explains }) => cause && explains?.includes(cause.code));
 }

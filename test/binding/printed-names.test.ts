@@ -81,19 +81,19 @@ describe('levels', () =>
     [
       'into a view',
       ahead('SeqScan(o) HashJoin(o c)', 'FROM recent v, customers c'),
-      'satisfied, satisfied',
+      'satisfied, unverifiable:needs-schema',
       on(hash(o, c)),
     ],
     [
       "a merged view's own name",
       ahead('HashJoin(v c)', 'FROM recent v, customers c'),
       'ignored:not-a-table',
-      on(hash(o, c)),
+      on(loop(o, c)),
     ],
     [
       'a view that may not be merged',
       ahead('HashJoin(v c)', 'FROM totals v, customers c'),
-      'unverifiable:not-a-table',
+      'unverifiable:needs-schema',
       on(hash(op('HashAggregate', o), c)),
     ],
     ['a removed join', ahead('NoSeqScan(c)'), 'ignored:relation-removed', on(o)],

@@ -5,6 +5,9 @@ import { type DialectName, fixSql, lint } from '../../src/index.js';
 const PROLOGUE = "\uFEFFSELECT  'é 😀' ;\r\n\r\n";
 const FROM = 'FROM  orders o\r\n\tJOIN customers c ON c.id = o.customer_id ;  \r\n';
 
+/** With it, no table can be a view that supplies a name. */
+const schema = 'CREATE TABLE orders (id int); CREATE TABLE customers (id int);';
+
 const cases: [DialectName, string, string][] = [
   ['postgres', `/*+ SeqScan(orders) */ SELECT 1 ${FROM}`, `/*+ SeqScan(o) */ SELECT 1 ${FROM}`],
   [
@@ -34,12 +37,13 @@ const cases: [DialectName, string, string][] = [
 ];
 
 test.each(cases)('%s mends %j and changes nothing else', (dialect, faulty, mended) => {
-  const { sql } = fixSql({ sql: PROLOGUE + faulty, dialect });
+  const { sql } = fixSql({ sql: PROLOGUE + faulty, dialect, schema });
   expect(sql).toBe(PROLOGUE + mended);
   expect(lint({ sql, dialect }).hints.filter(({ verdict }) => verdict !== 'ok')).toEqual([]);
 });
 
 test.each<[DialectName, string]>([
+  ['postgres', `/*+ SeqScan(orders) */ SELECT 1 ${FROM}`],
   ['postgres', `/* SeqScan(o) */ SELECT 1 ${FROM}`],
   ['postgres', `/*+ HashJion(o c) */ SELECT 1 ${FROM}`],
   ['postgres', `/*+ SeqScan(o) IndexScan(o) */ SELECT 1 ${FROM}`],

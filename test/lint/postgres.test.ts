@@ -66,7 +66,7 @@ describe('grammar', () =>
       'unverifiable:bad-setting',
       { fix: 'Set(enable_seqscan off)' },
     ],
-    ['settings', ahead('Set(work_mem 4MB) Set(app.tenant 7)'), 'ok, ok'],
+    ['settings', ahead('Set(work_mem 4MB) Set(app.tenant 7)'), 'ok, ok', { warns: ['hint-at-risk'] }],
   ]));
 
 describe('the comment', () =>
@@ -109,7 +109,12 @@ describe('the comment', () =>
     ['a nested one, up to 16', ahead('SeqScan(o) /* why */'), 'ignored:nested-comment', V16],
     ['a nested one, from 17', ahead('SeqScan(o) /* why */'), 'unverifiable:nested-comment', V18],
     ['in a view', `CREATE VIEW v AS ${ahead('SeqScan(o)')}`, 'ignored:hint-in-view'],
-    ['in a materialized view', `CREATE MATERIALIZED VIEW v AS ${ahead('SeqScan(o)')}`, 'ok'],
+    [
+      'in a materialized view',
+      `CREATE MATERIALIZED VIEW v AS ${ahead('SeqScan(o)')}`,
+      'ok',
+      { warns: ['hint-at-risk'], says: 'REFRESH' },
+    ],
     ['on EXECUTE', '/*+ SeqScan(o) */ EXECUTE recent(7)', 'ignored:misplaced-hint', { says: 'from PREPARE' }],
     ['on PREPARE', `/*+ SeqScan(o) */ PREPARE recent(int) AS SELECT * ${ONE}`, 'ok'],
     [

@@ -38,9 +38,9 @@ describe('joins', () =>
     ],
     [
       'a view that the plan obeys',
-      `CREATE VIEW buyers AS SELECT 1; ${marked('Leading(buyers o)', `${ONE}, buyers`)}`,
+      `CREATE VIEW buyers AS SELECT * FROM customers; ${marked('Leading(buyers o)', `${ONE}, buyers`)}`,
       'effective',
-      { ...from(hash(o, c), hash(c, o)), warns: ['manual-disagrees', 'view-assumed'], says: 'views' },
+      { ...from(hash(o, c), hash(c, o)), warns: ['manual-disagrees'], says: 'views' },
     ],
     ['Set', marked('Set(hg_batch_size 512)'), 'unverifiable:not-in-plans', from(hash(o, c), hash(c, o))],
   ]));

@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest';
-import { dialectFor } from '../../src/dialects/index.js';
 import { ignored } from '../../src/hints/hint.js';
 import { fails, holds, unknown } from '../../src/judge/outcome.js';
 import { rulingsOn } from '../../src/verify/verdict.js';
@@ -63,6 +62,6 @@ test.each([
   ['fails>holds possible, fails>holds', 'unverifiable:misplaced-hint, effective'],
   ['fails>holds unused, fails>holds used', 'ignored:engine-unused, effective'],
 ])('%s is %s', (hints, want) => {
-  const rulings = rulingsOn(hints.split(', ').map(judged), dialectFor('postgres'));
+  const rulings = rulingsOn(hints.split(', ').map(judged));
   expect(rulings.map(({ verdict, cause }) => (cause ? `${verdict}:${cause.code}` : verdict)).join(', ')).toBe(want);
 });

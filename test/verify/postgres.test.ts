@@ -106,7 +106,7 @@ describe('scans', () =>
       'a penalty',
       scan('IndexScan(o)'),
       'ignored:other-scan',
-      { ...from(costed(o, 9), costed(o, 9, 1e10)), says: 'marks this operator as disabled' },
+      { ...from(costed(o, 9), costed(o, 9, 1e10)), says: 'carries the penalty of 1e10' },
     ],
     ['a mark is no proof of failure', scan('SeqScan(o)'), 'satisfied', on(seq('orders o', 'Disabled: true'))],
   ]));
@@ -129,7 +129,7 @@ describe('DisableIndex', () =>
   ));
 
 const JOINS = { HashJoin: hash(o, c), NestLoop: loop(o, c), MergeJoin: merge(o, c) };
-const itemsFirst = hash(hash(o, i), c);
+const itemsFirst = hash(hash(o, i, 'o.id = i.order_id'), c, 'o.customer_id = c.id');
 
 describe('join methods', () =>
   check('postgres', [

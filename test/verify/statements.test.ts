@@ -136,7 +136,7 @@ describe('summaries', () => {
     ],
     [
       `joined as ${names.slice(0, 12).join(', ')}, …`,
-      { hints: [`Leading(${names.join(' ')})`], after: postgres(chain) },
+      { hints: [`Leading(${names.join(' ')})`, 'Set(geqo off)'], after: postgres(chain) },
     ],
   ])('%s', (summary, input) => {
     expect(verify(input).hints[0]?.summary).toBe(summary);

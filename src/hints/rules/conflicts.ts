@@ -1,10 +1,10 @@
-import { groupBy } from '../../collections.js';
-import { levelOf } from '../../sql/structure.js';
-import type { Block } from '../../sql/types.js';
+import { groupBy, sole } from '../../collections.js';
+import type { Member } from '../../levels/query-levels.js';
 import { assignmentsOf, type Demand, relationsNamedBy } from '../demands.js';
 import { dropHint } from '../edits.js';
 import { type Hint, ignored, type Objection } from '../hint.js';
 import { NameSets, type Overlap } from './name-sets.js';
+import { namesUnknownView, placesOf, resolvedIn } from './query-levels.js';
 import { betweenHints, type Raised, type Rule, type RuleContext } from './rule.js';
 
 export interface Conflict {
@@ -14,7 +14,7 @@ export interface Conflict {
   readonly arena: (hint: Hint, context: RuleContext) => unknown;
   /** Within it, those whose names relate so; all of them where this is absent. */
   readonly when?: readonly Overlap[];
-  /** Such a hint may be passed over, and then displaces nothing. */
+  /** Such a hint may not apply in its arena, and then neither displaces nor is displaced. */
   readonly mayNotApply?: (hint: Hint, context: RuleContext) => boolean;
 }
 
@@ -43,20 +43,21 @@ function* defeats(
     const names = new Set(relationsNamedBy(hint.demand));
     const clashing = when ? kept.overlapping(names, when) : kept.items;
     const victor = clashing.find(({ isSure }) => isSure) ?? clashing[0];
-    if (!victor?.isSure) kept.add(names, { hint, isSure: !mayNotApply?.(hint, context) });
+    const isSure = !mayNotApply?.(hint, context);
+    if (!victor?.isSure || !isSure) kept.add(names, { hint, isSure });
     if (!victor) continue;
     const message = `it conflicts with ${victor.hint.text}, and the ${winner} one wins`;
     const doubt = ignored('overridden', `${message} if the planner finds its names`, { force: 'possible' });
-    yield [hint, victor.isSure ? overridden(hint, message, context) : doubt];
+    yield [hint, victor.isSure && isSure ? overridden(hint, message, context) : doubt];
   }
 }
 
-/** The plan does not print a table that the hint names: it is a view, which may have been merged, or was removed. */
-export function namesUnprintedTable({ demand }: Hint, { statement, planRelations }: RuleContext): boolean {
-  const isUnprinted = (name: string): boolean =>
-    statement?.named.get(name)?.every(({ source }) => source === 'table') === true &&
-    planRelations?.every((relation) => relation.name !== name) === true;
-  return relationsNamedBy(demand).some(isUnprinted);
+/** The hint names a table that the planner removed, or what may be on any level, being a view or inside one. */
+export function mayMissItsLevel(hint: Hint, context: RuleContext): boolean {
+  const { planRelations } = context;
+  const isUnprinted = ({ name, body }: Member): boolean =>
+    !body && planRelations?.every((one) => one.name !== name) === true;
+  return namesUnknownView(hint, context) || (placesOf(hint, context)[0]?.flat().some(isUnprinted) ?? false);
 }
 
 export function overridden(hint: Hint, message: string, { sql }: RuleContext): Objection {
@@ -73,12 +74,11 @@ export function sameBlock({ block }: Hint): unknown {
 }
 
 /** A hint with a name that the SQL lacks may apply anywhere or nowhere, so without a plan it displaces nothing. */
-export function sameLevel(hint: Hint, { statement, planRelations }: RuleContext): unknown {
-  if (!statement) return undefined;
-  const levelsOf = (name: string): Block[] => statement.named.get(name)?.map(({ block }) => levelOf(block)) ?? [];
-  const levels = relationsNamedBy(hint.demand).map(levelsOf);
-  const known = levels.filter(({ length }) => length > 0);
-  if (known.length < levels.length && !planRelations) return hint;
-  const shared = known[0]?.find((level) => known.every((others) => others.includes(level)));
-  return shared ?? known[0]?.[0] ?? statement.query.blocks[0];
+export function sameLevel(hint: Hint, context: RuleContext): unknown {
+  const [levels] = resolvedIn(context)?.readings() ?? [];
+  if (!levels) return undefined;
+  const [place] = placesOf(hint, context);
+  if (!namesUnknownView(hint, context)) return place?.every(sole) ? place[0]?.[0]?.level : hint;
+  const [known = levels.members[0]] = relationsNamedBy(hint.demand).flatMap((name) => levels.named.get(name) ?? []);
+  return known?.level;
 }

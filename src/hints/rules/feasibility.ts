@@ -1,15 +1,10 @@
 import { sole } from '../../collections.js';
 import { mayBeEquated } from '../../sql/equalities.js';
-import { levelOf } from '../../sql/structure.js';
 import type { Relation } from '../../sql/types.js';
 import { listed } from '../../words.js';
 import { relationsNamedBy } from '../demands.js';
-import { fixOf, inserting } from '../edits.js';
 import { type Hint, ignored, type Objection } from '../hint.js';
-import { settingsInForce } from '../session.js';
 import { eachHint, type Rule, type RuleContext } from './rule.js';
-
-export const DEFAULT_COLLAPSE_LIMIT = 8;
 
 /** The failures that show a plan with other joins than a hint asks for. */
 export const OTHER_TREE = ['other-order', 'join-not-formed', 'sides-swapped'] as const;
@@ -45,20 +40,3 @@ export function needsEquality(manual?: string): Rule {
     });
   });
 }
-
-export const withinCollapseLimit: Rule = (hints, context) => {
-  if (!hints.some(({ demand }) => demand?.kind === 'join-order')) return [];
-  const setTo = settingsInForce(hints, context.session).get('join_collapse_limit');
-  const limit = Number(setTo ?? DEFAULT_COLLAPSE_LIMIT);
-  return onRelations((hint, [first]) => {
-    const block = hint.demand?.kind === 'join-order' ? first && levelOf(first.block) : undefined;
-    const size = block?.relations.length ?? 0;
-    if (size <= Math.max(limit, 2) || !block?.joins.some(({ keyword }) => keyword.key === 'join')) return undefined;
-    const settings = `Set(join_collapse_limit ${size}) Set(from_collapse_limit ${size})`;
-    const fix =
-      setTo === undefined ? fixOf(`add ${settings}`, [inserting(hint.end, ` ${settings}`)], 'suggested') : undefined;
-    const message =
-      `the query joins ${size} relations, ` + `and past join_collapse_limit (${limit}) the written order stands`;
-    return ignored('collapse-limit', message, { force: 'risk', explains: OTHER_TREE, fix });
-  })(hints, context);
-};

@@ -69,6 +69,7 @@ function guesser(relations: readonly Named[]): (word: string) => Pick<NameMiss, 
   const names = new Set(relations.map(({ name }) => name));
   const spellings = relations.flatMap(({ name, table }) => (table ? [name, table] : [name]));
   const stems = new Set(relations.map(({ name, table = name }) => unnumbered(table)));
+  const initials = new Set(spellings.map((spelling) => spelling.charAt(0).toLowerCase()));
   let guesses = 0;
   const nameNear = (word: string): string | undefined => {
     const near = guesses++ < MOST_GUESSES ? nearest(word, spellings) : undefined;
@@ -79,7 +80,9 @@ function guesser(relations: readonly Named[]): (word: string) => Pick<NameMiss, 
     const meant = unsuffixed && names.has(unsuffixed) ? unsuffixed : nameNear(word);
     // `sales_2` beside `sales` or `sales_1` may well be a partition.
     const mayBePartition = /\d/.test(word) && stems.has(unnumbered(word));
-    return { meant, isSlip: meant !== undefined && word.length >= SHORTEST_TYPO && !mayBePartition };
+    // `t_order` beside `v_order` may well be the table inside that view.
+    const hasOwnPrefix = !initials.has(word.charAt(0).toLowerCase());
+    return { meant, isSlip: meant !== undefined && word.length >= SHORTEST_TYPO && !mayBePartition && !hasOwnPrefix };
   };
 }
 

@@ -1,18 +1,26 @@
 import type { Catalog } from '../../catalog/types.js';
+import type { ResolvedStatement } from '../../levels/index.js';
 import type { Named, Statement } from '../../sql/types.js';
 import { type Force, type Hint, type HintLanguage, isFatal, type Objection } from '../hint.js';
 import type { Session } from '../session.js';
 import { templateDoubts } from './templates.js';
 
-export interface RuleContext {
+/** What a plan adds to the rules' knowledge of the statement's names. */
+export interface PlanNames {
+  /** Where a plan prints aliases: its relations, to which views and partitions add some that the SQL lacks. */
+  readonly planRelations?: readonly Named[];
+  readonly resolved?: ResolvedStatement;
+  /** The names that stand for a view whose definition is unknown, or for a relation inside one. */
+  readonly ofUnknownViews?: ReadonlySet<string>;
+}
+
+export interface RuleContext extends PlanNames {
   readonly sql: string;
   /** Absent where the hints came without SQL. */
   readonly statement?: Statement;
   readonly session: Session;
   readonly language: HintLanguage;
   readonly catalog?: Catalog;
-  /** Where a plan prints aliases: its relations, to which views and partitions add some that the SQL lacks. */
-  readonly planRelations?: readonly Named[];
 }
 
 export type Raised = readonly [Hint, Objection];

@@ -9,7 +9,8 @@ const FALLBACK_TRACE = /^.{0,60},THD\d+,(?:ERROR|NOTICE),"(?<reason>Falling back
 /** These open the notices that `hintcheck run` adds to a plan, so that a saved one cannot pass either. */
 export const HINTS_OFF = 'hintcheck: hints are not read: ';
 export const ADVICE_OFF = 'hintcheck: advice is not read: ';
-const COMPLAINT = /hint syntax error|^pg_hint_plan: .*(?:error|conflict)|\bparameter "|^invalid value for/i;
+const COMPLAINT =
+  /hint syntax error|^pg_hint_plan: .*(?:error|conflict)|\bparameter "|^invalid value for|^available indexes for .*\):$/i;
 
 export function toLogMessage({ text, detail, line }: Message): LogMessage {
   return detail === undefined ? { text, line } : { text, detail, line };

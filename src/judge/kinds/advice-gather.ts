@@ -1,5 +1,6 @@
 import { rosterFor, type Site } from '../../binding/by-target.js';
 import type { DemandOf } from '../../hints/demands.js';
+import { endsQueryLevel } from '../../plan/levels.js';
 import type { Part } from '../../plan/skeleton.js';
 import type { PlanNode } from '../../plan/types.js';
 import { inputsOf, nodesOf } from '../../plan/walk.js';
@@ -37,10 +38,7 @@ function operatorsOver(part: Part, site: Site): readonly PlanNode[] {
  */
 function isOnUnseenBorder(part: Part, sites: readonly Site[], context: JudgeContext): boolean {
   const isLonePartition =
-    part.kind === 'leaf' &&
-    part.scans.length === 1 &&
-    sites[0]?.member.parts.length === 1 &&
-    context.view.binder.isPartitioned(part);
+    part.kind === 'leaf' && part.scans.length === 1 && sites[0]?.member.parts.length === 1 && part.partitioned;
   return isLonePartition || mayBePartitionwise(part, context) || (isSubqueryTop(part, context) && !endsSubquery(part));
 }
 
@@ -51,10 +49,7 @@ function isSubqueryTop(part: Part, { view }: JudgeContext): boolean {
 /** Workers cannot share a limit, a window or a whole aggregate, so a Gather below one is the subquery's own. */
 function endsSubquery({ above }: Part): boolean {
   const over = above.slice(0, above.findIndex(isGather));
-  return over.some(
-    (node) =>
-      ['limit', 'window', 'subquery'].includes(node.kind) || (node.kind === 'aggregate' && node.stage === 'final'),
-  );
+  return over.some((node) => endsQueryLevel(node) || (node.kind === 'aggregate' && node.stage === 'final'));
 }
 
 const BORDER_UNSEEN = unknown(

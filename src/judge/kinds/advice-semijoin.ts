@@ -1,4 +1,5 @@
 import type { DemandOf } from '../../hints/demands.js';
+import { endsQueryLevel } from '../../plan/levels.js';
 import { type Join, leavesUnder, type Part } from '../../plan/skeleton.js';
 import { isWholeSubquery, namesOf, onReader, type Sites, unlessConfirmed } from '../advised.js';
 import { fails, type HintKind, holds, type JudgeContext, type Outcome, unknown } from '../outcome.js';
@@ -37,7 +38,7 @@ export const semijoin: HintKind<SemijoinDemand> = {
 
 function madeUnique(demand: SemijoinDemand, { node }: Join, { above }: Part, sites: Sites): Outcome {
   const names = namesOf(sites);
-  const border = above.findIndex(({ kind }) => kind === 'subquery' || kind === 'limit');
+  const border = above.findIndex(endsQueryLevel);
   const unique = (border < 0 ? above : above.slice(0, border)).find(
     (one) => one.kind === 'aggregate' && one.stage === 'whole',
   );

@@ -5,8 +5,10 @@ import { listed } from '../../words.js';
 import { metByAbsence, onJoin } from '../joins.js';
 import { fails, type HintKind, holds, type JudgeContext, likely, type Outcome, type Unmet } from '../outcome.js';
 
-/** `= o.id`, as a condition on another relation's column prints. */
-const EQUALS_COLUMN = / = [\w"]+\./;
+/** `= o.id` or `(o.id + 1) =`, as an equality with another relation's column prints. */
+function isEquijoin(condition: string): boolean {
+  return condition.includes(' = ') && /[\w"]\.[a-z_"]/i.test(condition);
+}
 
 export const joinMethod: HintKind<DemandOf<'join-method'>> = {
   decides: ['join-method'],
@@ -42,5 +44,5 @@ function otherMethod(
 function hasEquality({ node, inputs: [, inner] }: Join, { view }: JudgeContext): boolean {
   if (inner.kind !== 'leaf') return true;
   const filters = [node, ...inner.scans.slice(0, 1)].flatMap((one) => view.conditions(one).filters);
-  return filters.some((filter) => EQUALS_COLUMN.test(filter));
+  return filters.some(isEquijoin);
 }

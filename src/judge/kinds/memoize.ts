@@ -19,6 +19,6 @@ export const memoize: HintKind<DemandOf<'memoize'>> = {
           : `only a nested loop can have one, and this is a ${JOIN_WORDS[node.method]}`;
       return fails('memoize-differs', `the join of ${listed(relations)} has no Memoize: ${reason}`, shown);
     };
-    return onJoin(relations, context, judge, negated ? metByAbsence(relations) : undefined);
+    return onJoin(relations, context, judge, negated ? metByAbsence(relations) : (failure) => failure);
   },
 };

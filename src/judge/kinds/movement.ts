@@ -63,7 +63,7 @@ function moves(demand: MovementDemand, name: string, part: Part | undefined, con
     return fails('other-movement', `${name} is ${shows} on its way to the join`, shown);
   }
   const [, build] = inputs;
-  const remedy = build.kind === 'leaf' ? leadingFor([context.view.nameOf(build), name], context, true) : undefined;
+  const remedy = build.kind === 'leaf' ? leadingFor([context.view.nameOf(build), name], true) : undefined;
   return fails('probe-side', `${name} is the probe side, and a hash join can broadcast only its build side`, {
     ...shown,
     remedy,

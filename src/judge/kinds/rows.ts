@@ -3,7 +3,7 @@ import type { BoundPlan } from '../../load/bound-plan.js';
 import type { Join, Part } from '../../plan/skeleton.js';
 import { count, counted, listed } from '../../words.js';
 import { onJoin } from '../joins.js';
-import { fails, type HintKind, holds, type JudgeContext, type Outcome, unknown } from '../outcome.js';
+import { fails, type HintKind, holds, type JudgeContext, type Outcome, type Unmet, unknown } from '../outcome.js';
 
 type RowsDemand = DemandOf<'rows'>;
 
@@ -28,8 +28,15 @@ const LEADER_LOSS = 0.3;
 
 export const rows: HintKind<RowsDemand> = {
   decides: [],
-  judge: (demand, context) => onJoin(demand.relations, context, (join) => hasEstimate(demand, join, context)),
+  judge: (demand, context) =>
+    onJoin(demand.relations, context, (join) => hasEstimate(demand, join, context), notAskedFor),
 };
+
+/** The planner may well avoid a join because of its corrected estimate. */
+function notAskedFor({ cause, nodes }: Unmet): Outcome {
+  const message = `${cause.message}; Rows only corrects an estimate, and no plan shows that of a join which it lacks`;
+  return unknown('join-not-formed', message, nodes);
+}
 
 function hasEstimate(demand: RowsDemand, join: Join, context: JudgeContext): Outcome {
   const nodes = [join.node];

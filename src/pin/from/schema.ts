@@ -12,9 +12,8 @@ import type { PlannedStep, Reordering } from './types.js';
 
 /** Undefined unless all of them are known. */
 export function columnsOf(relation: Relation, { view, stream }: Reordering): readonly string[] | undefined {
-  const { query, table = '', range } = relation;
+  const { query, table = '', schema } = relation;
   if (!query) {
-    const schema = relation.qualified && range ? schemaIn(stream, range) : undefined;
     return view.catalog && relationNamed(view.catalog, table, schema)?.columns?.map((name) => name.toLowerCase());
   }
   const [list] = query.blocks[0]?.clauses ?? [];
@@ -27,10 +26,6 @@ export function columnsOf(relation: Relation, { view, stream }: Reordering): rea
 export function selectItems(stream: TokenStream, { from, to }: Range): Range[] {
   const first = /^(?:distinct|all)$/.test(stream.key(from)) ? from + 1 : from;
   return stream.split({ from: first, to }, (index) => stream.key(index) === ',');
-}
-
-function schemaIn(stream: TokenStream, { from }: Range): string {
-  return stream.name(stream.key(from + 3) === '.' ? from + 2 : from);
 }
 
 /** `(SELECT …) t (a, b)` and `WITH t (a, b) AS (SELECT …)` rename what the select list names. */

@@ -1,0 +1,139 @@
+import { groupBy, lazy, sole } from '../collections.js';
+import { PASS_SCHEMA } from '../hints/naming.js';
+import type { ResolvedStatement } from '../levels/index.js';
+import type { Member } from '../levels/query-levels.js';
+import type { Part, Skeleton } from '../plan/skeleton.js';
+import { listed } from '../words.js';
+import { bindByLevel } from './by-level.js';
+import { NameBinder } from './by-name.js';
+import type { OutlineBinder } from './by-outline.js';
+import { type Assumption, certainPart, failing, nowhere, type Places, type Unbound, undecided } from './types.js';
+import { NO_UNKNOWN_VIEWS, type UnknownViews, unknownViewsIn } from './unknown-views.js';
+
+interface AliasSource {
+  readonly skeleton: Skeleton;
+  readonly resolved?: ResolvedStatement;
+  readonly joinsAcrossLevels: boolean;
+  /** Given with `resolved`. */
+  readonly outline?: () => OutlineBinder;
+}
+
+/** Ties a hint's names to a plan that prints aliases: by the statement's query levels, or else by the plan alone. */
+export class AliasBinder {
+  readonly #source: AliasSource;
+  readonly #byName: NameBinder;
+  readonly unknownViews: () => UnknownViews;
+
+  constructor(source: AliasSource) {
+    const { skeleton, resolved, joinsAcrossLevels } = source;
+    this.#source = source;
+    this.unknownViews = lazy(() => (resolved ? unknownViewsIn(skeleton, resolved) : NO_UNKNOWN_VIEWS));
+    this.#byName = new NameBinder({
+      skeleton,
+      joinsAcrossLevels,
+      declarations: (name) => resolved && this.#membersCalled(name).length,
+      subqueries: (name) => this.#subqueriesCalled(name),
+      whyMissing: (name) => this.#whyMissing(name),
+    });
+  }
+
+  bind(names: readonly string[]): Places {
+    const { resolved, joinsAcrossLevels, outline } = this.#source;
+    if (!resolved || !outline || joinsAcrossLevels || names.length < 2) return this.#byName.bind(names);
+    if (names.some((name) => this.unknownViews().names.has(name) || this.#mayBeInnerSubquery(name)))
+      return this.#amongUnknownViews(names);
+    return bindByLevel(names, resolved.readings(), outline) ?? this.#byName.bind(names);
+  }
+
+  /** Nothing in a plan need show where a view with OFFSET 0 or a security barrier ends. */
+  #amongUnknownViews(names: readonly string[]): Places {
+    const { names: unknown, views, candidates, bordered } = this.unknownViews();
+    const ownNames = names.filter((name) => views.has(name) || this.#mayBeInnerSubquery(name));
+    // One view may be planned apart without a trace in the plan, but hardly two.
+    const unmarked = ownNames.filter((name) => !this.#byName.prints(name)).length - bordered.length;
+    if (unmarked > 1) return nowhere(mergedView(ownNames[0] as string));
+    if (ownNames.length > 0) {
+      const what = 'a view or a subquery in one, which has that name only if the planner did not merge it';
+      const otherwise = unmarked > 0 ? mergedView(ownNames[0] as string).cause : undefined;
+      return this.#byName.bind(names, { ...assumed(ownNames, what), otherwise });
+    }
+    const inside = names.filter((name) => unknown.has(name));
+    const crossesBorder = inside.length < names.length && candidates.length > 0;
+    const assumption = assumed(inside, 'inside a view, which the hint reaches only if the planner merged it');
+    return this.#byName.bind(names, { ...assumption, isUsual: true }, crossesBorder);
+  }
+
+  /** A subquery inside an unknown view has a name that neither the SQL nor the plan need show. */
+  #mayBeInnerSubquery(name: string): boolean {
+    const isKnown = this.#source.resolved?.named.has(name) || this.#membersCalled(name).length > 0;
+    return !isKnown && !this.#byName.prints(name) && this.unknownViews().bordered.length > 0;
+  }
+
+  /** Of subqueries that are the same part of the plan, the outermost gives it its name. */
+  subqueryNames(): Map<Part, string> {
+    const { resolved, outline } = this.#source;
+    const subqueries = resolved?.readings()[0]?.members.filter(({ name, body }) => name && body) ?? [];
+    const names = new Map<Part, string>();
+    for (const { name, source } of subqueries.toReversed()) {
+      for (const part of outline?.()
+        .bind([[source]])
+        .map(certainPart) ?? [])
+        if (part) names.set(part, name);
+    }
+    return names;
+  }
+
+  /** By the likeliest reading of the statement that has any. */
+  #membersCalled(name: string): readonly Member[] {
+    return (
+      this.#source.resolved
+        ?.readings()
+        .find(({ named }) => named.has(name))
+        ?.named.get(name) ?? []
+    );
+  }
+
+  #subqueriesCalled(name: string): readonly Part[] | Unbound {
+    const { joinsAcrossLevels, outline } = this.#source;
+    const subqueries = groupBy(
+      this.#membersCalled(name).filter(({ body }) => body),
+      ({ source }) => source,
+    );
+    const parts = [...subqueries.keys()].flatMap(
+      (source) =>
+        outline?.()
+          .bind([[source]])
+          .map(certainPart) ?? [],
+    );
+    if (!parts.every((part) => part !== undefined)) {
+      return undecided('ambiguous-binding', `the plan does not show where the subquery "${name}" is`);
+    }
+    const { views, candidates, bordered } = this.unknownViews();
+    if (!joinsAcrossLevels && this.#mayBeInnerSubquery(name)) return bordered;
+    return joinsAcrossLevels || !views.has(name) ? parts : [...parts, ...candidates];
+  }
+
+  #whyMissing(name: string): Unbound {
+    const { resolved } = this.#source;
+    if (!resolved)
+      return undecided('needs-sql', `the plan does not print "${name}": pass --sql to find what it stands for`);
+    if (!resolved.named.has(name))
+      return failing('unknown-name', `no join in the plan has a relation called "${name}"`);
+    return this.unknownViews().names.has(name)
+      ? mergedView(name)
+      : failing('relation-removed', `the plan does not read "${name}": the planner removed it`, true);
+  }
+}
+
+function mergedView(name: string): Unbound {
+  return failing(
+    'not-a-table',
+    `"${name}" is a view that is merged into the query; name the relations inside it`,
+    true,
+  );
+}
+
+function assumed(names: readonly string[], what: string): Assumption {
+  const message = `${listed(names.map((name) => `"${name}"`))} ${sole(names) ? 'seems' : 'each seem'} to be ${what}`;
+  return { cause: { code: 'needs-schema', message, next: PASS_SCHEMA } };
+}

@@ -1,0 +1,67 @@
+import { groupBy } from '../collections.js';
+import type { ResolvedStatement } from '../levels/index.js';
+import { mayEndQueryLevel } from '../plan/levels.js';
+import { partsOf } from '../plan/parts.js';
+import { type Leaf, leavesUnder, meetingPoint, type Part, type Skeleton } from '../plan/skeleton.js';
+import { isInsertTarget } from '../sql/structure.js';
+import type { Relation } from '../sql/types.js';
+import { leavesOncePerRelation } from './levels.js';
+
+/**
+ * What a plan that prints aliases shows of views whose definitions are unknown.
+ *
+ *     SELECT * FROM recent r, users u    -- the plan scans o, i and u: r may be a view, and o and i are inside one
+ */
+export interface UnknownViews {
+  /** The names that stand for such a view, or for a relation inside one. */
+  readonly names: ReadonlySet<string>;
+  /** Of those, the statement's own. */
+  readonly views: ReadonlySet<string>;
+  /** The parts that a view can be if the planner did not merge it. None where the plan shows that it did. */
+  readonly candidates: readonly Part[];
+  /** The inputs of joins that lie inside views, and at whose top a query may end. */
+  readonly bordered: readonly Part[];
+}
+
+export const NO_UNKNOWN_VIEWS: UnknownViews = { names: new Set(), views: new Set(), candidates: [], bordered: [] };
+
+export function unknownViewsIn(skeleton: Skeleton, resolved: ResolvedStatement): UnknownViews {
+  const printed = groupBy(leavesOncePerRelation(skeleton).filter(isRelation), ({ name }) => name);
+  const suspects = resolved.relations.filter((one) => mayBeView(one, printed.get(one.name) ?? [], resolved));
+  if (suspects.length === 0) return NO_UNKNOWN_VIEWS;
+  const [levels] = resolved.readings();
+  const declared = (name: string): number => levels?.named.get(name)?.filter(({ body }) => !body).length ?? 0;
+  const inside = [...printed].flatMap(([name, { length }]) => (length > declared(name) ? [name] : []));
+  if (inside.length === 0) return NO_UNKNOWN_VIEWS;
+
+  const views = new Set(suspects.map(({ name }) => name));
+  const names = new Set([...inside, ...views]);
+  const mayBeInside = (leaf: Leaf): boolean => names.has(leaf.name) || !isRelation(leaf);
+  const subtrees = new Set(partsOf(skeleton).filter((part) => leavesUnder(skeleton, part).every(mayBeInside)));
+  const isLargest = ({ parent }: Part): boolean => parent !== undefined && !subtrees.has(parent);
+  const joined = [...subtrees].filter(({ parent }) => parent?.kind === 'join');
+  const bordered = joined.filter(hasBorder);
+  // Where a name occurs both inside and outside a view, or there are several views, any of the subtrees may be one.
+  if (suspects.length > 1 || inside.some((name) => declared(name) > 0))
+    return { names, views, bordered, candidates: joined };
+  const largest = joined.filter((part) => isLargest(part) && leavesUnder(skeleton, part).some(isRelation));
+  const isScattered = largest.some((part, at) => at > 0 && meetingPoint([part, largest[at - 1] as Part]));
+  return { names, views, bordered, candidates: isScattered ? [] : largest };
+}
+
+function hasBorder({ kind, above }: Part): boolean {
+  return kind === 'fork' || above.some((node) => mayEndQueryLevel(node) || node.kind === 'sort');
+}
+
+function isRelation({ node, scans }: Leaf): boolean {
+  return (
+    scans.length > 0 || node.kind === 'cte-scan' || (node.kind === 'source' && node.operator.endsWith('Function Scan'))
+  );
+}
+
+/** The plan does not read it under its own name. A SQL function in FROM can be inlined, as a view is. */
+function mayBeView(relation: Relation, leaves: readonly Leaf[], { isTable, entryOf }: ResolvedStatement): boolean {
+  if (relation.source === 'function' || relation.source === 'template') return leaves.length === 0;
+  if (!isTable(relation) || isInsertTarget(relation) || (entryOf(relation)?.kind ?? 'view') !== 'view') return false;
+  return !leaves.some(({ scans }) => scans.length > 1 || scans[0]?.table === relation.table);
+}

@@ -1,0 +1,107 @@
+import { sole } from '../../collections.js';
+import {
+  type CollapseLimits,
+  DEFAULT_COLLAPSE_LIMIT,
+  DEFAULT_GEQO_THRESHOLD,
+  searchOf,
+} from '../../levels/join-searches.js';
+import type { Member } from '../../levels/query-levels.js';
+import { addressesJoin, joinsNamedBy, relationsNamedBy } from '../demands.js';
+import { fixOf, inserting } from '../edits.js';
+import { type Hint, ignored } from '../hint.js';
+import { settingsInForce } from '../session.js';
+import { isOff } from '../settings.js';
+import type { Fix } from '../types.js';
+import { OTHER_TREE } from './feasibility.js';
+import { type BlindSpot, type Likelihood, plannerReads } from './planners.js';
+import { placesOf } from './query-levels.js';
+import { eachHint, type Rule, type RuleContext } from './rule.js';
+
+const UNLIMITED = { join: Number.POSITIVE_INFINITY, from: Number.POSITIVE_INFINITY };
+
+interface SearchSettings {
+  readonly limits: CollapseLimits;
+  /** A hint or an earlier statement sets one of them. */
+  readonly hasLimits: boolean;
+  readonly threshold: number;
+}
+
+function searchSettings(hints: readonly Hint[], { session }: RuleContext): SearchSettings {
+  const settings = settingsInForce(hints, session);
+  const number = (name: string, otherwise: number): number => Number(settings.get(name) ?? otherwise);
+  return {
+    limits: {
+      join: number('join_collapse_limit', DEFAULT_COLLAPSE_LIMIT),
+      from: number('from_collapse_limit', DEFAULT_COLLAPSE_LIMIT),
+    },
+    hasLimits: settings.has('join_collapse_limit') || settings.has('from_collapse_limit'),
+    threshold: isOff(settings.get('geqo'))
+      ? Number.POSITIVE_INFINITY
+      : number('geqo_threshold', DEFAULT_GEQO_THRESHOLD),
+  };
+}
+
+function adding(settings: readonly string[], hint: Hint): Fix {
+  const text = settings.map((setting) => `Set(${setting})`).join(' ');
+  return fixOf(`add ${text}`, [inserting(hint.end, ` ${text}`)], 'suggested');
+}
+
+/** The members that the hint names, on each level where no name is ambiguous. */
+function membersNamedBy(hint: Hint, context: RuleContext): Member[][] {
+  return placesOf(hint, context).flatMap((place) => (place.every(sole) ? [place.flat()] : []));
+}
+
+/** pg_hint_plan leaves a search of `geqo_threshold` inputs or more to the genetic optimizer, which knows no hints. */
+export const notUnderGeqo: Rule = (hints, context) => {
+  if (!hints.some(({ demand }) => addressesJoin(demand))) return [];
+  const { limits, threshold } = searchSettings(hints, context);
+  const plans = (hint: Hint): Likelihood => {
+    const places = membersNamedBy(hint, context);
+    const isGenetic = (members: Member[]): boolean =>
+      (members[0]?.level.members.length ?? 0) >= threshold &&
+      searchOf(members, limits).search.inputs.length >= threshold;
+    if (places.some(isGenetic)) return 'likely';
+    // Only the plan's size speaks where the SQL is missing, or where views may have been collapsed into one search.
+    const mayHideSearch =
+      !context.statement || (Math.max(limits.join, limits.from) >= threshold && context.ofUnknownViews?.size);
+    return mayHideSearch && (context.planRelations?.filter(({ table }) => table).length ?? 0) >= threshold
+      ? undefined
+      : false;
+  };
+  const geqo: BlindSpot = {
+    plans,
+    skips: addressesJoin,
+    message: `the genetic optimizer (GEQO) plans joins of ${threshold} relations or more, and applies no join hint`,
+    fix: (hint) => adding(['geqo off'], hint),
+  };
+  return plannerReads([geqo])(hints, context);
+};
+
+export const withinCollapseLimit: Rule = (hints, context) => {
+  if (!hints.some(({ demand }) => addressesJoin(demand))) return [];
+  const { limits, hasLimits, threshold } = searchSettings(hints, context);
+  return eachHint((hint) => {
+    const names = relationsNamedBy(hint.demand);
+    const isWanted =
+      hint.demand?.kind === 'join-order' || (hint.demand?.kind === 'join-method' && !hint.demand.negated);
+    const [members] = isWanted ? membersNamedBy(hint, context) : [];
+    const size = members?.[0]?.level.members.length ?? 0;
+    if (!members || size <= 2) return undefined;
+    const byName = new Map(names.map((name, at) => [name, members[at] as Member]));
+    const joins = joinsNamedBy(hint.demand).map((joined) => joined.flatMap((name) => byName.get(name) ?? []));
+    const splitBy = (under: CollapseLimits): boolean => joins.some((join) => !searchOf(join, under).joinsThemAlone);
+    if (!splitBy(limits)) return undefined;
+    if (splitBy(UNLIMITED)) {
+      const message = 'a full join stands between these relations, and the planner joins each of its sides first';
+      return ignored('illegal-order', message, { force: 'risk', explains: OTHER_TREE });
+    }
+    const settings = [
+      `join_collapse_limit ${size}`,
+      `from_collapse_limit ${size}`,
+      ...(size >= threshold ? ['geqo off'] : []),
+    ];
+    const message = `the query joins ${size} relations, and past join_collapse_limit (${limits.join}) the written order stands`;
+    const fix = hasLimits ? undefined : adding(settings, hint);
+    return ignored('collapse-limit', message, { force: 'risk', explains: OTHER_TREE, fix });
+  })(hints, context);
+};

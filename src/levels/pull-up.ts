@@ -1,0 +1,35 @@
+// Which subqueries PostgreSQL's planner pulls up into the query around them (its prepjointree.c and subselect.c).
+
+import type { Catalog } from '../catalog/types.js';
+import { callsIn } from '../sql/read-expressions.js';
+import { isClosed } from '../sql/structure.js';
+import type { Block, Cte, Query } from '../sql/types.js';
+import { blocksPullUp, isVolatile } from './functions.js';
+
+/**
+ * Its relations join those of the query around it. Undefined where that depends on an unknown function.
+ *
+ *     FROM a, (SELECT * FROM b, c) s            -- one level: a, b, c
+ *     FROM a, (SELECT * FROM b, c LIMIT 9) s    -- two levels: a, s and b, c
+ */
+export function isSimpleSubquery(query: Query, catalog?: Catalog): boolean | undefined {
+  const [block] = query.blocks;
+  if (!block || isClosed(query) || query.ctes.length > 0 || hasClause(block, 'order', 'for')) return false;
+  const blocking = block.calls.map((name) => blocksPullUp(name, catalog));
+  if (blocking.includes(true)) return false;
+  return blocking.includes(undefined) ? undefined : true;
+}
+
+/** It becomes a subquery in each reader's FROM. Any other CTE is computed once, and read by a CTE Scan. */
+export function isInlined({ query, materialized, readers }: Cte, catalog?: Catalog): boolean {
+  const hasSideEffects = (block: Block): boolean =>
+    !/^(?:select|values)$/.test(block.keyword.key) ||
+    hasClause(block, 'for') ||
+    [...block.calls, ...block.conditions.flatMap(callsIn)].some((name) => isVolatile(name, catalog));
+  const readsItself = readers.some(({ block }) => block.query === query);
+  return !(materialized ?? readers.length > 1) && !readsItself && !query.blocks.some(hasSideEffects);
+}
+
+export function hasClause({ clauses }: Block, ...names: string[]): boolean {
+  return clauses.some(({ name }) => names.includes(name));
+}
