@@ -1,6 +1,7 @@
 import { sole } from '../collections.js';
 import { accessesOf } from '../plan/decide.js';
 import { distinctChoices } from '../plan/decisions.js';
+import { keysOf } from '../plan/keys.js';
 import type { Leaf } from '../plan/skeleton.js';
 import type { AggregateNode, JoinNode, Movement, PlanNode, ScanNode } from '../plan/types.js';
 import type { PlanView } from '../plan/view.js';
@@ -55,10 +56,11 @@ function joinLabel({ method, type, distributions }: JoinNode): string {
 
 export function leafLabel(view: PlanView, leaf: Leaf): string {
   const name = view.nameOf(leaf);
+  const repeat = /#\d+$/.exec(keysOf(view)(leaf))?.[0] ?? '';
   const [first] = leaf.scans;
   if (!first) {
     const operator = leaf.node.kind === 'cte-scan' ? 'CTE scan' : leaf.node.operator;
-    return name === operator ? operator : `${operator} on ${name}`;
+    return name === operator ? operator : `${operator} on ${name}${repeat}`;
   }
   const accesses = distinctChoices(accessesOf(leaf));
   const methods = mixture(accesses.map(({ method }) => SCAN_WORDS[method]));
@@ -66,7 +68,7 @@ export function leafLabel(view: PlanView, leaf: Leaf): string {
   const indexes = used ? `${USING}${used.join(', ')}` : '';
   const table = leaf.scans.length === 1 && first.table && first.table !== name ? `${first.table} ` : '';
   const notes = [...(leaf.scans.some((scan) => scan.parallel) ? ['parallel'] : []), ...partitionNote(view, leaf)];
-  return annotated(`${capitalised(methods)} on ${table}${name}${indexes}`, notes);
+  return annotated(`${capitalised(methods)} on ${table}${name}${repeat}${indexes}`, notes);
 }
 
 export function partitionLabel({ method, table, indexes }: ScanNode): string {

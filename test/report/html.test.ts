@@ -146,6 +146,13 @@ inChromium('the HTML report', (open) => {
     expect(cut).toEqual([]);
   });
 
+  test('is on the paper when the browser prints', async () => {
+    const { page } = await open(MANY_TABLES);
+    const pages = (await page.pdf()).toString('latin1').match(/\/Type \/Page\b/g);
+    expect(pages.length).toBeGreaterThan(2);
+    expect(await page.locator('.static').count()).toBe(0);
+  });
+
   test('follows the light or dark setting', async () => {
     const { page } = await open(MANY_TABLES);
     const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);

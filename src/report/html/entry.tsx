@@ -8,19 +8,24 @@ import { CopyButton } from './copy-button.js';
 /** A fix that starts with a plain word says what to do; any other is the text to write. */
 const SENTENCE = /^[A-Z]?[a-z]+,? /;
 
-/** The line that names an entry: its hint and verdict, or its kind. */
-export function EntryTitle({ entry: { tone, label, subject } }: { entry: Entry }): VNode {
+/** The line that names an entry: its hint or code, and its verdict or kind. */
+export function EntryTitle({ entry: { tone, label, code, subject = code } }: { entry: Entry }): VNode {
   return (
     <>
       <span class="symbol" aria-hidden="true">
         {SYMBOLS[tone]}
       </span>
-      {subject && <code class="subject">{subject}</code>} <span class="label">{label}</span>
+      <span class="label">{label}</span> {subject && <code class="subject">{subject}</code>}
     </>
   );
 }
 
-export function EntryBody({ entry: { message, code, place, excerpt, notes = [], bar } }: { entry: Entry }): VNode {
+export function EntryBody({
+  entry: { subject, message, code, place, excerpt, notes = [], bar },
+}: {
+  entry: Entry;
+}): VNode {
+  const where = [place && placeText(place), subject && code].filter(Boolean);
   return (
     <div class="body">
       <p>{message}</p>
@@ -35,7 +40,7 @@ export function EntryBody({ entry: { message, code, place, excerpt, notes = [], 
       {notes.map((note) => (
         <NoteLine note={note} />
       ))}
-      {(place || code) && <p class="where">{[place && placeText(place), code].filter(Boolean).join(' · ')}</p>}
+      {where.length > 0 && <p class="where">{where.join(' · ')}</p>}
     </div>
   );
 }

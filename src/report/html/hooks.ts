@@ -1,6 +1,6 @@
 // The parts of the browser's state that the viewer follows.
-import type { RefObject } from 'preact';
-import { useEffect, useLayoutEffect, useState } from 'preact/hooks';
+import { type RefObject, render, type VNode } from 'preact';
+import { useLayoutEffect, useMemo, useState } from 'preact/hooks';
 
 /** Listens for as long as the component is shown. */
 export function useWindowEvent<K extends keyof WindowEventMap>(
@@ -35,17 +35,24 @@ export function useSize(element: RefObject<HTMLElement | null>): { width: number
   return size;
 }
 
-/** The event comes before a real print; the media query also tells of a preview in the developer tools. */
-export function usePrinting(): boolean {
-  const [printing, setPrinting] = useState(matchMedia('print').matches);
-  useWindowEvent('beforeprint', () => setPrinting(true));
-  useWindowEvent('afterprint', () => setPrinting(matchMedia('print').matches));
-  useEffect(() => {
+/** Adds `form` to the document while it is printed. It is rendered at once, since a print waits for no change of state. */
+export function usePrintedForm(form: VNode): void {
+  const sheet = useMemo(() => document.createElement('div'), []);
+  function show(printing: boolean): void {
+    render(printing ? form : null, sheet);
+    if (printing) document.body.append(sheet);
+    else sheet.remove();
+  }
+  useWindowEvent('beforeprint', () => show(true));
+  useWindowEvent('afterprint', () => show(false));
+  // A preview in the developer tools sends no event. Chromium reports "screen" once more in the middle of a real print.
+  useLayoutEffect(() => {
     const query = matchMedia('print');
-    query.onchange = () => setPrinting(query.matches);
+    query.onchange = ({ matches }) => matches && show(true);
+    show(query.matches);
     return () => {
       query.onchange = null;
+      show(false);
     };
-  }, []);
-  return printing;
+  });
 }

@@ -25,12 +25,15 @@ export interface QueryPlans {
   /** The most telling first. */
   operatorsOf(entry: Entry): readonly Operator[];
   entriesAt(operator: Operator): readonly Entry[];
+  /** The hints and findings that are mainly about this operator of the later plan. */
+  pinnedAt(operator: Operator): readonly Entry[];
 }
 
 export function modelOf(outline: Outline): ReportModel {
-  const listed = outline.sections.flatMap(({ title, drawing = outline.drawing, entries = [] }) =>
-    entries.map((entry) => ({ entry, title, drawing: entry.drawing ?? drawing })),
-  );
+  const listed = outline.sections.flatMap(({ title, drawing, entries = [] }) => {
+    const shared = drawing ?? outline.drawing ?? entries.findLast((entry) => entry.drawing)?.drawing;
+    return entries.map((entry) => ({ entry, title, drawing: entry.drawing ?? shared }));
+  });
   const byDrawing = groupBy(listed, ({ drawing }) => drawing);
   const drawings = unique([outline.drawing, ...byDrawing.keys()]).filter((drawing) => drawing !== undefined);
   const numbers = new Map<Drawing | undefined, number>(drawings.map((drawing, index) => [drawing, index]));
@@ -58,7 +61,7 @@ export function modelOf(outline: Outline): ReportModel {
   };
 }
 
-function tie(entries: readonly Entry[], trees: PlanPair): Pick<QueryPlans, 'operatorsOf' | 'entriesAt'> {
+function tie(entries: readonly Entry[], trees: PlanPair): Pick<QueryPlans, 'operatorsOf' | 'entriesAt' | 'pinnedAt'> {
   const printed = trees.flatMap(({ file, operators }) =>
     operators.flatMap((row) => row.lines.map((line, at) => ({ row, file, line, operator: row.operators[at] }))),
   );
@@ -70,7 +73,12 @@ function tie(entries: readonly Entry[], trees: PlanPair): Pick<QueryPlans, 'oper
   const operators = new Map(entries.map((entry) => [entry, unique(marksOf(entry).flatMap(rowsAt))]));
   const ties = [...operators].flatMap(([entry, own]) => own.map((operator) => ({ entry, operator })));
   const tiesAt = groupBy(ties, ({ operator }) => operator);
+  const pinned = groupBy(
+    entries.filter(({ subject, code }) => subject ?? code),
+    (entry) => operators.get(entry)?.find(({ side }) => side === 'after'),
+  );
   return {
+    pinnedAt: (operator) => pinned.get(operator) ?? [],
     operatorsOf: (entry) => operators.get(entry) ?? [],
     entriesAt: (operator) => tiesAt.get(operator)?.map(({ entry }) => entry) ?? [],
   };

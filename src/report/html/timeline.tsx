@@ -1,9 +1,6 @@
 import type { VNode } from 'preact';
 import type { Timeline } from '../types.js';
-
-function percent(share: number): string {
-  return `${(100 * share).toFixed(1)}%`;
-}
+import { percent } from './classes.js';
 
 export function TimelineChart({ timeline: { from, to, lanes } }: { timeline: Timeline }): VNode {
   return (

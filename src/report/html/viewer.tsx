@@ -2,11 +2,10 @@ import type { VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import { isReordered, type Operator } from '../tree/operators.js';
 import type { Entry, Outline } from '../types.js';
-import { classes } from './classes.js';
 import { EntryList } from './entry-list.js';
 import { Header } from './header.js';
-import { useFragment, usePrinting, useWindowEvent } from './hooks.js';
-import { modelOf, textsAt } from './model.js';
+import { useFragment, usePrintedForm, useWindowEvent } from './hooks.js';
+import { modelOf, type ReportModel, textsAt } from './model.js';
 import { Panel, type PanelTab } from './panel/panel.js';
 import { SourceText } from './panel/source-text.js';
 import { PlansView } from './plans/plans-view.js';
@@ -17,54 +16,54 @@ import { StaticReport } from './static-report.js';
 export function Viewer({ outline, version }: { outline: Outline; version: string }): VNode {
   const model = useMemo(() => modelOf(outline), [outline]);
   const [selection, setSelection] = useFragment();
-  // Picking the same thing again brings it back into view.
+  // Counted so that picking the same thing again brings it back into view.
   const [picks, setPicks] = useState(0);
   const spotlight = useMemo(() => spotlightOf(model, selection), [model, selection, picks]);
   const [chosenTab, setChosenTab] = useState<PanelTab>();
   const { plans } = spotlight;
 
-  /** A text that the reader opened stays open, and follows the selection. */
-  function select(
-    picked?: Entry | Operator,
-    tab = typeof chosenTab === 'number' ? chosenTab : (undefined as PanelTab | undefined),
-  ): void {
+  function select(picked?: Entry | Operator, tab?: PanelTab): void {
     setSelection(selectionOf(model, plans, picked));
     setPicks(picks + 1);
-    setChosenTab(tab);
+    // A text that the reader opened stays open, and follows the selection.
+    setChosenTab(tab ?? (typeof chosenTab === 'number' ? chosenTab : undefined));
   }
   useWindowEvent('keydown', ({ key }) => key === 'Escape' && select());
+  usePrintedForm(<StaticReport outline={outline} version={version} />);
 
-  const hasStage = plans !== undefined || outline.sources.length > 0;
-  const isWordy = model.queries.length === 0 || outline.sections.some(({ code }) => code);
-  const isSilent = model.entries.length === 0 && !isWordy;
   return (
-    <>
-      <main class={classes('viewer', isWordy && 'wordy', isSilent && 'plans-only', !hasStage && 'entries-only')}>
-        <Header outline={outline} />
-        <EntryList model={model} spotlight={spotlight} onSelect={select} />
-        {plans ? (
-          <>
-            <PlansView key={plans} plans={plans} spotlight={spotlight} onSelect={select} />
-            <Panel
-              outline={outline}
-              plans={plans}
-              spotlight={spotlight}
-              tab={chosenTab ?? fittingTab(spotlight)}
-              onTab={setChosenTab}
-              onSelect={select}
-            />
-          </>
-        ) : (
-          hasStage && <TextAlone outline={outline} spotlight={spotlight} />
-        )}
-      </main>
-      {usePrinting() && <StaticReport outline={outline} version={version} />}
-    </>
+    <main class={`viewer ${layoutOf(model)}`}>
+      <Header outline={outline} />
+      <EntryList model={model} spotlight={spotlight} onSelect={select} />
+      {plans ? (
+        <>
+          <PlansView key={plans} plans={plans} spotlight={spotlight} onSelect={select} />
+          <Panel
+            outline={outline}
+            plans={plans}
+            spotlight={spotlight}
+            tab={chosenTab ?? fittingTab(spotlight, outline)}
+            onTab={setChosenTab}
+            onSelect={select}
+          />
+        </>
+      ) : (
+        <TextAlone outline={outline} spotlight={spotlight} />
+      )}
+    </main>
   );
 }
 
-function fittingTab({ entry, operator, plans }: Spotlight): PanelTab {
-  if (operator || (entry && entry.label !== 'join order')) return 'details';
+/** How the width is shared. It is the same for every selection, so that nothing jumps. */
+function layoutOf({ outline: { sections, sources }, entries, queries }: ReportModel): string {
+  if (queries.length === 0) return sources.length === 0 ? 'entries-only' : 'wide-entries';
+  if (sections.some(({ code }) => code?.includes('\n'))) return 'wide-entries';
+  return entries.length === 0 ? 'plans-only' : 'narrow-entries';
+}
+
+function fittingTab({ entry, operator, plans, places }: Spotlight, outline: Outline): PanelTab {
+  const hasLines = textsAt(places, outline).length > 0;
+  if (operator || (hasLines && entry?.label !== 'join order')) return 'details';
   return plans && isReordered(plans.trees) ? 'joins' : 'closed';
 }
 
@@ -74,7 +73,11 @@ function TextAlone({ outline, spotlight: { entry, places } }: { outline: Outline
   return (
     <section class="text-alone">
       <h2 class="toolbar">{source?.name}</h2>
-      {source && <SourceText key={source.name} source={source} places={places} />}
+      {source ? (
+        <SourceText key={source.name} source={source} places={places} />
+      ) : (
+        <p class="empty">This entry has no plan or text to show.</p>
+      )}
     </section>
   );
 }

@@ -90,13 +90,12 @@ export function warningEntries({ warnings }: Result, sources: SourceFiles): Entr
 
 /**
  * Adds what every result about plans has: the engine, the warnings, the texts, and the word that it is partial. The
- * warnings follow the first `warningsAt` sections.
+ * warnings come last, or after the first `warningsAt` sections.
  */
 export function outlineOf(
   result: Result,
   sources: SourceFiles,
-  own: Omit<Outline, 'sources'>,
-  warningsAt = own.sections.length,
+  { warningsAt = Number.POSITIVE_INFINITY, ...own }: Omit<Outline, 'sources'> & { readonly warningsAt?: number },
 ): Outline {
   const unchecked = resultProblems(result, { sources }).filter(({ severity }) => severity === 'unchecked');
   const caveats: Section = { entries: [...unchecked.map(uncheckedEntry), ...warningEntries(result, sources)] };

@@ -26,6 +26,7 @@ export function pinReport({ pinned: result, compared }: PinOutcome, grading: Gra
   return {
     data: result,
     outline: outlineOf(result, sources, {
+      warningsAt: 0,
       command: 'pin',
       tone: count > 0 && result.warnings.length === 0 ? 'good' : 'warn',
       headline: `${count > 0 ? counted(count, 'hint') : 'No hints'} ${goal}`,

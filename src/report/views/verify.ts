@@ -28,15 +28,15 @@ const TONES_WORST_FIRST: readonly Tone[] = ['bad', 'warn', 'unknown', 'good', 'n
 export function verifyReport(result: VerifyResult, grading: Grading): Report {
   const { sources } = grading;
   const answer = result.hints.length > 0 ? hintedAnswer(result, sources) : bareAnswer(result, sources);
-  const outline = {
-    command: 'verify',
-    ...answer,
-    headline: withTimes(answer.headline, result.times),
-    drawing: comparedDrawing(result, sources),
-  };
   return {
     data: result,
-    outline: outlineOf(result, sources, outline, 1),
+    outline: outlineOf(result, sources, {
+      command: 'verify',
+      ...answer,
+      headline: withTimes(answer.headline, result.times),
+      drawing: comparedDrawing(result, sources),
+      warningsAt: 1,
+    }),
     subjects: [{ name: placeIn(sources, 'sql').file, problems: verifyProblems(result, grading) }],
   };
 }

@@ -4,6 +4,7 @@ import type { Operator } from '../../tree/operators.js';
 import type { Entry, Outline } from '../../types.js';
 import { textsAt } from '../model.js';
 import type { Spotlight } from '../selection.js';
+import { KeyHelp } from './key-help.js';
 import { OperatorFacts } from './operator-facts.js';
 import { SourceText } from './source-text.js';
 
@@ -15,13 +16,11 @@ interface DetailsProps {
 
 /** For an operator, its facts beside its lines. For an entry, the lines of the two texts that say most. */
 export function Details({ outline, spotlight, onSelect }: DetailsProps): VNode {
-  const { operator, entry, plans, related, places } = spotlight;
+  const { operator, plans, related, places } = spotlight;
   const texts = textsAt(places, outline);
   const shown = operator ? texts.slice(0, 1) : mostTelling(texts, spotlight);
   const compared = plans?.trees.length === 2;
-  if (!operator && shown.length === 0) {
-    return <p class="empty">{entry ? 'This is about no one line.' : 'Select an entry or an operator.'}</p>;
-  }
+  if (!operator && shown.length === 0) return <KeyHelp />;
   return (
     <div class="details">
       {operator && <OperatorFacts operator={operator} compared={compared} entries={[...related]} onSelect={onSelect} />}

@@ -9,12 +9,12 @@ import { allRows, type Scale, shortCount } from './columns.js';
 import { OperatorName } from './operator-name.js';
 
 const MOST_PINS = 3;
+const SLIGHT_TIME_SHARE = 0.01;
 
 interface OperatorRowProps extends HTMLAttributes<HTMLDivElement> {
   readonly operator: Operator;
   readonly scale: Scale;
-  /** What the report says about it. */
-  readonly entries: readonly Entry[];
+  readonly pinned: readonly Entry[];
   readonly modifier?: string;
   /** Absent where it cannot be folded. */
   readonly expanded?: boolean;
@@ -24,7 +24,7 @@ interface OperatorRowProps extends HTMLAttributes<HTMLDivElement> {
 export function OperatorRow({
   operator,
   scale,
-  entries,
+  pinned,
   modifier,
   expanded,
   onToggle,
@@ -55,7 +55,7 @@ export function OperatorRow({
         {levelText(operator)}
         <OperatorName operator={operator} />
       </span>
-      {operator.side === 'after' && !operator.isPartition && <Pins entries={entries} />}
+      <Pins entries={pinned} />
       <Numbers operator={operator} scale={scale} />
     </div>
   );
@@ -63,10 +63,9 @@ export function OperatorRow({
 
 /** One symbol for each hint or finding here. A change has its mark in the margin. */
 function Pins({ entries }: { entries: readonly Entry[] }): VNode {
-  const pinned = entries.filter(({ subject, code }) => subject ?? code).slice(0, MOST_PINS);
   return (
     <span class="pins">
-      {pinned.map(({ tone, subject, code, label }) => (
+      {entries.slice(0, MOST_PINS).map(({ tone, subject, code, label }) => (
         <span class={tone} title={`${subject ?? code}: ${label}`}>
           {SYMBOLS[tone]}
           <span class="roomy"> {subject ?? code}</span>
@@ -93,7 +92,10 @@ function Numbers({ operator, scale: { mostRows, mostMs, measured } }: { operator
         </span>
       )}
       {mostMs !== undefined && (
-        <span class="number time" style={bar(ownTimeMs, mostMs)}>
+        <span
+          class={classes('number time', (operator.timeShare ?? 0) < SLIGHT_TIME_SHARE && 'muted')}
+          style={bar(ownTimeMs, mostMs)}
+        >
           {timeText(operator)}
         </span>
       )}

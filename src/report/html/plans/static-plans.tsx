@@ -17,7 +17,7 @@ export function StaticPlans({ plans }: { plans: QueryPlans }): VNode {
   const compared = trees.length > 1;
   const matters = (operator: Operator): boolean => isNotable(operator) || plans.entriesAt(operator).length > 0;
   const row = (operator: Operator): VNode => (
-    <OperatorRow operator={operator} scale={scale} entries={plans.entriesAt(operator)} />
+    <OperatorRow operator={operator} scale={scale} pinned={plans.pinnedAt(operator)} />
   );
   return (
     <section class="section">

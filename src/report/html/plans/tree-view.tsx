@@ -53,7 +53,7 @@ export function TreeView({ tree, plans, scale, spotlight, found, isInFront, onSe
         id={operator.name}
         operator={operator}
         scale={scale}
-        entries={plans.entriesAt(operator)}
+        pinned={plans.pinnedAt(operator)}
         modifier={classes(highlight, found.has(operator) && 'found')}
         aria-selected={highlight === 'selected'}
         expanded={operator.children.length > 0 ? !folded.has(operator) : undefined}
