@@ -40,8 +40,9 @@ export function totalTimes(before: PlanView, after: PlanView): Figures | undefin
   return both(totalTime(before), totalTime(after));
 }
 
+/** The operators' time goes first, as a wait for a lock or a cold cache in planning is not the plan's doing. */
 function totalTime(view: PlanView): number | undefined {
-  return view.plan.totalTimeMs ?? topFigure(view, 'timeMs');
+  return topFigure(view, 'timeMs') ?? view.plan.totalTimeMs;
 }
 
 export function both(before: number | undefined, after: number | undefined): Figures | undefined {

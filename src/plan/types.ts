@@ -32,10 +32,15 @@ export interface Plan {
   readonly optimizer?: { readonly name: Optimizer; readonly line: number };
   /** The major versions that can have printed this text, where its wording gives them away. */
   readonly versions?: { readonly from?: number; readonly upTo?: number };
-  /** The query's time, for engines whose operators print only their own. Those overlap, so they do not add up to it. */
+  /** The query's whole time as the engine reports it, with its planning where that is printed. */
   readonly totalTimeMs?: number;
   /** Set where the text is cut short or, if `damaged`, has lost something in its midst. The tree holds what was there. */
   readonly incomplete?: { readonly line: number; readonly reason: string; readonly damaged?: boolean };
+  readonly phases?: readonly Phase[];
+  /** The memory with which the whole query would not have spilled, where the engine says so. */
+  readonly wantedBytes?: number;
+  /** The engine's own advice on the query. */
+  readonly advice?: Plan['notes'];
   /** Lines of the plan that belong to no operator: footers, timings, advice. */
   readonly notes: readonly { readonly line: number; readonly text: string }[];
 }
@@ -43,6 +48,13 @@ export interface Plan {
 /** `planner` is Cloudberry's other optimizer, and `legacy` the planner that Doris had before Nereids. */
 export const OPTIMIZERS = ['gporca', 'planner', 'legacy'] as const;
 export type Optimizer = (typeof OPTIMIZERS)[number];
+
+/** Time that a query spent on something other than its operators' work. JIT's is within theirs too. */
+export interface Phase {
+  readonly kind: 'planning' | 'lock-wait' | 'jit' | 'triggers';
+  readonly ms: number;
+  readonly line: number;
+}
 
 export type PlanNode =
   ScanNode | JoinNode | ExchangeNode | AggregateNode | SetOperationNode | CteNode | CteScanNode | NamedNode | PlainNode;
@@ -189,6 +201,8 @@ export interface Facts {
   /** Rows of the busiest and the average worker, shard or segment. */
   readonly rowSpread?: { readonly max: number; readonly average: number };
   readonly spilled?: boolean;
+  /** About how much memory would have kept it from spilling. */
+  readonly wantedBytes?: number;
   readonly workersPlanned?: number;
   /** How many segments or shards send and receive on an exchange. */
   readonly senders?: number;

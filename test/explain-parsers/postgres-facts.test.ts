@@ -16,8 +16,17 @@ describe('facts', () => {
     ['Seq Scan on "(cost=1.00..2.00 rows=3 width=4)"', {}],
     ['Result\n  Rows Removed by Filter: 4\n  Rows Removed by Join Filter: 5', { rowsRemovedByFilter: 9 }],
     ['Result\n  Batches: 1  Memory Usage: 24kB', {}],
-    ['Result\n  Planned Partitions: 4  Batches: 17  Memory Usage: 90kB', { spilled: true }],
-    ['Result\n  Worker 0:  Sort Method: external merge  Disk: 80kB', { spilled: true }],
+    [
+      'Result\n  Planned Partitions: 4  Batches: 17  Memory Usage: 90kB',
+      { spilled: true, wantedBytes: 17 * 90 * 1024 },
+    ],
+    ['Result\n  Worker 0:  Sort Method: external merge  Disk: 80kB', { spilled: true, wantedBytes: 4 * 80 * 1024 }],
+    ['Result\n  Extra Text: (seg0)   9 groups total in 4 batches; 2 overflows; 7 spill groups.', { spilled: true }],
+    ['Result\n  work_mem: 64kB  Segments: 3  Workfile: (0 spilling)\n  Work_mem wanted: 64K bytes avg', {}],
+    [
+      'Result\n  allstat: seg_firststart_total_ntuples/seg0_0.4 ms_9 ms_70/seg1_0.4 ms_1.0 ms_10//end',
+      { rowSpread: { max: 70, average: 40 } },
+    ],
     ["Result\n  Filter: (note = 'Batches: 8'::text)", {}],
     ['Append\n  Subplans Removed: 3\n  ->  Result', { partitions: { read: 1 } }],
     [

@@ -46,7 +46,7 @@ test('each parameter case has its own plan and baseline', async () => {
   await check({ update: true });
   expect(baselines()).toEqual({
     'sql/q.sql@few.yaml': expect.stringContaining('using loans_due_idx'),
-    'sql/q.sql@most.yaml': expect.stringContaining('l: seq scan'),
+    'sql/q.sql@most.yaml': expect.stringContaining('l: {method: seq}'),
   });
   expect(JSON.stringify(baselines())).not.toMatch(/2024-|2025-/);
 });
@@ -58,7 +58,7 @@ test('each statement gets its own plan or error, nothing is run, and templates a
   const { queries } = await check({ update: true });
   expect(queries.map(({ checkedBy }) => checkedBy)).toEqual(['server', 'server', 'server', undefined, 'lint', 'lint']);
   expect(queries[3]?.issues).toMatchObject([{ code: 'sql-error', place: { line: 3 } }]);
-  expect(baselines()['sql/q.sql@2.yaml']).toContain('members: seq scan');
+  expect(baselines()['sql/q.sql@2.yaml']).toContain('members: {method: seq}');
   expect((await server.db.query('SELECT count(*)::int AS n FROM loans')).rows).toEqual([{ n: 30000 }]);
 });
 

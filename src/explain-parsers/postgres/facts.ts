@@ -5,6 +5,7 @@ import { detailMatch } from '../detail-lines.js';
 import { costFacts } from './costs.js';
 import { figuresOf } from './head.js';
 import { HABITS } from './operators.js';
+import { spillFacts } from './spills.js';
 
 type Numbers = Partial<Record<string, number>>;
 
@@ -20,6 +21,8 @@ const HOLOGRES_ROWS = /^\[.{0,160} rows=(?<rows>\d+)\((?<max>\d+)\/(?<average>\d
 
 const SEGMENT_ROWS = /^Rows out: +(?:Avg )?(?<rows>[\d.]+) rows/;
 const SEGMENT_TIME = /^Rows out:.{0,200} (?<time>[\d.]+) ms to end/;
+/** `allstat` lists `/seg0_START_TIME_ROWS` for each segment. */
+const ROWS_OF_SEGMENT = /(?<=ms_)\d+(?=\/)/g;
 const SEGMENT_SPREADS = [
   /^Rows out: +Avg (?<average>[\d.]+) rows.{0,60} Max (?<max>\d+) rows/,
   /^Rows out: +(?<average>[\d.]+) rows avg.{0,60} (?<max>\d+) rows max/,
@@ -27,16 +30,6 @@ const SEGMENT_SPREADS = [
 
 const PARTITIONS =
   /^(?:Partitions (?:selected|scanned)|Number of partitions to scan): +(?:Avg )?(?<read>[\d.]+)(?: \(?out of (?<total>\d+))?/;
-const SPILLS = [
-  /Sort Methods?(?: Used)?: [\w ,-]{0,60}external/,
-  /Batches: (?:[2-9]|1\d)/,
-  /Disk Usage: [1-9]/,
-  /Storage: Disk/,
-  /Workfile: \([1-9]\d* spilling/,
-  /^Workfile Spilling: [1-9]/,
-  /^Work_mem wanted:/,
-];
-
 /** Most details are conditions and lists of columns, and need not be searched for numbers. */
 function mayHoldFigures(detail: string): boolean {
   return !EXPRESSION.test(detail);
@@ -51,6 +44,7 @@ export function readFacts(node: PlanNode, dialect: DialectName): Facts {
   const mayFilter = printsRuntimeFilters && node.kind === 'join' && node.method === 'hash';
   const { cost, penalised, disabled } = costFacts(node, figures);
   const { actualRows, loops, timeMs } = measurements(figures, details);
+  const { spilled, wantedBytes } = spillFacts(details);
   const { senders, receivers } = numbersIn([figures], MOTION_COUNTS) ?? numbersIn(details, HOLOGRES_COUNTS) ?? {};
   return present({
     estimatedRows,
@@ -63,7 +57,8 @@ export function readFacts(node: PlanNode, dialect: DialectName): Facts {
     timeMs,
     rowsRemovedByFilter: rowsRemoved(details),
     rowSpread: rowSpread(details),
-    spilled: details.some(showsSpill) || undefined,
+    spilled,
+    wantedBytes,
     workersPlanned: numbersIn(details, /^Workers Planned: (?<workers>\d+)/)?.workers,
     senders,
     receivers,
@@ -104,17 +99,13 @@ function rowSpread(details: readonly string[]): Facts['rowSpread'] {
     if (max !== undefined && average !== undefined) return { max, average };
   }
   const workers = details.map((detail) => numbersIn([detail], WORKER_ROWS)).filter((worker) => worker !== undefined);
-  if (workers.length < 2) return undefined;
-  const counts = workers.map(({ rows = 0, loops = 1 }) => rows * loops);
+  const segments = details.find((detail) => detail.startsWith('allstat:'))?.match(ROWS_OF_SEGMENT);
+  const counts = segments?.map(Number) ?? workers.map(({ rows = 0, loops = 1 }) => rows * loops);
+  if (counts.length < 2) return undefined;
   return {
     max: counts.reduce((most, count) => Math.max(most, count)),
     average: counts.reduce((sum, count) => sum + count) / counts.length,
   };
-}
-
-function showsSpill(detail: string): boolean {
-  const holdsUsersText = /['"]/.test(detail);
-  return !holdsUsersText && SPILLS.some((pattern) => pattern.test(detail));
 }
 
 function partitionsOf(node: PlanNode): Facts['partitions'] {
@@ -123,6 +114,7 @@ function partitionsOf(node: PlanNode): Facts['partitions'] {
   const lines = concat(holders.map(({ details }) => details));
   const { read, total } = numbersIn(lines, PARTITIONS) ?? {};
   if (read !== undefined) return total === undefined ? { read } : { read, total };
-  const removed = numbersIn(node.details, /^Subplans Removed: (?<removed>\d+)/)?.removed;
-  return removed ? { read: inputsOf(node).length } : undefined;
+  return numbersIn(node.details, /^Subplans Removed: (?<removed>\d+)/)?.removed
+    ? { read: inputsOf(node).length }
+    : undefined;
 }

@@ -3,6 +3,7 @@ import { isAttached } from '../../plan/walk.js';
 import { damagedAt, lostAbove } from '../damage.js';
 import type { ParsedPlan } from '../reader.js';
 import { indentationLost, missingInputs, pathToLast } from './damage.js';
+import { readFooter } from './footer.js';
 import { readHead } from './head.js';
 import { labelNode, operatorNode } from './nodes.js';
 import { type Operator, operatorNamed } from './operators.js';
@@ -53,7 +54,13 @@ export function readOutline({ roots, notes, incomplete }: PlanOutline): ParsedPl
 
   const root = underOneRoot(roots.map(read) as [PlanNode, ...PlanNode[]]);
   const cut = damage ?? incomplete ?? gap;
-  return { root, notes, ...origin.conclude(roots[0].head, notes), ...(cut && { incomplete: cut }) };
+  return {
+    root,
+    notes,
+    ...readFooter(notes),
+    ...origin.conclude(roots[0].head, notes),
+    ...(cut && { incomplete: cut }),
+  };
 }
 
 /** A statement that rules rewrite has a plan for each action. */
