@@ -1,42 +1,108 @@
-import { concat, unique } from '../collections.js';
+import { sum, unique } from '../collections.js';
 import { hintSuggester } from '../pin/suggest.js';
+import { located } from '../plan/view.js';
 import { count } from '../words.js';
 import type { Observation } from './rule.js';
 import { FINDING_CODES, FINDING_RULES } from './rules/index.js';
-import { type AnalyzedPlan, surveyOf } from './survey.js';
-import type { Finding, Severity } from './types.js';
+import { type AnalyzedPlan, type Survey, surveyOf } from './survey.js';
+import type { Finding, FindingCode, Severity } from './types.js';
+
+type Coded = Observation & { readonly code: FindingCode };
 
 const RANKS: Readonly<Record<Severity, number>> = { high: 0, medium: 1, low: 2 };
-/** The last one stands for the rest, as when thousands of branches share a fault. */
 const MOST_FINDINGS_OF_A_RULE = 10;
+/** The least share of the query's time for each severity. */
+const SHARES: Readonly<Record<Severity, number>> = { high: 0.3, medium: 0.1, low: 0.02 };
+const LEAST_MS = 1;
 
-/** What is wrong with a plan, the gravest first. */
+/** What makes a plan slow: causes without their symptoms, those with the most at stake first. */
 export function findingsOf(subject: AnalyzedPlan): Finding[] {
   const survey = surveyOf(subject);
-  const suggest = hintSuggester(subject.dialect, subject.view);
-  return concat(
-    FINDING_CODES.map((code) =>
-      capped(FINDING_RULES[code].check(survey)).map((observation) => ({ code, ...observation })),
-    ),
-  )
-    .sort(byGravity)
-    .map(({ code, severity, lines, message, advice, wish }) => {
-      const hint = wish && suggest(wish);
-      return { code, severity, line: lines[0], lines: unique(lines), message, advice, ...(hint && { hint }) };
-    });
+  return finished(withoutSymptoms(observe(survey)), survey);
 }
 
-function byGravity(one: Observation, other: Observation): number {
+/** With the symptoms, as a gate may be set to fail on one of them. */
+export function allFindingsOf(subject: AnalyzedPlan): Finding[] {
+  const survey = surveyOf(subject);
+  return finished(observe(survey), survey);
+}
+
+function observe(survey: Survey): Coded[] {
+  const ofRule = (code: FindingCode): Coded[] =>
+    capped(FINDING_RULES[code].check(survey), survey).flatMap((observation) => {
+      const severity = severityByTime(observation, survey);
+      return severity ? [{ code, ...observation, severity }] : [];
+    });
+  return FINDING_CODES.flatMap(ofRule).sort(byStake);
+}
+
+/** Undefined where too little time is at stake to be worth a word. */
+function severityByTime({ ms, severity }: Observation, { queryMs }: Survey): Severity | undefined {
+  if (ms === undefined || queryMs === undefined) return severity;
+  if (ms < LEAST_MS) return undefined;
+  return (['high', 'medium', 'low'] as const).find((one) => ms >= queryMs * SHARES[one]);
+}
+
+function byStake(one: Observation, other: Observation): number {
   return (
-    RANKS[one.severity] - RANKS[other.severity] || (other.rows ?? 0) - (one.rows ?? 0) || one.lines[0] - other.lines[0]
+    (other.ms ?? -1) - (one.ms ?? -1) ||
+    RANKS[one.severity] - RANKS[other.severity] ||
+    (other.rows ?? 0) - (one.rows ?? 0) ||
+    lineOf(one) - lineOf(other)
   );
 }
 
-function capped(observations: readonly Observation[]): readonly Observation[] {
-  if (observations.length <= MOST_FINDINGS_OF_A_RULE) return observations;
-  const ranked = observations.toSorted(byGravity);
-  const [last, ...rest] = ranked.slice(MOST_FINDINGS_OF_A_RULE - 1) as [Observation, ...Observation[]];
-  const lines: Observation['lines'] = [...last.lines, ...rest.map(({ lines }) => lines[0])];
-  const message = `${last.message} The plan has ${count(rest.length)} more like it.`;
-  return [...ranked.slice(0, MOST_FINDINGS_OF_A_RULE - 1), { ...last, lines, message }];
+function lineOf({ line, nodes }: Observation): number {
+  return line ?? nodes[0]?.line ?? 0;
+}
+
+/** Those that take little of the time, or are too many to list, are told as one. */
+function capped(observations: readonly Observation[], { queryMs = 0 }: Survey): readonly Observation[] {
+  const ranked = observations.toSorted(byStake);
+  const isMinor = ({ ms }: Observation): boolean => ms !== undefined && ms < queryMs * SHARES.medium;
+  const listed = ranked.filter((one) => !isMinor(one)).slice(0, MOST_FINDINGS_OF_A_RULE - 1);
+  const [first, ...others] = ranked.filter((one) => !listed.includes(one));
+  if (!first) return listed;
+  const rest = others.filter(({ ms = 0 }) => ms >= (first.ms ?? 0) * SHARES.low);
+  if (rest.length === 0) return [...listed, first];
+  const nodes = [...first.nodes, ...rest.flatMap((one) => one.nodes.slice(0, 1))];
+  const message = `${first.message} The plan has ${count(rest.length)} more like it.`;
+  return [...listed, { ...first, nodes, ms: sum([first, ...rest].map(({ ms }) => ms)), message }];
+}
+
+/** The rules that only say that an operator is slow, which any other finding on it says better. */
+const LAST_RESORTS: ReadonlySet<FindingCode> = new Set(['slow-exchange', 'slow-operator']);
+const SYMPTOMS: ReadonlySet<FindingCode> = new Set([...LAST_RESORTS, 'large-nested-loop', 'wasteful-filter']);
+
+function withoutSymptoms(observations: readonly Coded[]): Coded[] {
+  const explains = (cause: Coded, { code, nodes: [node], ms = 0 }: Coded): boolean => {
+    const accountsFor = LAST_RESORTS.has(code) ? [...cause.nodes, ...(cause.explains ?? [])] : cause.explains;
+    return cause.code !== code && (cause.ms ?? 0) * 2 >= ms && node !== undefined && !!accountsFor?.includes(node);
+  };
+  return observations.filter(
+    (one) =>
+      !SYMPTOMS.has(one.code) || !observations.some((cause) => cause.code !== 'slow-operator' && explains(cause, one)),
+  );
+}
+
+function finished(observations: readonly Coded[], { dialect, view, queryMs }: Survey): Finding[] {
+  const suggest = hintSuggester(dialect, view);
+  return observations.map((observation) => {
+    const { code, severity, nodes, line, ms, message, advice, wishes = [] } = observation;
+    // Any hint is a risk, which only a good part of the measured time is worth.
+    const isWorthHinting = ms === undefined ? queryMs === undefined : severity === 'high';
+    const hint = isWorthHinting ? suggest(wishes) : undefined;
+    const { lines, operators } = located(view, unique(nodes));
+    return {
+      code,
+      severity,
+      line: lineOf(observation),
+      lines: unique(line === undefined ? lines : [line, ...lines]),
+      operators,
+      ...(ms !== undefined && { timeMs: Math.round(Math.min(ms, queryMs ?? ms) * 1000) / 1000 }),
+      message,
+      advice,
+      ...(hint && { hint }),
+    };
+  });
 }

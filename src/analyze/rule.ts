@@ -1,5 +1,6 @@
 import type { SuggestedChange } from '../pin/suggest.js';
 import type { Part } from '../plan/skeleton.js';
+import type { PlanNode } from '../plan/types.js';
 import type { Survey } from './survey.js';
 import type { Finding, Severity } from './types.js';
 
@@ -12,13 +13,21 @@ export interface FindingRule {
   check(survey: Survey): Observation[];
 }
 
-export interface Observation extends Pick<Finding, 'severity' | 'message' | 'advice'> {
+export interface Observation extends Pick<Finding, 'message' | 'advice'> {
+  /** For a plan without times. In one with times, the share of them that is at stake decides. */
+  readonly severity: Severity;
   /** The operator at fault first. */
-  readonly lines: readonly [number, ...number[]];
+  readonly nodes: readonly PlanNode[];
+  /** For a finding on a line below the tree. */
+  readonly line?: number;
+  /** The measured time at stake. Without it, a finding in a timed plan comes last. */
+  readonly ms?: number;
   /** The rows at stake, which rank findings of one severity. */
   readonly rows?: number;
-  /** What a hint could ask for. */
-  readonly wish?: SuggestedChange;
+  /** The operators that are slow because of this. What other rules find there is only a symptom. */
+  readonly explains?: readonly PlanNode[];
+  /** What hints could ask for. They are suggested together or not at all. */
+  readonly wishes?: readonly SuggestedChange[];
 }
 
 /** A fault counts as grave from this many times the threshold at which it is reported. */

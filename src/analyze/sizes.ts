@@ -1,5 +1,7 @@
+import { memoize } from '../collections.js';
 import type { Part } from '../plan/skeleton.js';
 import type { PlanNode } from '../plan/types.js';
+import type { PlanView } from '../plan/view.js';
 import type { Survey } from './survey.js';
 
 /**
@@ -11,10 +13,14 @@ export interface Sizes {
   rowsOf(part: Part): number | undefined;
   /** What is left of that for the join above, before any broadcast multiplies it. */
   inputRowsOf(part: Part): number | undefined;
+  /** What one of the part's operators yields. */
+  rowsAt(node: PlanNode, part: Part): number | undefined;
+  /** How many segments or workers share its rows, of which the plan counts one. */
+  sharersOf(node: PlanNode, part: Part): number;
 }
 
-/** Operators whose output cannot be told from their input. */
 const RESIZING: ReadonlySet<PlanNode['kind']> = new Set(['aggregate', 'limit', 'filter', 'unknown']);
+const RESIZING_OPERATORS = /ProjectSet|Split|Repeat/;
 
 export function sizesOf({
   dialect,
@@ -34,27 +40,69 @@ export function sizesOf({
     if (scans.some((scan) => scan.parallel) || drivers.some((input) => divided.has(input))) divided.add(part);
   }
 
+  /**
+   * Greenplum prints the rows of the busiest segment, so those times the segments are only a bound. But an operator
+   * that keeps its rows has the total of its input, so the lowest bound among them holds for all.
+   */
+  const segmentTotals = memoize((part: Part) => {
+    const totals = new Map<PlanNode, number>();
+    let alike: PlanNode[] = [];
+    const boundOf = (node: PlanNode): number => {
+      const { actualRows = Number.POSITIVE_INFINITY } = view.facts(node);
+      return isBroadcast(node) ? actualRows : actualRows * sharersOf(node, part);
+    };
+    for (const node of [...part.above, part.node]) {
+      const bound = boundOf(node);
+      // What a limit stopped has read less than its input made.
+      const total = Math.min(bound, ...alike.filter((one) => !contextOf(one).cutShort).map(boundOf));
+      for (const one of alike) totals.set(one, Math.min(totals.get(one) ?? bound, bound));
+      totals.set(node, total);
+      alike = resizes(node, view) ? [] : [...alike, node];
+    }
+    return totals;
+  });
+
   function rowsAt(node: PlanNode, part: Part): number | undefined {
     const { actualRows, estimatedRows, loops } = view.facts(node);
     const isUnfiltered =
       dialect.estimatesScansUnfiltered && node.kind === 'scan' && view.conditions(node).filters.length > 0;
     const rows = actualRows ?? (guessed.has(part) || isUnfiltered || loops === 0 ? undefined : estimatedRows);
-    if (rows === undefined) return undefined;
+    const counted = dialect.countsRowsPerSegment && actualRows !== undefined;
+    return counted ? segmentTotals(part).get(node) : rows && rows * sharersOf(node, part);
+  }
+
+  function sharersOf(node: PlanNode, part: Part): number {
     const { segments, processes } = contextOf(node);
-    return rows * (dialect.countsRowsPerSegment ? segments : 1) * (divided.has(part) ? processes : 1);
+    return (dialect.countsRowsPerSegment ? segments : 1) * (divided.has(part) ? processes : 1);
   }
 
   function inputRowsOf(part: Part): number | undefined {
     const broadcast = part.above.findLastIndex(isBroadcast);
     for (const node of part.above.slice(broadcast + 1)) {
-      if (RESIZING.has(node.kind)) return rowsAt(node, part);
+      if (resizes(node, view)) return rowsAt(node, part);
     }
     return rowsAt(part.node, part);
   }
 
-  return { rowsOf: (part) => rowsAt(part.node, part), inputRowsOf };
+  return { rowsOf: (part) => rowsAt(part.node, part), inputRowsOf, rowsAt, sharersOf };
 }
 
-function isBroadcast(node: PlanNode): boolean {
+export function isBroadcast(node: PlanNode): boolean {
   return node.kind === 'exchange' && node.movement === 'broadcast';
+}
+
+/** Whether an operator's rows may be other than its input's. */
+export function resizes(node: PlanNode, view: PlanView): boolean {
+  if (RESIZING.has(node.kind) || RESIZING_OPERATORS.test(node.operator)) return true;
+  return node.kind !== 'exchange' && view.conditions(node).filters.length > 0;
+}
+
+/** The rows that operators kept and those that their filters discarded, over all loops. */
+export function rowsRead(nodes: readonly PlanNode[], view: PlanView): number {
+  return nodes
+    .map(view.facts)
+    .reduce(
+      (all, { actualRows = 0, rowsRemovedByFilter = 0, loops = 1 }) => all + (actualRows + rowsRemovedByFilter) * loops,
+      0,
+    );
 }

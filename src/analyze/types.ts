@@ -12,8 +12,17 @@ export interface AnalyzeInput {
 
 export interface AnalyzeResult extends Result {
   readonly tree: readonly TreeRow[];
-  /** The gravest first. A healthy plan has none. */
+  /** Absent where the plan was not timed. */
+  readonly time?: TimeSpent;
+  /** Those with the most time at stake first, or without times the gravest. A healthy plan has none. */
   readonly findings: readonly Finding[];
+}
+
+export interface TimeSpent {
+  /** The whole query, with its planning where the plan prints that. */
+  readonly totalMs: number;
+  /** The few operators or phases that took the most of it, the longest first. */
+  readonly mostIn: readonly { readonly label: string; readonly ms: number; readonly line: number }[];
 }
 
 /** The codes are stable: configs and suppressions name them. */
@@ -31,7 +40,20 @@ export type FindingCode =
   | 'disabled-operator'
   | 'gporca-fallback'
   | 'pqe-operator'
-  | 'not-colocated';
+  | 'not-colocated'
+  | 'one-row-estimates'
+  | 'repeated-subplan'
+  | 'slow-limit'
+  | 'discarded-groups'
+  | 'no-pruning'
+  | 'slow-exchange'
+  | 'coordinator-work'
+  | 'slow-planning'
+  | 'slow-jit'
+  | 'slow-triggers'
+  | 'lock-wait'
+  | 'engine-advice'
+  | 'slow-operator';
 
 export type Severity = 'high' | 'medium' | 'low';
 
@@ -43,10 +65,14 @@ export interface Finding {
   readonly line: number;
   /** `line`, then the other operators concerned. */
   readonly lines: readonly number[];
+  /** The same operators by their places in the plan, as in `TreeRow`. None for a finding on a line below the tree. */
+  readonly operators: readonly number[];
+  /** The measured time that it accounts for, and so the most that mending it can save. */
+  readonly timeMs?: number;
   /** What is wrong, with its numbers. */
   readonly message: string;
   /** What to do about it. */
   readonly advice: string;
-  /** In the engine's own syntax, where a hint would help. */
+  /** In the engine's own syntax, where one or several hints should make the query faster. */
   readonly hint?: string;
 }

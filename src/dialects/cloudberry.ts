@@ -179,6 +179,7 @@ export function cloudberry(variant: Variant): Dialect {
       label: 'GPORCA',
     },
     collectsStatistics: 'ANALYZE',
+    memorySetting: { name: 'statement_mem' },
     countsRowsPerSegment: true,
     manualErrors: {
       switchesBeatHints: 'says that a setting which disables a method beats a hint for it',

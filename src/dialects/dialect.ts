@@ -42,6 +42,8 @@ export interface Dialect {
   readonly detailedForms?: readonly PlanForm[];
   /** The statement that collects a table's statistics, without the table. */
   readonly collectsStatistics: string;
+  /** The setting that keeps a query from spilling. It limits each operator, or else the whole query. */
+  readonly memorySetting?: { readonly name: string; readonly isPerOperator?: boolean };
   /** Below an exchange, its plans count the rows of one segment. */
   readonly countsRowsPerSegment?: boolean;
   /** A scan's estimate is the table's size, whatever its filters. */

@@ -96,6 +96,7 @@ export function postgres(variant: Variant): Dialect {
     alsoRuledOut: { index: 'index-only' },
     settingMarks: shared.PLANNER_MARKS,
     collectsStatistics: 'ANALYZE',
+    memorySetting: { name: 'work_mem', isPerOperator: true },
     settingsToPin: (plan, relations) => [...shared.joinSettingsFor(relations), ...stayingSerial(plan)],
     hintStore: hintTableOf(variant),
     printsUnmarkedPlans: true,

@@ -59,13 +59,14 @@ function relationsOf(order: Shaped): string[] {
 
 /** The lowest join that is new, and how many more there are. */
 function firstDifference(before: Shaped, after: Shaped): string | undefined {
-  const known = new Set(piecesOf(before).map(({ shape }) => shape));
+  const keyOf = (piece: Shaped): string => relationsOf(piece).sort().join(' ');
+  const known = new Set(piecesOf(before).map(keyOf));
   const joins = piecesOf(after).filter(({ inputs }) => inputs.length > 0);
-  const fresh = joins.filter(({ shape }) => !known.has(shape));
-  const sides = fresh[0]?.inputs.map((input) => subjectOf(relationsOf(input).sort().join(' ')));
+  const fresh = joins.filter((join) => !known.has(keyOf(join)));
+  const sides = fresh[0]?.inputs.map((input) => subjectOf(keyOf(input)));
   if (!sides) return undefined;
-  const share = `${count(fresh.length)} of the ${count(joins.length)} joins`;
-  return `${sides.join(' now meets ')} first, and ${share} are built differently`;
+  const share = `${count(fresh.length)} of the ${count(joins.length)} joins ${fresh.length === 1 ? 'is' : 'are'}`;
+  return `${sides.join(' now meets ')} first, and ${share} new`;
 }
 
 function unsharedInputs(order: Shaped, other: Shaped): Shaped[] {

@@ -53,6 +53,7 @@ export function readPlan(text: PlanText, dialect?: DialectName): ReadPlan {
   const plan: Plan = {
     dialect: chosen,
     form,
+    ...(text.durationMs !== undefined && { totalTimeMs: text.durationMs }),
     ...reading,
     // Version numbers are the likeliest engine's own, and mean nothing for another.
     ...(versions && chosen === likeliest && { versions }),

@@ -5,6 +5,8 @@ export interface PlanText {
   readonly numbers: readonly number[];
   /** The line with the name of the result's column, in which Doris names its planner. */
   readonly heading?: { readonly line: number; readonly text: string };
+  /** How long the query ran, where a log says so above the plan. */
+  readonly durationMs?: number;
   /** Set where the framing shows that lines are missing, as a row count does. */
   readonly cutShort?: { readonly line: number; readonly reason: string };
 }

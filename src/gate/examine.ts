@@ -1,4 +1,4 @@
-import { findingsOf } from '../analyze/findings.js';
+import { allFindingsOf } from '../analyze/findings.js';
 import { totalCost } from '../diff/totals.js';
 import { instruction } from '../hints/edits.js';
 import { syntax } from '../hints/rules/rule.js';
@@ -109,7 +109,7 @@ function findingIssues(
   { after, dialect, log, explained }: LoadedPair,
   sources: SourceFiles,
 ): Issue[] {
-  return findingsOf({ view: after, dialect, log, explained }).map(({ code, message, advice, lines }) => ({
+  return allFindingsOf({ view: after, dialect, log, explained }).map(({ code, message, advice, lines }) => ({
     code,
     severity: 'warning',
     message,

@@ -26,7 +26,9 @@ export function assemble(pieces: readonly TranscriptItem[]): Capture[] {
     const after = turns[at + 1]?.lead.slice(0, handedBack[at + 1]) ?? beforeAnyQuery(tail);
     const echo = capture.echo ?? echoOf(statementsIn(own));
     const log = mergeLogs([...logsIn(sinceLastQuery(own)), capture.log, ...logsIn(after)]);
-    return { ...capture, ...(echo && { echo }), log };
+    const durationMs = own.findLast((piece) => piece.kind === 'duration')?.ms;
+    const plan = capture.plan && durationMs !== undefined && { ...capture.plan, durationMs };
+    return { ...capture, ...(plan && { plan }), ...(echo && { echo }), log };
   });
 }
 

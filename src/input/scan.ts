@@ -14,8 +14,10 @@ export type TranscriptItem =
   | { readonly kind: 'error'; readonly message: Message }
   | { readonly kind: 'statement'; readonly statement: NumberedLines }
   | { readonly kind: 'log'; readonly log: EngineLog }
+  | { readonly kind: 'duration'; readonly ms: number }
   | { readonly kind: 'fence' };
 
+const AUTO_EXPLAIN = /^duration: (?<ms>[\d.]+) ms +plan:/;
 const NAMES_COLUMN = new RegExp(`^\\W{0,1000}${COLUMN}`);
 
 /** Finds the plans, statements and messages in a text. Prose and the client's own chatter are passed over. */
@@ -57,6 +59,8 @@ function headingAt(source: NumberedLines, start: number): PlanText['heading'] {
 function pieceOfMessage(message: Message): TranscriptItem | undefined {
   if (message.severity === 'error') return { kind: 'error', message };
   if (message.severity === 'statement') return { kind: 'statement', statement: message.body };
+  const ms = AUTO_EXPLAIN.exec(message.text)?.groups?.ms;
+  if (ms) return { kind: 'duration', ms: Number(ms) };
   const log = logOfNotice(message);
   return log && { kind: 'log', log };
 }

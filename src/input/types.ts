@@ -16,6 +16,8 @@ export interface EngineLog {
   readonly messages: readonly LogMessage[];
   /** GPORCA said that it gave up and left the query to the Postgres planner. */
   readonly fallback?: LogMessage;
+  /** GPORCA's notice of the tables that lack statistics. */
+  readonly unanalysed?: LogMessage;
   /** Why the connection read no hints, or no plan advice, as `hintcheck run` noted it beside the plan. */
   readonly hintsOff?: string;
   readonly adviceOff?: string;

@@ -1,6 +1,6 @@
 import { Binder } from '../binding/binder.js';
 import type { Catalog } from '../catalog/types.js';
-import { groupBy, lazy, memoize } from '../collections.js';
+import { groupBy, lazy, memoize, sole } from '../collections.js';
 import type { Dialect } from '../dialects/index.js';
 import { conditionsOf, factsOf, traitsOf } from '../explain-parsers/index.js';
 import { resolve } from '../levels/index.js';
@@ -41,7 +41,7 @@ export function bindPlans(
     });
     return { plan, traits: traitsOf(plan), skeleton, idOf, facts, conditions, binder, statement, catalog };
   });
-  const names = sharedNames(bound);
+  const names = new Map([...(dialect.naming.aliasesHiddenBy ? borrowedAliases(bound) : []), ...sharedNames(bound)]);
   const nameOf = (leaf: Leaf): string => names.get(leaf) || leaf.name;
   return bound.map((parts) => {
     const view: BoundPlan = { nameOf, decisions: lazy(() => decisionsOf(view)), ...parts };
@@ -60,4 +60,19 @@ function sharedNames(views: readonly Pick<BoundPlan, 'binder' | 'skeleton'>[]): 
     if (alike.some((leaf) => !names.has(leaf))) for (const leaf of alike) names.delete(leaf);
   }
   return names;
+}
+
+/** Of two versions of an optimizer, one may print no aliases. A table that each plan reads once takes the other's. */
+function borrowedAliases(views: readonly Pick<BoundPlan, 'skeleton'>[]): [Leaf, string][] {
+  const tables = groupBy(
+    views.flatMap(({ skeleton }) => skeleton.leaves),
+    ({ scans }) => sole(scans)?.table,
+  );
+  const bare = new Set(
+    views.map(({ skeleton }) => skeleton.leaves).find((all) => all.every(({ scans }) => !scans[0]?.alias)),
+  );
+  return [...tables].flatMap(([table, alike]) => {
+    const [unnamed, named] = [sole(alike.filter((one) => bare.has(one))), sole(alike.filter((one) => !bare.has(one)))];
+    return table !== undefined && unnamed && named ? [[unnamed, named.name]] : [];
+  });
 }

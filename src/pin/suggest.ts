@@ -1,12 +1,12 @@
-import { lazy, unique } from '../collections.js';
+import { firstOfEach, lazy, unique } from '../collections.js';
 import type { Dialect } from '../dialects/index.js';
 import type { Demand } from '../hints/demands.js';
 import type { BoundPlan } from '../load/bound-plan.js';
 import type { Join, Leaf } from '../plan/skeleton.js';
-import type { JoinMethod, ScanMethod } from '../plan/types.js';
+import type { JoinMethod } from '../plan/types.js';
 import { bracketOn, orderOf } from './requests.js';
 import { type JoinRun, runsOf, withSidesSwapped } from './runs.js';
-import { acceptedHints, printDemand, writeHint } from './writing.js';
+import { acceptedHints, printDemand, type WrittenHint, writeHint } from './writing.js';
 
 /** A change to a plan that a finding recommends. `movement` is about the join's inner side. */
 export type SuggestedChange =
@@ -15,37 +15,51 @@ export type SuggestedChange =
   | { readonly kind: 'movement'; readonly join: Join; readonly movement: 'broadcast' | 'shuffle' }
   | { readonly kind: 'runtime-filter'; readonly join: Join }
   | { readonly kind: 'rows'; readonly join: Join; readonly rows: number }
-  | { readonly kind: 'scan'; readonly leaf: Leaf; readonly method: ScanMethod };
+  | { readonly kind: 'keep-order'; readonly join: Join }
+  | { readonly kind: 'use-index'; readonly leaf: Leaf; readonly index: string }
+  | { readonly kind: 'no-index-scan'; readonly leaf: Leaf };
 
-type ScanWish = Extract<SuggestedChange, { kind: 'scan' }>;
+type JoinWish = Extract<SuggestedChange, { join: Join }>;
 
-/** Turns a wish into a hint in the engine's syntax; undefined where it has none, or the names are not sure. */
-export function hintSuggester(dialect: Dialect, view: BoundPlan): (wish: SuggestedChange) => string | undefined {
+/**
+ * Turns wishes into hints in the engine's syntax. Undefined where it lacks one, the names are not sure, or one clashes
+ * with a hint suggested earlier, so that all suggestions can be used together.
+ */
+export function hintSuggester(
+  dialect: Dialect,
+  view: BoundPlan,
+): (wishes: readonly SuggestedChange[]) => string | undefined {
   const runs = lazy(
     () => new Map(runsOf(view, dialect).flatMap((run) => run.steps.map(({ join }) => [join, run] as const))),
   );
-  return (wish) => {
-    const run = wish.kind === 'scan' ? undefined : runs().get(wish.join);
-    const demands = wish.kind === 'scan' ? [scanDemand(wish, view)] : joinDemands(wish, run, dialect, view);
-    const accepted = demands.find((demand) => {
-      const hint = writeHint(demand, run?.block, dialect);
-      return hint !== undefined && acceptedHints([hint], view, dialect).length > 0;
-    });
-    return accepted && printDemand(accepted, dialect);
+  let suggested: WrittenHint[] = [];
+
+  function hintFor(wish: SuggestedChange): WrittenHint | undefined {
+    const run = 'join' in wish ? runs().get(wish.join) : undefined;
+    const demands = 'join' in wish ? joinDemands(wish, run, dialect, view) : [scanDemand(wish, view)];
+    return demands
+      .map((demand) => writeHint(demand, run?.block, dialect))
+      .find((hint) => hint && acceptedHints([hint], view, dialect).length > 0);
+  }
+
+  return (wishes) => {
+    const hints = wishes.map(hintFor).filter((hint) => hint !== undefined);
+    if (hints.length === 0 || hints.length < wishes.length) return undefined;
+    const textOf = ({ demand }: WrittenHint): string | undefined => printDemand(demand, dialect);
+    const together = firstOfEach([...suggested, ...hints], textOf);
+    if (acceptedHints(together, view, dialect).length < together.length) return undefined;
+    suggested = together;
+    return hints.map(textOf).join(' ');
   };
 }
 
-function scanDemand({ leaf, method }: ScanWish, view: BoundPlan): Demand {
-  return { kind: 'scan', relation: view.nameOf(leaf), method, negated: false, indexes: [], regexp: false };
+function scanDemand(wish: Exclude<SuggestedChange, JoinWish>, view: BoundPlan): Demand {
+  const [negated, indexes] = wish.kind === 'use-index' ? [false, [wish.index]] : [true, []];
+  return { kind: 'scan', relation: view.nameOf(wish.leaf), method: 'index', negated, indexes, regexp: false };
 }
 
 /** The ways to ask for it, the best first. */
-function joinDemands(
-  wish: Exclude<SuggestedChange, ScanWish>,
-  run: JoinRun | undefined,
-  dialect: Dialect,
-  view: BoundPlan,
-): Demand[] {
+function joinDemands(wish: JoinWish, run: JoinRun | undefined, dialect: Dialect, view: BoundPlan): Demand[] {
   const step = run?.steps.find(({ join }) => join === wish.join);
   if (!run || !step || unique(run.relations).length < run.relations.length) return [];
   const relations = run.relations.slice(step.from, step.to);
@@ -63,6 +77,8 @@ function joinDemands(
         ),
       ];
     }
+    case 'keep-order':
+      return orderOnly(run, dialect);
     case 'join-method':
       return [{ kind: 'join-method', method: wish.method, negated: false, relations }];
     case 'runtime-filter':
@@ -78,4 +94,14 @@ function joinDemands(
       return moved.length > 1 ? [inOrder, bracketOn(inner, word, view)] : [bracketOn(inner, word, view)];
     }
   }
+}
+
+/** The order in which the tables meet, with the sides left open where it can be written as a plain list. */
+function orderOnly(run: JoinRun, dialect: Dialect): Demand[] {
+  const rightDeep = run.steps.filter(({ from, middle, to }) => middle - from === 1 && to - middle > 1);
+  const listed = rightDeep.reduce((swapped, { join }) => withSidesSwapped(swapped, join), run);
+  const isList = listed.steps.every(({ middle, to }) => to - middle === 1);
+  // In pairs, pg_hint_plan may disable both ways to do an outer join.
+  if (!isList && run.steps.some(({ join }) => join.node.type !== 'inner')) return [];
+  return [{ ...orderOf(isList ? listed : run, dialect, () => undefined), fixesSides: !isList }];
 }

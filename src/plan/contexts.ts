@@ -1,6 +1,6 @@
 import type { Facts, PlanNode } from './types.js';
 import type { PlanView } from './view.js';
-import { inputsOf } from './walk.js';
+import { inputsOf, isAttached } from './walk.js';
 
 /** How the operators above a node run it, which is needed to read its numbers. */
 export interface Context {
@@ -26,8 +26,9 @@ export function contextsOf(view: PlanView): (node: PlanNode) => Context {
 }
 
 function contextOfChild(view: PlanView, node: PlanNode, child: PlanNode, context: Context): Context {
-  if (child.kind === 'subplan' || child.kind === 'cte')
-    return { ...context, repeated: child.kind === 'subplan', cutShort: true };
+  if (child.operator === 'SubPlan') return { ...context, repeated: true, cutShort: true };
+  // The leader runs a CTE or an InitPlan, once.
+  if (isAttached(child)) return { ...context, processes: 1, repeated: false, cutShort: true };
   switch (node.kind) {
     case 'exchange': {
       const facts = view.facts(node);
@@ -55,8 +56,8 @@ function processesOf(gather: Facts, input: Facts): number {
   return gather.loops && input.loops ? input.loops / gather.loops : (gather.workersPlanned ?? 0) + 1;
 }
 
-/** The time that a node and its inputs took over all loops. Parallel processes overlap. */
+/** The time that a node and its inputs took over all loops. Parallel processes overlap, so it is their average. */
 export function elapsedMs({ timeMs, loops = 1 }: Facts, { processes }: Context): number | undefined {
   if (loops === 0) return 0;
-  return timeMs === undefined ? undefined : timeMs * Math.max(1, loops / processes);
+  return timeMs === undefined ? undefined : (timeMs * loops) / processes;
 }

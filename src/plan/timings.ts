@@ -43,7 +43,7 @@ function measure(view: PlanView): Timings {
     const total = printed ?? sum([facts.ownTimeMs, below]);
     if (total === undefined) continue;
     totals.set(node, total);
-    owns.set(node, Math.max(0, total - (below ?? 0)));
+    if (printed !== undefined || facts.ownTimeMs !== undefined) owns.set(node, Math.max(0, total - (below ?? 0)));
   }
 
   const readersOf = readersIn(nodes);

@@ -213,7 +213,7 @@ test('a reordering of many relations is told by its lowest new join', () => {
       [...order].map((name) => scan(name)).reduce((outer, inner) => join(outer, inner)),
     );
   const { changes } = diff({ before: planOf('abcdefgh'), after: planOf('abhdefgc') });
-  expect(changes[0].message).toBe('join order: (a b) now meets h first, and 6 of the 7 joins are built differently');
+  expect(changes[0].message).toBe('join order: (a b) now meets h first, and 5 of the 7 joins are new');
 });
 
 test('a partition-wise join folds without the SQL', () => {

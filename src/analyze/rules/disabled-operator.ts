@@ -27,12 +27,12 @@ export const disabledOperator: FindingRule = {
     );
     // One setting disables an operator throughout the plan, so each operator is one finding.
     return Array.from(groupBy(faults, ({ node }) => node.operator).values(), (alike): Observation => {
-      const [{ node: first }, ...others] = alike;
+      const [{ node: first }] = alike;
       const subjects = listed(unique(alike.map(({ part }) => nameOf(part))));
       const isDoubtful = first.kind === 'join' && !explained && view.skeleton.joins.length > 1;
       return {
         severity: isDoubtful ? 'low' : 'medium',
-        lines: [first.line, ...others.map(({ node }) => node.line)],
+        nodes: alike.map(({ node }) => node),
         message: `${first.operator} on ${subjects} is disabled, and the optimizer found no other way.`,
         advice: isDoubtful ? `${ADVICE} ${UNLESS_ORDERED}` : ADVICE,
       };

@@ -13,7 +13,8 @@ export const gporcaFallback: FindingRule = {
     return [
       {
         severity: 'medium',
-        lines: [line],
+        nodes: [],
+        line,
         message: 'GPORCA produced no plan, so the Postgres planner made this one. It applies no Rows hint.',
         advice: log.fallback
           ? 'The DETAIL line names the feature or hint that GPORCA cannot handle: remove or rewrite it.'

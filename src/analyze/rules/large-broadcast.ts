@@ -18,7 +18,7 @@ export const largeBroadcast: FindingRule = {
       .flatMap((join) => [...observed(join, 0, survey), ...observed(join, 1, survey)]),
 };
 
-function observed(join: Join, side: 0 | 1, { view, inputRowsOf, nameOf }: Survey): Observation[] {
+function observed(join: Join, side: 0 | 1, { view, inputRowsOf, nameOf, ownMs }: Survey): Observation[] {
   const [input, other] = [join.inputs[side], join.inputs[side === 0 ? 1 : 0]];
   const mover = moverOf(join, input, 'broadcast');
   const [rows, otherRows] = [inputRowsOf(input), inputRowsOf(other)];
@@ -31,11 +31,13 @@ function observed(join: Join, side: 0 | 1, { view, inputRowsOf, nameOf }: Survey
   return [
     {
       severity: severityOf(rows, thresholds.rows),
-      lines: [mover.line, join.node.line, input.node.line],
+      nodes: [mover, join.node, input.node],
+      ms: ownMs([...input.above, join.node]),
+      explains: [mover],
       rows,
       message: `${count(rows)} rows of ${nameOf(input)} are broadcast to ${targets}, to meet ${purpose}.`,
       advice: 'Refresh the statistics, or shuffle both sides on the join key.',
-      ...(side === 1 && { wish: { kind: 'movement', join, movement: 'shuffle' } }),
+      ...(side === 1 && { wishes: [{ kind: 'movement', join, movement: 'shuffle' }] }),
     },
   ];
 }

@@ -1,5 +1,5 @@
 import { count, counted } from '../../words.js';
-import { sizedJoins } from '../joins.js';
+import { buildersOf, sizedJoins } from '../joins.js';
 import { type FindingRule, severityOf } from '../rule.js';
 
 const thresholds = { buildRows: 100_000, timesTheProbe: 5 };
@@ -9,18 +9,19 @@ export const largeBuildSide: FindingRule = {
   thresholds,
   check: (survey) =>
     sizedJoins(survey).flatMap(({ join, outer, inner, outerRows, innerRows }) => {
-      const { method, type, line } = join.node;
+      const { method, type } = join.node;
       // Not every engine can turn a semi or anti join round.
       if (method !== 'hash' || type === 'semi' || type === 'anti') return [];
       if (innerRows < thresholds.buildRows || innerRows < outerRows * thresholds.timesTheProbe) return [];
       const [probe, build] = [survey.nameOf(outer), survey.nameOf(inner)];
       return {
         severity: severityOf(innerRows, thresholds.buildRows),
-        lines: [line, inner.node.line],
+        nodes: [join.node, inner.node],
+        ms: survey.ownMs(buildersOf(join)),
         rows: innerRows,
         message: `The hash join builds on ${build} with ${counted(innerRows, 'row')}, and probes with ${count(outerRows)} of ${probe}.`,
         advice: `Refresh the statistics of both sides, or swap them so that ${probe} is built.`,
-        wish: { kind: 'swap-sides', join },
+        wishes: [{ kind: 'swap-sides', join }],
       };
     }),
 };

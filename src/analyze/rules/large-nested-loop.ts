@@ -1,12 +1,10 @@
-import { leavesUnder, type Part } from '../../plan/skeleton.js';
+import { sum } from '../../collections.js';
 import { count } from '../../words.js';
-import { sizedJoins } from '../joins.js';
+import { canHash, isLookup, sizedJoins } from '../joins.js';
 import { type FindingRule, severityOf } from '../rule.js';
-import type { Survey } from '../survey.js';
+import { topOf } from '../survey.js';
 
 const thresholds = { pairs: 10_000_000, rowsOnEachSide: 100 };
-
-const COLUMN_EQUALITY = /[\w")] = \(*[a-z_"]/i;
 
 export const largeNestedLoop: FindingRule = {
   summary: 'A nested loop or cross join pairs every row of one large input with every row of another.',
@@ -20,28 +18,21 @@ export const largeNestedLoop: FindingRule = {
       const mayStopEarly = survey.contextOf(node).cutShort && survey.view.facts(node).actualRows === undefined;
       if (mayStopEarly) return [];
       const { filters } = survey.view.conditions(node);
-      const canHash = filters.some((filter) => COLUMN_EQUALITY.test(filter) && !/ or /i.test(filter));
+      const isHashable = canHash(join, survey);
       const operator = filters.length === 0 ? 'cross join' : 'nested loop';
       const [one, other] = [outer, inner].map(survey.nameOf);
       const sides = `${count(outerRows)} rows of ${one} with ${count(innerRows)} of ${other}`;
       return {
         severity: severityOf(pairs, thresholds.pairs),
-        lines: [node.line],
+        nodes: [node],
+        ms: sum([survey.ownMs([node]), survey.subtreeMs(topOf(inner))]),
+        explains: survey.operatorsOf(inner),
         rows: pairs,
         message: `The ${operator} pairs ${sides}: ${count(pairs)} pairs.`,
-        advice: canHash
+        advice: isHashable
           ? 'Use a hash join, or index the join key of the inner side.'
           : 'Check for a missing join condition. With an equality between the sides, the join can be hashed.',
-        ...(canHash && { wish: { kind: 'join-method', join, method: 'hash' } }),
+        ...(isHashable && { wishes: [{ kind: 'join-method', join, method: 'hash' }] }),
       };
     }),
 };
-
-/** An index that is probed anew for each outer row yields only that row's matches. */
-function isLookup(inner: Part, { view }: Survey): boolean {
-  const usesIndex = leavesUnder(view.skeleton, inner).some(({ scans }) =>
-    scans.some(({ indexes }) => indexes.length > 0),
-  );
-  const isStored = inner.above.some(({ kind }) => kind === 'pass' || kind === 'exchange');
-  return usesIndex && !isStored;
-}

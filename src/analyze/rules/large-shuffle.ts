@@ -17,11 +17,13 @@ export const largeShuffle: FindingRule = {
       const [large, small] = [survey.nameOf(outer), survey.nameOf(inner)];
       return {
         severity: severityOf(outerRows, thresholds.shuffledRows),
-        lines: [mover.line, join.node.line, outer.node.line],
+        nodes: [mover, join.node, outer.node],
+        ms: survey.ownMs([mover]),
+        explains: [mover],
         rows: outerRows,
         message: `${count(outerRows)} rows of ${large} are shuffled to meet ${count(innerRows)} of ${small}.`,
         advice: `Broadcast ${small}, so that ${large} stays where it is.`,
-        wish: { kind: 'movement', join, movement: 'broadcast' },
+        wishes: [{ kind: 'movement', join, movement: 'broadcast' }],
       };
     }),
 };

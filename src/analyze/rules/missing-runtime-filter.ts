@@ -25,11 +25,12 @@ export const missingRuntimeFilter: FindingRule = {
       if (outerRows < leastProbeRows) return [];
       return {
         severity: 'low',
-        lines: [node.line, outer.node.line],
+        nodes: [node, outer.node],
+        ms: survey.ownMs([node, ...survey.operatorsOf(outer)]),
         rows: outerRows,
         message: `The join keeps ${count(kept)} of ${count(outerRows)} rows of ${survey.nameOf(outer)}, and builds no runtime filter.`,
         advice: `A runtime filter from ${survey.nameOf(inner)} would drop most of them at the scan.`,
-        wish: { kind: 'runtime-filter', join },
+        wishes: [{ kind: 'runtime-filter', join }],
       };
     }),
 };

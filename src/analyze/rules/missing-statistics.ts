@@ -12,10 +12,20 @@ export const missingStatistics: FindingRule = {
   },
 };
 
-function ofTables({ view, dialect }: Survey): Observation[] {
+/** Hologres's advice, and GPORCA's notice ahead of the plan. */
+const NAMED_BY_ENGINE = /^Table (?<names>\S+) Miss Stats|do not have statistics: (?<list>.*)/;
+
+export function tablesWithoutStatistics(text: string): string[] {
+  const { names, list } = NAMED_BY_ENGINE.exec(text)?.groups ?? {};
+  return (names ?? list)?.split(/, */).map((name) => name.slice(name.lastIndexOf('.') + 1).replaceAll('"', '')) ?? [];
+}
+
+function ofTables({ view, dialect, log }: Survey): Observation[] {
+  const said = [...(view.plan.advice ?? []), ...(log.unanalysed ? [log.unanalysed] : [])];
+  const named = new Set(said.flatMap(({ text }) => tablesWithoutStatistics(text)));
   const blind = view.skeleton.leaves.flatMap((leaf) =>
     leaf.scans
-      .filter((scan) => view.facts(scan).unknownStatistics)
+      .filter((scan) => view.facts(scan).unknownStatistics || named.has(scan.table ?? ''))
       .map((scan) => ({ scan, table: sole(leaf.scans)?.table ?? view.nameOf(leaf) })),
   );
   return [...groupBy(blind, ({ table }) => table)].map(([table, [{ scan }, ...others]]) => {
@@ -25,8 +35,8 @@ function ofTables({ view, dialect }: Survey): Observation[] {
     return {
       // Without a join there is little to get wrong.
       severity: view.skeleton.joins.length > 0 ? 'medium' : 'low',
-      lines: [scan.line, ...others.map((other) => other.scan.line)],
-      message: `${table} seems to have no statistics${estimate}.`,
+      nodes: [scan, ...others.map((other) => other.scan)],
+      message: `${table} ${named.has(table) ? 'has columns without' : 'seems to have no'} statistics${estimate}.`,
       advice: `Run ${dialect.collectsStatistics} ${table}, and explain the query again before adding any hint.`,
     };
   });
@@ -39,7 +49,7 @@ function ofWholePlan({ view, dialect }: Survey): Observation[] {
   return [
     {
       severity: 'low',
-      lines: [root.line],
+      nodes: [root],
       message: 'The plan was made without statistics for some of its columns.',
       advice: `Run ${dialect.collectsStatistics} on the query's tables, and explain it again before adding any hint.`,
     },

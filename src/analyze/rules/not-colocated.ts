@@ -13,7 +13,7 @@ export const notColocated: FindingRule = {
       if (!reason || isCheap) return [];
       return {
         severity: 'low',
-        lines: [join.node.line],
+        nodes: [join.node],
         message: `The join ${nameOf(join)} is not colocated: ${reason}.`,
         advice: 'Keep both tables in one stable colocation group, bucketed on the join key, and no rows have to move.',
       };

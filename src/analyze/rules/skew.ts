@@ -1,23 +1,30 @@
-import type { Facts } from '../../plan/types.js';
+import type { Part } from '../../plan/skeleton.js';
+import type { Facts, PlanNode } from '../../plan/types.js';
 import { count, times } from '../../words.js';
 import { type FindingRule, severityOf, whereItStarts } from '../rule.js';
+import { isBroadcast } from '../sizes.js';
+import { localReaders, type Survey } from '../survey.js';
 
 const thresholds = { busiestRows: 100_000, timesTheAverage: 2 };
 
 export const skew: FindingRule = {
   summary: 'One worker, shard or segment handles far more rows than the average.',
   thresholds,
-  check: ({ parts, view, operatorsOf, nameOf }) =>
-    whereItStarts(parts, (part) => {
-      const node = operatorsOf(part).findLast((operator) => isSkewed(view.facts(operator).rowSpread));
-      const spread = node && view.facts(node).rowSpread;
+  check: (survey) =>
+    whereItStarts(survey.parts, (part) => {
+      const node = survey.operatorsOf(part).findLast((operator) => isSkewed(spreadOf(operator, part, survey)));
+      const spread = node && spreadOf(node, part, survey);
       if (!node || !spread) return undefined;
       const { max, average } = spread;
+      const slowed = [node, ...localReaders(node, part)];
+      const ms = survey.ownMs(slowed);
       return {
         severity: severityOf(max, thresholds.busiestRows),
-        lines: [node.line],
+        nodes: [node],
+        ms: ms && ms * (1 - average / max),
         rows: max,
-        message: `${node.operator} of ${nameOf(part)} has ${count(max)} rows on its busiest worker, ${times(max / Math.max(1, average))} the average of ${count(average)}.`,
+        explains: slowed,
+        message: `${node.operator} of ${survey.nameOf(part)} has ${count(max)} rows on its busiest worker, ${times(max / Math.max(1, average))} the average of ${count(average)}.`,
         advice:
           node.kind === 'scan'
             ? 'Distribute the table on a key whose values are spread evenly.'
@@ -25,6 +32,16 @@ export const skew: FindingRule = {
       };
     }),
 };
+
+/** Greenplum prints only the busiest segment, so the average comes from the total that the operators around it show. */
+function spreadOf(node: PlanNode, part: Part, { view, dialect, rowsAt, contextOf }: Survey): Facts['rowSpread'] {
+  const { rowSpread, actualRows: max } = view.facts(node);
+  const below = part.above.includes(node) ? part.above.slice(part.above.indexOf(node)) : [];
+  const isCopied = below.some(isBroadcast);
+  if (rowSpread || !dialect.countsRowsPerSegment || max === undefined || isCopied) return rowSpread;
+  const total = rowsAt(node, part);
+  return total === undefined || total < max ? undefined : { max, average: total / contextOf(node).segments };
+}
 
 function isSkewed(spread: Facts['rowSpread']): boolean {
   return !!spread && spread.max >= Math.max(thresholds.busiestRows, spread.average * thresholds.timesTheAverage);

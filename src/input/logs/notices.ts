@@ -5,6 +5,7 @@ import { stateDumpEntries } from './state-dump.js';
 
 const STATE_DUMP = /^(?:pg_hint_plan[^:]{0,40}: )?HintStateDump/;
 const FALLBACK = /^(?:GPORCA|Pivotal Optimizer \(GPORCA\)) failed to produce a plan/;
+const UNANALYSED = /^One or more columns .{0,40} do not have statistics:/;
 const FALLBACK_TRACE = /^.{0,60},THD\d+,(?:ERROR|NOTICE),"(?<reason>Falling back to [^"]*)/;
 /** These open the notices that `hintcheck run` adds to a plan, so that a saved one cannot pass either. */
 export const HINTS_OFF = 'hintcheck: hints are not read: ';
@@ -23,6 +24,7 @@ export function logOfNotice(message: Message): EngineLog | undefined {
   if (entries.length > 0) return { entries, messages: [] };
   if (text.startsWith(HINTS_OFF)) return { entries, messages: [], hintsOff: text.slice(HINTS_OFF.length) };
   if (text.startsWith(ADVICE_OFF)) return { entries, messages: [], adviceOff: text.slice(ADVICE_OFF.length) };
+  if (UNANALYSED.test(text)) return { entries, messages: [], unanalysed: toLogMessage(message) };
   if (FALLBACK.test(text)) return { entries, messages: [], fallback: toLogMessage(message) };
   const reason = FALLBACK_TRACE.exec(text)?.groups?.reason;
   if (reason) return { entries, messages: [], fallback: { text: reason, line } };
@@ -37,12 +39,14 @@ export function mergeLogs(logs: readonly EngineLog[]): EngineLog {
     if (!messages.has(key)) messages.set(key, message);
   }
   const fallback = logs.findLast((log) => log.fallback)?.fallback;
+  const unanalysed = logs.findLast((log) => log.unanalysed)?.unanalysed;
   const hintsOff = logs.find((log) => log.hintsOff)?.hintsOff;
   const adviceOff = logs.find((log) => log.adviceOff)?.adviceOff;
   return {
     entries: logs.flatMap((log) => log.entries),
     messages: [...messages.values()],
     ...(fallback && { fallback }),
+    ...(unanalysed && { unanalysed }),
     ...(hintsOff && { hintsOff }),
     ...(adviceOff && { adviceOff }),
   };

@@ -1,8 +1,8 @@
-import type { AnalyzeResult, Finding, Severity } from '../../analyze/types.js';
+import type { AnalyzeResult, Finding, Severity, TimeSpent } from '../../analyze/types.js';
 import { analyzeProblems, type Grading } from '../../problems/index.js';
 import { placeIn, placesIn } from '../../problems/places.js';
 import type { SourceFiles } from '../../source-file.js';
-import { counted } from '../../words.js';
+import { counted, duration } from '../../words.js';
 import type { Entry, Report, Tone } from '../types.js';
 import { singleDrawing } from './drawings.js';
 import { outlineOf } from './entries.js';
@@ -11,28 +11,47 @@ const SEVERITY_TONES: Readonly<Record<Severity, Tone>> = { high: 'bad', medium: 
 
 export function analyzeReport(result: AnalyzeResult, grading: Grading): Report {
   const { sources } = grading;
-  const [gravest] = result.findings;
+  const { findings, time } = result;
+  const gravest = (['high', 'medium', 'low'] as const).find((one) => findings.some(({ severity }) => severity === one));
+  const tally = gravest ? counted(findings.length, 'finding') : 'No findings';
   return {
     data: result,
     outline: outlineOf(result, sources, {
       command: 'analyze',
-      tone: gravest ? SEVERITY_TONES[gravest.severity] : 'good',
-      headline: gravest ? counted(result.findings.length, 'finding') : 'No findings',
-      sections: [{ entries: result.findings.map((finding) => findingEntry(finding, sources)) }],
+      tone: gravest ? SEVERITY_TONES[gravest] : 'good',
+      headline: time ? `${timeWords(time)}. ${tally}` : tally,
+      sections: [{ entries: findings.map((finding) => findingEntry(finding, time, sources)) }],
       drawing: singleDrawing(result, sources),
     }),
     subjects: [{ name: placeIn(sources, 'plan').file, problems: analyzeProblems(result, grading) }],
   };
 }
 
-function findingEntry({ severity, code, message, advice, hint, line, lines }: Finding, sources: SourceFiles): Entry {
+/** `The query took 1.3 s: 66% in Seq scan on orders o, 20% in Sort`. */
+function timeWords({ totalMs, mostIn }: TimeSpent): string {
+  const shares = mostIn.map(({ label, ms }) => `${percent(ms, totalMs)} in ${label}`);
+  return `The query took ${duration(totalMs)}${shares.length > 0 ? `: ${shares.join(', ')}` : ''}`;
+}
+
+function percent(ms: number, totalMs: number): string {
+  return `${Math.min(100, Math.round((100 * ms) / totalMs))}%`;
+}
+
+function findingEntry(finding: Finding, time: TimeSpent | undefined, sources: SourceFiles): Entry {
+  const { severity, code, message, advice, hint, line, lines, timeMs } = finding;
+  const stake = time && timeMs !== undefined ? { ms: timeMs, of: time.totalMs } : undefined;
   return {
     tone: SEVERITY_TONES[severity],
     label: severity,
     code,
     message,
     place: placeIn(sources, 'plan', line),
-    notes: [{ label: 'fix', text: advice }, ...(hint ? [{ label: 'hint', text: hint }] : [])],
+    notes: [
+      ...(stake ? [{ label: 'time', text: `${duration(stake.ms)}, ${percent(stake.ms, stake.of)} of the query` }] : []),
+      { label: 'fix', text: advice },
+      ...(hint ? [{ label: 'hint', text: hint }] : []),
+    ],
     marks: placesIn(sources, 'plan', lines),
+    ...(stake && { bar: { from: 0, to: stake.ms / stake.of } }),
   };
 }

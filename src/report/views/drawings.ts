@@ -29,8 +29,8 @@ export function singleDrawing(
   { tree, findings }: Pick<AnalyzeResult, 'tree' | 'findings'>,
   sources: SourceFiles,
 ): Drawing {
-  const findingsAt = groupBy(findings, ({ line }) => line);
-  const codesAt = (line: number): string[] => findingsAt.get(line)?.map(({ code }) => code) ?? [];
-  const rows = tree.map((row): DrawnRow => ({ ...row, status: 'same', tags: unique(row.lines.flatMap(codesAt)) }));
+  const findingsAt = groupBy(findings, ({ operators }) => operators[0]);
+  const codesAt = (id: number): string[] => findingsAt.get(id)?.map(({ code }) => code) ?? [];
+  const rows = tree.map((row): DrawnRow => ({ ...row, status: 'same', tags: unique(row.operators.flatMap(codesAt)) }));
   return { after: { file: placeIn(sources, 'plan').file, rows }, aligned: rows.map((_, after) => ({ after })) };
 }

@@ -1,0 +1,78 @@
+import type { Part } from '../plan/skeleton.js';
+import type { PlanNode } from '../plan/types.js';
+import { isLookup } from './joins.js';
+import { resizes } from './sizes.js';
+import type { Survey } from './survey.js';
+
+/** An operator's estimate beside its rows, both for one run over all segments and workers. */
+export interface Estimate {
+  readonly part: Part;
+  readonly node: PlanNode;
+  readonly estimated: number;
+  readonly actual: number;
+  /** Actual over estimated rows, so above 1 where the estimate is too low. */
+  readonly error: number;
+  /** How much of that it did not take over from its inputs. */
+  readonly ownError: number;
+}
+
+/** A part's last estimate, and of those that lead to it, the one that adds most to its error. */
+export interface TracedEstimate {
+  readonly last: Estimate;
+  readonly origin: Estimate;
+}
+
+/** An error of 100 and one of 0.01 are equally far off. */
+export function timesOff(error: number): number {
+  return Math.max(error, 1 / error);
+}
+
+/** Follows the errors in a measured plan's estimates from the scans up. */
+export function traceEstimates(survey: Survey): Map<Part, TracedEstimate> {
+  const traced = new Map<Part, TracedEstimate>();
+  for (const part of survey.parts.toReversed()) {
+    let inputs = sizingInputs(part, survey).flatMap((input) => traced.get(input) ?? []);
+    for (const node of [part.node, ...part.above.filter((one) => resizes(one, survey.view)).reverse()]) {
+      const last = estimateAt(node, part, inputs, survey);
+      inputs = last ? [{ last, origin: originOf(last, inputs) }] : [];
+    }
+    if (inputs[0]) traced.set(part, inputs[0]);
+  }
+  return traced;
+}
+
+/** The rows of one index lookup are the join's own selectivity, so an error in them is the join's. */
+function sizingInputs(part: Part, survey: Survey): readonly Part[] {
+  if (part.kind === 'leaf') return [];
+  const looksUp = part.kind === 'join' && part.node.method === 'nested-loop' && isLookup(part.inputs[1], survey);
+  return looksUp ? part.inputs.slice(0, 1) : part.inputs;
+}
+
+function estimateAt(
+  node: PlanNode,
+  part: Part,
+  inputs: readonly TracedEstimate[],
+  survey: Survey,
+): Estimate | undefined {
+  const { estimatedRows, actualRows } = survey.view.facts(node);
+  const actual = survey.rowsAt(node, part);
+  if (estimatedRows === undefined || actualRows === undefined || actual === undefined) return undefined;
+  const sharers = survey.sharersOf(node, part);
+  const estimated = estimatedRows * sharers;
+  // No estimate is below one row for each segment or worker.
+  const measured = Math.max(sharers, actual) / Math.max(sharers, estimated);
+  const error = measured < 1 && survey.contextOf(node).cutShort ? 1 : measured;
+  const errors = inputs.map(({ last }) => last.error);
+  const inherited =
+    node.kind === 'join'
+      ? errors.reduce((one, other) => one * other, 1)
+      : (errors.find((one) => one > 1 === error > 1) ?? 1);
+  return { part, node, estimated, actual, error, ownError: inherited > 1 === error > 1 ? error / inherited : error };
+}
+
+function originOf(last: Estimate, inputs: readonly TracedEstimate[]): Estimate {
+  const isTooLow = last.error > 1;
+  const blame = ({ ownError }: Estimate): number => (isTooLow ? ownError : 1 / ownError);
+  const handedUp = inputs.filter((input) => input.last.error > 1 === isTooLow).map(({ origin }) => origin);
+  return [...handedUp, last].reduce((worst, one) => (blame(one) > blame(worst) ? one : worst));
+}
