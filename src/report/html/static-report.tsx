@@ -42,8 +42,13 @@ function WholeText({ source: { name, text }, open }: { source: SourceFile; open:
     <details class="whole-text" open={open}>
       <summary>{name}</summary>
       <pre>
-        <code>{text}</code>
+        <code>{open ? text.split(/(?<=\n)/).map(numberedLine) : text}</code>
       </pre>
     </details>
   );
+}
+
+/** A line that wraps goes on at its own indentation, so that a plan keeps its shape. */
+function numberedLine(line: string): VNode {
+  return <span style={`--indentation:${line.search(/[^ ]|$/)}ch`}>{line}</span>;
 }
