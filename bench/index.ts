@@ -3,6 +3,7 @@ import { growthInCli, growthInLibrary, growthInMemory, startUp } from './command
 import { gate } from './gate.js';
 import { clients, parsers } from './parsers.js';
 import { memory, peer } from './peer.js';
+import { report } from './report.js';
 
 const SECTIONS: Readonly<Record<string, () => unknown>> = {
   peer,
@@ -11,6 +12,7 @@ const SECTIONS: Readonly<Record<string, () => unknown>> = {
   'start-up': startUp,
   memory,
   gate,
+  report,
   'growth-library': growthInLibrary,
   'growth-cli': growthInCli,
   'growth-memory': growthInMemory,

@@ -90,11 +90,18 @@ export function firstOfEach<T>(items: Iterable<T>, keyOf: (item: T) => unknown):
 
 /** A copy of plain data with each string passed through `change`, which learns the keys that lead to it. */
 export function mapStrings<T>(value: T, change: (text: string, keys: readonly string[]) => string): T {
-  const visit = (item: unknown, keys: readonly string[]): unknown => {
+  const keys: string[] = [];
+  const visit = (item: unknown): unknown => {
     if (typeof item === 'string') return change(item, keys);
-    if (Array.isArray(item)) return item.map((element) => visit(element, keys));
     if (typeof item !== 'object' || item === null) return item;
-    return Object.fromEntries(Object.entries(item).map(([key, field]) => [key, visit(field, [...keys, key])]));
+    if (Array.isArray(item)) return item.map(visit);
+    const copy: Record<string, unknown> = { ...item };
+    for (const key in copy) {
+      keys.push(key);
+      copy[key] = visit(copy[key]);
+      keys.pop();
+    }
+    return copy;
   };
-  return visit(value, []) as T;
+  return visit(value) as T;
 }

@@ -2,8 +2,9 @@
 import { groupBy, lazy, unique } from '../../collections.js';
 import type { Place } from '../../problems/types.js';
 import type { SourceFile } from '../../source-file.js';
-import { type Operator, type PlanPair, treesOf } from '../tree/operators.js';
-import type { Drawing, Entry, Mark, Outline } from '../types.js';
+import { type PlanPair, treesOf } from '../tree/operators.js';
+import type { Drawing, Entry, Outline } from '../types.js';
+import { type Ties, tiesBetween } from './ties.js';
 
 export interface ReportModel {
   readonly outline: Outline;
@@ -16,17 +17,12 @@ export interface ReportModel {
 }
 
 /** The plans of one query, with all that the report says about them. */
-export interface QueryPlans {
+export interface QueryPlans extends Ties {
   /** Its index in `queries`. */
   readonly number: number;
   readonly title: string | undefined;
   readonly trees: PlanPair;
   readonly texts: readonly SourceFile[];
-  /** The most telling first. */
-  operatorsOf(entry: Entry): readonly Operator[];
-  entriesAt(operator: Operator): readonly Entry[];
-  /** The hints and findings that are mainly about this operator of the later plan. */
-  pinnedAt(operator: Operator): readonly Entry[];
 }
 
 export function modelOf(outline: Outline): ReportModel {
@@ -49,7 +45,7 @@ export function modelOf(outline: Outline): ReportModel {
       title: isOfSection ? own[0]?.title : undefined,
       trees,
       texts: isOfSection ? textsAt([...trees, ...entries.flatMap(placesOf)], outline) : outline.sources,
-      ...tie(entries, trees),
+      ...tiesBetween(entries, trees),
     };
   }
 
@@ -59,33 +55,6 @@ export function modelOf(outline: Outline): ReportModel {
     queries: drawings.map((drawing, number) => lazy(() => plansOf(drawing, number))),
     queryOf: (entry) => queryNumbers.get(entry),
   };
-}
-
-function tie(entries: readonly Entry[], trees: PlanPair): Pick<QueryPlans, 'operatorsOf' | 'entriesAt' | 'pinnedAt'> {
-  const printed = trees.flatMap(({ file, operators }) =>
-    operators.flatMap((row) => row.lines.map((line, at) => ({ row, file, line, operator: row.operators[at] }))),
-  );
-  const byLine = groupBy(printed, ({ file, line }) => keyOf({ file, line }));
-  const byOperator = groupBy(printed, keyOf);
-  const rowsAt = (mark: Mark): Operator[] =>
-    (mark.operator === undefined ? byLine : byOperator).get(keyOf(mark))?.map(({ row }) => row) ?? [];
-  const marksOf = (entry: Entry): readonly Mark[] => (entry.marks?.length ? entry.marks : placesOf(entry));
-  const operators = new Map(entries.map((entry) => [entry, unique(marksOf(entry).flatMap(rowsAt))]));
-  const ties = [...operators].flatMap(([entry, own]) => own.map((operator) => ({ entry, operator })));
-  const tiesAt = groupBy(ties, ({ operator }) => operator);
-  const pinned = groupBy(
-    entries.filter(({ subject, code }) => subject ?? code),
-    (entry) => operators.get(entry)?.find(({ side }) => side === 'after'),
-  );
-  return {
-    pinnedAt: (operator) => pinned.get(operator) ?? [],
-    operatorsOf: (entry) => operators.get(entry) ?? [],
-    entriesAt: (operator) => tiesAt.get(operator)?.map(({ entry }) => entry) ?? [],
-  };
-}
-
-function keyOf({ file, line, operator }: Mark): string {
-  return `${line} ${operator} ${file}`;
 }
 
 export function placesOf({ place, marks = [] }: Entry): readonly Place[] {

@@ -50,5 +50,9 @@ function WholeText({ source: { name, text }, open }: { source: SourceFile; open:
 
 /** A line that wraps goes on at its own indentation, so that a plan keeps its shape. */
 function numberedLine(line: string): VNode {
-  return <span style={`--indentation:${line.search(/[^ ]|$/)}ch`}>{line}</span>;
+  return (
+    <span class="numbered" style={`--indentation:${line.search(/[^ ]|$/)}ch`}>
+      {line}
+    </span>
+  );
 }

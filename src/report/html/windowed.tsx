@@ -2,8 +2,11 @@ import type { HTMLAttributes, VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { useSize } from './hooks.js';
 
-/** Rows kept on each side of those in view. A list shorter than this is whole, so the browser's own search finds all. */
-const SPARE_ROWS = 150;
+/** A list this short is made whole, so that the browser's own search finds all of it. */
+const WHOLE_LIST = 200;
+/** Rows kept on each side of those in view. They are renewed in steps, so that most scrolling renders nothing. */
+const SPARE_ROWS = 45;
+const STEP_ROWS = 15;
 
 interface WindowedProps extends HTMLAttributes<HTMLDivElement> {
   readonly length: number;
@@ -21,24 +24,23 @@ export function Windowed({ length, rowHeight, rowWidth, reveal, revealFor, row, 
   const box = useRef<HTMLDivElement>(null);
   const { height } = useSize(box);
   const [top, setTop] = useState(0);
+  const follow = ({ scrollTop }: HTMLElement): void =>
+    setTop(Math.floor(scrollTop / rowHeight / STEP_ROWS) * STEP_ROWS);
 
   // A box gets its height when it is first shown, and loses some when the panel opens.
   useLayoutEffect(() => {
-    if (box.current && height > 0) bringIntoView(box.current, reveal * rowHeight, rowHeight);
+    if (!box.current || height === 0) return;
+    bringIntoView(box.current, reveal * rowHeight, rowHeight);
+    follow(box.current);
   }, [revealFor, reveal >= 0, height]);
 
-  const from = Math.max(0, top - SPARE_ROWS);
-  const to = Math.min(length, top + Math.ceil(height / rowHeight) + SPARE_ROWS);
+  const spare = length <= WHOLE_LIST ? length : SPARE_ROWS;
+  const from = Math.max(0, top - spare);
+  const to = Math.min(length, top + Math.ceil(height / rowHeight) + spare);
   const indexes = Array.from({ length: Math.max(0, to - from) }, (_, offset) => from + offset);
   if (reveal >= 0 && reveal < length && (reveal < from || reveal >= to)) indexes.push(reveal);
-  // In steps, so that most scrolling renders nothing.
-  const step = SPARE_ROWS / 3;
   return (
-    <div
-      {...rest}
-      ref={box}
-      onScroll={(event) => setTop(Math.floor(event.currentTarget.scrollTop / rowHeight / step) * step)}
-    >
+    <div {...rest} ref={box} onScroll={(event) => follow(event.currentTarget)}>
       <div class="windowed" role="none" style={{ height: `${length * rowHeight}px`, width: rowWidth }}>
         {indexes.map((index) => (
           <div
