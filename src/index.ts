@@ -11,6 +11,7 @@ export type * from './gate/types.js';
 export type * from './live/types.js';
 export type { Place, Problem, ProblemSeverity } from './problems/types.js';
 export type { SourceFile } from './source-file.js';
+export type * from './tune/types.js';
 
 /** A file's text, from UTF-8 or UTF-16. Other bytes are an error. */
 export const decodeText = guarded(encodings.decodeText, { bytes });
@@ -26,6 +27,11 @@ export const audit = guardedOnDemand(async () => (await import('./audit/index.js
 
 /** Asks a server for a statement's plans without and with its hints, and judges them. */
 export const run = guardedOnDemand(async () => (await import('./live/run.js')).run, { input: options('url', 'sql') });
+
+/** Finds faster hints for a statement by running it under many, and gives the statement to deploy. */
+export const tune = guardedOnDemand(async () => (await import('./tune/index.js')).tune, {
+  input: options('url', 'sql'),
+});
 
 /** The hints that ask for a plan, tried on a server. */
 export const pinAndProve = guardedOnDemand(async () => (await import('./live/prove.js')).pinAndProve, {

@@ -5,7 +5,7 @@ import { repeatable } from './flags.js';
 
 const helpGroup = 'server';
 
-const seconds = Flags.custom<number>({
+export const seconds = Flags.custom<number>({
   helpValue: 'SECONDS',
   helpGroup,
   async parse(text) {

@@ -9,6 +9,7 @@ import { Lint } from './lint.js';
 import { Page } from './page.js';
 import { Pin } from './pin.js';
 import { Run } from './run.js';
+import { Tune } from './tune.js';
 import { Verify } from './verify.js';
 
 type CommandClass = Pick<Command.Class, 'usage' | 'flags' | 'examples'> & (new (argv: string[]) => Command);
@@ -20,6 +21,7 @@ export const commands: Readonly<Record<string, CommandClass>> = {
   lint: Lint,
   diff: Diff,
   analyze: Analyze,
+  tune: Tune,
   pin: Pin,
   audit: Audit,
   check: Check,

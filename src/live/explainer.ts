@@ -30,7 +30,12 @@ export interface Explainer extends Pick<SendOptions, 'settings' | 'limitMs'> {
   readonly form?: PlanForm;
   /** Runs the statement with this command, in place of planning it. */
   readonly command?: string;
+  /** Leaves the hint log off, since it takes time and fills the server's log. */
+  readonly unlogged?: boolean;
 }
+
+/** The `command` that runs a statement as a client would. Its rows are read and dropped. */
+export const STATEMENT_ITSELF = '';
 
 export interface TimedPlan {
   /** What `verify` reads: the hint log and the plan, or the error. */
@@ -85,6 +90,7 @@ export async function explain(explainer: Explainer, without: readonly Hint[] = [
   });
 
   const { error, notices, elapsedMs } = reply;
+  if (error?.cancelled && limitMs) throw new HintcheckError('time-limit', error.message);
   if (error?.passing) throw new HintcheckError('sql-error', `the server gave up: ${error.message}`, { input: 'sql' });
   const answer = { text: transcriptOf(reply, unreadNotices(explainer, without)), notices, elapsedMs };
   if (!error) return answer;
@@ -108,17 +114,18 @@ function requestFor({ server, query, form, generic, command }: Explainer, body: 
   const demands = query.hints.flatMap(({ demand }) => demand ?? []);
   const plain = command ?? profile.explain({ demands, form });
   if (generic) return genericPlanRequest(command ?? profile.genericPlans?.withoutValues ?? plain, body);
-  const prefix = plain && `${plain} `;
+  if (plain === STATEMENT_ITSELF) return { statement: { ...body, dropsRows: true }, prefix: '' };
+  const prefix = `${plain} `;
   return { statement: { ...body, text: prefix + body.text }, prefix };
 }
 
 function settingsOf(explainer: Explainer): SessionSettings {
-  const { server, query, advice, settings } = explainer;
+  const { server, query, advice, settings, unlogged } = explainer;
   const { dialect, switches } = server;
   const row = overridingRow(explainer);
   const adviceSetting = advice === undefined ? undefined : adviceOf(dialect).setting;
   return {
-    ...((query.hints.length > 0 || row) && !switches.hintsOff && dialect.server.logSettings),
+    ...((query.hints.length > 0 || row) && !switches.hintsOff && !unlogged && dialect.server.logSettings),
     ...(row && dialect.server.hintTable?.off),
     ...(adviceSetting && !switches.adviceOff && { [adviceSetting]: advice ?? '' }),
     ...settings,

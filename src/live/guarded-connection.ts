@@ -90,7 +90,8 @@ export class GuardedConnection {
   /** A LOAD or a PREPARE outlasts a rollback. PgBouncer discards a backend that its client leaves in a transaction. */
   private async ending(reply: TimedReply, isLittered = false): Promise<TimedReply> {
     const setupLasts = this.setsUpEachTransaction && !this.route.setup.every((text) => UNDONE_BY_ROLLBACK.test(text));
-    await (isLittered || setupLasts ? this.close() : this.demand('ROLLBACK'));
+    // A time limit that struck late can also fail the ROLLBACK.
+    if (isLittered || setupLasts || (await this.connection.send({ text: 'ROLLBACK' })).error) await this.close();
     return reply;
   }
 

@@ -8,6 +8,7 @@ import type { OptionNames, ParameterValue, PlannerOptions } from './types.js';
 import type { Bound, Wire } from './wires/wire.js';
 
 const BACKSTOP_DELAY_MS = 1000;
+const UNITS_MS: Readonly<Record<string, number>> = { '': 1, ms: 1, s: 1000, min: 60_000, h: 3_600_000, d: 86_400_000 };
 
 /** One engine, with what it said of itself. */
 export class Server {
@@ -19,7 +20,8 @@ export class Server {
     private readonly closing: AbortController,
     readonly identity: Identity,
     readonly switches: Switches,
-    private readonly backstop: SessionSettings,
+    /** The server's own `statement_timeout`, where it has that setting; infinite where it is off. */
+    private readonly ownLimitMs: number | undefined,
     readonly runsHintSubqueries: boolean,
   ) {
     this.dialect = dialectFor(identity.dialect, identity.engineVersion);
@@ -34,8 +36,8 @@ export class Server {
     try {
       const identity = await identify(ask, route.address.wire, options.dialect);
       const switches = await switchesOf(ask, dialectFor(identity.dialect, identity.engineVersion).server);
-      const backstop = await backstopOf(ask, route);
-      return new Server(route, pool, closing, identity, switches, backstop, options.runHintSubqueries ?? false);
+      const ownLimitMs = route.wire.hasTransactions ? limitIn(await ask('SHOW statement_timeout')) : undefined;
+      return new Server(route, pool, closing, identity, switches, ownLimitMs, options.runHintSubqueries ?? false);
     } catch (error) {
       await pool.close();
       throw error;
@@ -52,8 +54,9 @@ export class Server {
 
   /** Sends one statement; where the engine allows, in a read-only transaction that is rolled back with its settings. */
   send(statement: Bound, options: SendOptions = {}): Promise<TimedReply> {
-    const settings = { ...this.backstop, ...options.settings };
-    return this.pool.use((connection) => connection.send(statement, { ...options, settings }));
+    const limits = this.limitsFor(options.limitMs);
+    const settings = { ...limits.settings, ...options.settings };
+    return this.pool.use((connection) => connection.send(statement, { ...options, limitMs: limits.limitMs, settings }));
   }
 
   /** The rows of a query of our own, by column name. Only PostgreSQL's wire has the function for it. */
@@ -62,6 +65,21 @@ export class Server {
     const { rows, error } = await this.send({ text, values });
     if (error) throw new HintcheckError('sql-error', `the server's catalog cannot be read: ${error.message}`);
     return rows.map((row) => JSON.parse(row));
+  }
+
+  /**
+   * The server keeps a short limit, since a cancellation costs the connection and its warm caches. It also gets the
+   * usual one, just after ours, for when the client is killed. A limit that it has already is never lengthened.
+   */
+  private limitsFor(shortMs: number | undefined): Pick<SendOptions, 'limitMs' | 'settings'> {
+    const { ownLimitMs, route } = this;
+    const timeout = (ms: number): SessionSettings => ({ statement_timeout: String(ms) });
+    if (ownLimitMs === undefined) return { limitMs: shortMs };
+    if (shortMs !== undefined)
+      return { limitMs: shortMs + BACKSTOP_DELAY_MS, settings: timeout(Math.min(shortMs, ownLimitMs)) };
+    return Number.isFinite(ownLimitMs)
+      ? {}
+      : { settings: timeout(route.limits.statementTimeoutMs + BACKSTOP_DELAY_MS) };
   }
 
   /** Cancels whatever still runs. */
@@ -80,8 +98,8 @@ export async function withServer<T>(options: PlannerOptions, work: (server: Serv
   }
 }
 
-/** A limit on the server, just after ours, for when the client is killed. One that the server has already stays. */
-async function backstopOf(ask: Ask, { wire, limits }: Route): Promise<SessionSettings> {
-  const isUnlimited = wire.hasTransactions && (await ask('SHOW statement_timeout')) === '0';
-  return isUnlimited ? { statement_timeout: String(limits.statementTimeoutMs + BACKSTOP_DELAY_MS) } : {};
+/** `0`, `500ms` or `8h`, as SHOW prints it. */
+function limitIn(shown = ''): number | undefined {
+  const { amount, unit = '' } = /^(?<amount>\d+)(?<unit>ms|s|min|h|d)?$/.exec(shown)?.groups ?? {};
+  return amount === undefined ? undefined : Number(amount) * (UNITS_MS[unit] ?? 1) || Number.POSITIVE_INFINITY;
 }

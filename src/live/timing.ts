@@ -11,14 +11,20 @@ const DEFAULT_RUNS = 3;
 const WRITING_WORDS = /^(?:insert|update|delete|merge|create|into)$/;
 
 /** The command that runs a statement, provided that the statement only reads. */
-export function analyzeCommand({ sql, tokens }: SentStatement, { server, label }: Dialect): string {
+export function analyzeCommand(query: SentStatement, { server, label }: Dialect): string {
   if (!server.analyze) throw new HintcheckError('usage', `${label} has no EXPLAIN ANALYZE, which --analyze needs`);
+  requireReading(query, '--analyze');
+  return server.analyze;
+}
+
+/** `runner` names what would run the statement. */
+export function requireReading({ sql, tokens }: SentStatement, runner: string): void {
   const writing = tokens.find(({ key }, index) => {
     const isName = tokens[index - 1]?.key === '.' || (key === 'insert' && tokens[index + 1]?.key === '(');
     return WRITING_WORDS.test(key) && !isName;
   });
-  if (!writing) return server.analyze;
-  const message = `--analyze runs only statements that read, and this one has ${writing.key.toUpperCase()}`;
+  if (!writing) return;
+  const message = `${runner} runs only statements that read, and this one has ${writing.key.toUpperCase()}`;
   throw new HintcheckError('unsafe-statement', message, { input: 'sql', line: locatorOf(sql)(writing.start).line });
 }
 
@@ -41,7 +47,7 @@ export async function measure(
   return { before: before.text, after: after.text, timing: { runs, beforeMs: before.ms, afterMs: after.ms } };
 }
 
-function succeeded(answer: TimedPlan): TimedPlan {
+export function succeeded(answer: TimedPlan): TimedPlan {
   if (!answer.error) return answer;
   throw new HintcheckError('sql-error', `the statement fails when it runs: ${answer.error.message}`, { input: 'sql' });
 }

@@ -3,6 +3,7 @@ import { rosterFor, scansOf } from '../binding/by-target.js';
 import { unique } from '../collections.js';
 import type { Dialect } from '../dialects/index.js';
 import type { AdviceDemand } from '../hints/advice.js';
+import type { Assignment } from '../hints/demands.js';
 import { applyEdits, inserting, replacing } from '../hints/edits.js';
 import { isAdvice, printAdvice, printAdviceItems } from '../hints/languages/advice-tags.js';
 import { kindOf } from '../judge/kinds/index.js';
@@ -84,18 +85,23 @@ function unnamed(view: BoundPlan): Warning[] {
   return [{ code: 'cannot-express', message, input: 'plan', line: parts[0]?.node.line }];
 }
 
-/** The setting would reach every later statement too, so it is reset behind this one. */
-export function withAdvice(explained: Explained, items: readonly string[], dialect: Dialect): string {
+/** A setting would reach every later statement too, so each is reset behind this one. */
+export function withAdvice(
+  explained: Explained,
+  items: readonly string[],
+  dialect: Dialect,
+  others: readonly Assignment[] = [],
+): string {
   const { sql, statement } = explained;
-  const { setting } = adviceOf(dialect);
-  const literal = `'${items.map((item) => `\n  ${item.replaceAll("'", "''")}`).join('')}\n'`;
+  const value = `'${items.map((item) => `\n  ${item.replaceAll("'", "''")}`).join('')}\n'`;
   const standing = adviceLiteral(explained, dialect);
-  if (standing) return applyEdits(sql, [replacing(standing, literal)]);
-  if (items.length === 0) return sql;
+  const settings = standing || items.length === 0 ? others : [...others, { name: adviceOf(dialect).setting, value }];
+  const resets = settings.map(({ name }) => `\nRESET ${name};`).join('');
   const end = statement.tokens.at(-1)?.end ?? statement.end;
   const next = skipSpace(sql, end);
   return applyEdits(sql, [
-    inserting(statement.start, `SET ${setting} = ${literal};\n`),
-    sql[next] === ';' ? inserting(next + 1, `\nRESET ${setting};`) : inserting(end, `;\nRESET ${setting};`),
+    ...(standing ? [replacing(standing, value)] : []),
+    inserting(statement.start, settings.map((one) => `SET ${one.name} = ${one.value};\n`).join('')),
+    sql[next] === ';' ? inserting(next + 1, resets) : inserting(end, resets && `;${resets}`),
   ]);
 }

@@ -3,31 +3,11 @@ import { describe, expect, test, vi } from 'vitest';
 import { openPlanner, run, verify } from '../../src/index.js';
 import { readCaptures } from '../../src/input/index.js';
 import { inProject } from '../cli/sandbox.js';
-import { replayMysql, replayPostgres, type Script } from './replay.js';
+import { GREETINGS, replayMysql, replayPostgres, type Script } from './replay.js';
 import { cli } from './servers.js';
 
 const fixture = (engine: string, name: string) => readFileSync(inProject(`fixtures/${engine}/${name}`), 'utf8');
 const planOf = (engine: string, side: string) => readCaptures(fixture(engine, `${side}.txt`))[0].plan?.lines.join('\n');
-
-const GREETINGS: Record<string, Script> = {
-  hologres: [
-    [/pg_proc/, { rows: 'hg_version' }],
-    [/hg_version\(/, { rows: 'Hologres 3.0.21 (tag: release-3.0.21), compatible with PostgreSQL 11.3' }],
-    [/^SHOW pg_hint_plan_enable_hint/, { rows: 'on' }],
-    [/^SHOW statement_timeout/, { rows: '8h' }],
-  ],
-  cloudberry: [
-    [/pg_proc/, {}],
-    [/version\(/, { rows: 'PostgreSQL 14.4 (Apache Cloudberry 2.0.0-incubating build 1) on x86_64' }],
-    [/pg_settings/, { rows: 'on' }],
-    [/^SHOW statement_timeout/, { rows: '0' }],
-  ],
-  doris: [[/@@version_comment/, { rows: 'Doris version doris-3.0.3-rc04-62a58bff4c' }]],
-  starrocks: [
-    [/@@version_comment/, { rows: '3.4.1-2f78e09' }],
-    [/current_version/, { rows: '3.4.1-2f78e09' }],
-  ],
-};
 
 function replay(engine: string, first: Script = []) {
   const plans: Script = [

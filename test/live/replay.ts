@@ -9,6 +9,27 @@ type Answer = { rows?: string; columns?: string[]; notices?: string[]; error?: s
 /** The first entry that matches a statement answers it; with none, the statement is an error. */
 export type Script = [RegExp, Answer | ((statement: string) => Answer | Promise<Answer>)][];
 
+/** What each engine answers when it is asked who it is. */
+export const GREETINGS: Record<string, Script> = {
+  hologres: [
+    [/pg_proc/, { rows: 'hg_version' }],
+    [/hg_version\(/, { rows: 'Hologres 3.0.21 (tag: release-3.0.21), compatible with PostgreSQL 11.3' }],
+    [/^SHOW pg_hint_plan_enable_hint/, { rows: 'on' }],
+    [/^SHOW statement_timeout/, { rows: '8h' }],
+  ],
+  cloudberry: [
+    [/pg_proc/, {}],
+    [/version\(/, { rows: 'PostgreSQL 14.4 (Apache Cloudberry 2.0.0-incubating build 1) on x86_64' }],
+    [/pg_settings/, { rows: 'on' }],
+    [/^SHOW statement_timeout/, { rows: '0' }],
+  ],
+  doris: [[/@@version_comment/, { rows: 'Doris version doris-3.0.3-rc04-62a58bff4c' }]],
+  starrocks: [
+    [/@@version_comment/, { rows: '3.4.1-2f78e09' }],
+    [/current_version/, { rows: '3.4.1-2f78e09' }],
+  ],
+};
+
 type Respond = (statement: string, values?: string[]) => Promise<Exclude<Answer, string> | undefined>;
 
 async function listen(scheme: string, script: Script, speak: (socket: Socket, respond: Respond) => void) {

@@ -46,9 +46,9 @@ function dial(address: Address, tls: Tls | undefined): Link {
   let mark = '';
   return {
     ready,
-    send({ text }) {
+    send({ text, dropsRows }) {
       mark = `/* hintcheck ${randomUUID()} */`;
-      return send(connection, `${asOneStatement(text)}\n${mark}`);
+      return send(connection, `${asOneStatement(text)}\n${mark}`, dropsRows);
     },
     cancel: () => killMarked(mark, () => logIn(address, tls)),
     end: () => connection.promise().end(),
@@ -117,15 +117,31 @@ function killMarked(mark: string, logInAgain: () => Login): CancelRequest {
   return { done: attempt(), destroy };
 }
 
-async function send(connection: mysql.Connection, text: string): Promise<Reply> {
+async function send(connection: mysql.Connection, text: string, dropsRows = false): Promise<Reply> {
   try {
-    const [rows] = await connection.promise().query({ sql: text, rowsAsArray: true });
+    const [rows] = dropsRows
+      ? await drain(connection, text)
+      : await connection.promise().query({ sql: text, rowsAsArray: true });
     return { rows: Array.isArray(rows) ? (rows as unknown[][]).map(([first]) => String(first)) : [], notices: [] };
   } catch (error) {
     const { sqlMessage: message, sqlState = '' } = error as { sqlMessage?: string; sqlState?: string };
     if (message === undefined || sqlState.startsWith('08')) throw error;
     return { rows: [], notices: [], error: { message, passing: isPassing(message) } };
   }
+}
+
+/** mysql2 keeps no rows of a query without a callback, and tells only the connection that it was lost. */
+function drain(connection: mysql.Connection, sql: string): Promise<[]> {
+  return new Promise((resolve, reject) => {
+    connection.once('error', reject);
+    connection
+      .query({ sql, rowsAsArray: true, typeCast: false })
+      .on('error', reject)
+      .on('end', () => {
+        connection.off('error', reject);
+        resolve([]);
+      });
+  });
 }
 
 function isPassing(message: string): boolean {

@@ -11,6 +11,7 @@ import type { Bound, CancelRequest, Link, Refusal, Reply, Wire } from './wire.js
 
 const CANCEL_REQUEST = 80_877_102;
 const WRONG_PASSWORD = '28P01';
+const QUERY_CANCELED = '57014';
 const NO_PASSWORD = 'the server asks for a password, and none is in the URL, PGPASSWORD or .pgpass';
 
 /** SQLSTATE classes: the connection's end; then deadlocks, resources, locks, cancellations and the system. */
@@ -65,7 +66,7 @@ function sslOf({ checks, files }: Tls): ConnectionOptions {
   return { ...files, rejectUnauthorized: checks !== 'nothing', ...anyName };
 }
 
-async function send(client: pg.Client, { text, values = [] }: Bound): Promise<Reply> {
+async function send(client: pg.Client, { text, values = [], dropsRows }: Bound): Promise<Reply> {
   const notices: string[] = [];
   client.on('notice', ({ severity = '', message, detail, file = '' }) => {
     if (LOGS_STATEMENTS.test(file)) return;
@@ -75,7 +76,7 @@ async function send(client: pg.Client, { text, values = [] }: Bound): Promise<Re
   // In the extended protocol the server itself refuses a text that holds two statements.
   const query = { text, values: [...values], rowMode: 'array' as const, queryMode: 'extended' };
   try {
-    const { rows } = await client.query(query);
+    const { rows } = dropsRows ? await drain(client, query) : await client.query<unknown[]>(query);
     return { rows: rows.map(([first]) => String(first)), notices };
   } catch (error) {
     if (!(error instanceof pg.DatabaseError) || ENDS_CONNECTION.test(error.code ?? '')) throw error;
@@ -85,10 +86,18 @@ async function send(client: pg.Client, { text, values = [] }: Bound): Promise<Re
   }
 }
 
+/** pg keeps no rows of a query that has a listener for them. */
+async function drain(client: pg.Client, query: pg.QueryConfig): Promise<{ rows: never[] }> {
+  const unparsed = new pg.Query({ ...query, types: { getTypeParser: () => String } });
+  await once(client.query(unparsed.on('row', () => {})), 'end');
+  return { rows: [] };
+}
+
 function refusalOf({ message, detail, code = '', position }: pg.DatabaseError): Refusal {
   return {
     message: detail ? `${message}: ${detail}` : message,
     passing: PASSING.test(code),
+    cancelled: code === QUERY_CANCELED,
     offset: position === undefined ? undefined : Number(position) - 1,
   };
 }

@@ -40,6 +40,8 @@ export interface CancelRequest {
 export interface Bound {
   readonly text: string;
   readonly values?: readonly ParameterValue[];
+  /** The reply then has none, however many came. */
+  readonly dropsRows?: boolean;
 }
 
 export interface Reply {
@@ -54,6 +56,8 @@ export interface Refusal {
   readonly message: string;
   /** It comes from the server's state, such as a lock or a lack of memory, and not from the statement. */
   readonly passing: boolean;
+  /** The server stopped it, as at a time limit of its own. */
+  readonly cancelled?: boolean;
   /** Where in the statement, in characters from 0. */
   readonly offset?: number;
 }

@@ -1,0 +1,136 @@
+// From the search's leaders to one result that is not luck.
+import { capture } from '../live/capture.js';
+import type { Explainer } from '../live/explainer.js';
+import { verifyCapture } from '../live/verify-capture.js';
+import type { HintReport, Warning } from '../results.js';
+import { verify } from '../verify/index.js';
+import type { Lap, Runner, TuningCandidate } from './runner.js';
+import { TimedCandidate } from './timed-candidate.js';
+
+const FINALISTS = 6;
+const MOST_ROUNDS = 11;
+/** Fewer rounds can be lost to one hiccup of the server. */
+const FEWEST_TO_REFUTE = 3;
+
+/** A smaller gain is not worth a hint's upkeep. */
+const LEAST_SPEEDUP = 1.1;
+const LEAST_GAIN_MS = 0.1;
+/** A gain that noise does not explain. */
+export const CLEAR_SPEEDUP = 1.5;
+
+/** What one more hint, and one that fails, must save to be worth having. */
+const HANDICAP = { eachHint: 0.005, failingHint: 0.25 };
+
+export interface Confirmation {
+  /** These two have the runs of the last comparison. */
+  readonly before: TimedCandidate;
+  readonly after: TimedCandidate;
+  /** The search's own record of the winner. */
+  readonly leader: TimedCandidate;
+  readonly rounds: number;
+  readonly isFaster: boolean;
+}
+
+/** The fastest of many runs was also the luckiest, so the leaders are timed anew, and the winner once more. */
+export async function confirm(
+  leaders: readonly [TimedCandidate, ...TimedCandidate[]],
+  given: TimedCandidate,
+  runner: Runner,
+): Promise<Confirmation> {
+  const [fastest] = leaders;
+  const close = leaders.slice(0, FINALISTS).filter(({ ms }) => ms < 1.5 * fastest.ms);
+  const ranked = (await race(close, runner)).filter((leader) => !leader.harmsACase(given));
+  const finalists = [];
+  for (const leader of ranked.length > 0 ? ranked : [fastest]) {
+    const [best] = finalists;
+    if (best && (leader.ms > best.score || runner.remainingMs < runner.budgetMs / 20)) break;
+    const candidate = await prune(leader, runner);
+    finalists.push({ leader, candidate, score: leader.ms * (1 + handicapOf(candidate)) });
+    finalists.sort((one, other) => one.score - other.score);
+  }
+  const { leader, candidate } = finalists[0] as (typeof finalists)[number];
+  return { leader, ...(await duel(given, new TimedCandidate(candidate), leader.ms, runner)) };
+}
+
+async function race(runners: readonly TimedCandidate[], runner: Runner): Promise<TimedCandidate[]> {
+  const roundMs = runners.reduce((total, { ms }) => total + ms, 0);
+  const stopAt = runner.remainingMs * 0.65;
+  for (let round = 0; round < MOST_ROUNDS && runners.length > 1 && runner.remainingMs - roundMs > stopAt; round++)
+    for (const timed of runners) await timed.round(runner, 3 * timed.ms);
+  return runners.toSorted((one, other) => one.ms - other.ms);
+}
+
+/** Takes out each hint without which the plan is the same, and is planned as soon. */
+async function prune({ candidate, ms }: TimedCandidate, runner: Runner): Promise<TuningCandidate> {
+  const stopAt = runner.remainingMs / 2;
+  const planningLimitMs = 3 * candidate.planningMs + 20;
+  const replanned = async ({ choices, planningMs }: TuningCandidate): Promise<number> =>
+    (await runner.plan(choices, planningLimitMs))?.planningMs ?? planningMs;
+  const allowedMs = Math.min(candidate.planningMs, await replanned(candidate)) * 1.1 + 0.03 * ms + 0.3;
+  const isPlannedAsSoon = async (lighter: TuningCandidate, triesLeft = 3): Promise<boolean> =>
+    lighter.planningMs <= allowedMs ||
+    (triesLeft > 0 && isPlannedAsSoon({ ...lighter, planningMs: await replanned(lighter) }, triesLeft - 1));
+
+  let kept = candidate;
+  for (let size = Number.POSITIVE_INFINITY; kept.choices.length < size; ) {
+    size = kept.choices.length;
+    // Late choices are the most particular, and a switch that does their work is the simpler hint.
+    for (const choice of kept.choices.toReversed()) {
+      if (runner.remainingMs < stopAt) return kept;
+      const rest = kept.choices.filter((other) => other !== choice);
+      const lighter = await runner.plan(rest, planningLimitMs);
+      if (lighter?.shape !== candidate.shape || lighter.choices.length > rest.length) continue;
+      // Only a setting makes planning shorter.
+      if (choice.demand.kind !== 'setting' || (await isPlannedAsSoon(lighter))) kept = lighter;
+    }
+  }
+  return kept;
+}
+
+function handicapOf({ choices, explainers, plans }: TuningCandidate): number {
+  const { server, query, advice, schema } = explainers[0] as Explainer;
+  const { hints } = verify({ ...server.identity, after: plans[0] as string, sql: query.sql, advice, schema });
+  return choices.length * HANDICAP.eachHint + (hints.some(fails) ? HANDICAP.failingHint : 0);
+}
+
+/** Runs both by turns, so that a drift hits both. The statement as given need only run until it has clearly lost. */
+async function duel(
+  given: TimedCandidate,
+  after: TimedCandidate,
+  expectedMs: number,
+  runner: Runner,
+): Promise<Omit<Confirmation, 'leader'>> {
+  const before = new TimedCandidate(given.candidate);
+  const beforeMs = Math.min(given.finished ? given.ms : Number.POSITIVE_INFINITY, 3 * expectedMs);
+  const pairs: (readonly [Lap, Lap])[] = [];
+  while (pairs.length < MOST_ROUNDS && runner.remainingMs > 1.2 * (beforeMs + expectedMs)) {
+    const winner = await after.round(runner, Math.max(given.ms, 5 * expectedMs + 20));
+    const fairShare = runner.remainingMs / (MOST_ROUNDS - pairs.length) - winner.ms;
+    const loser = await before.round(runner, Math.max(3 * winner.ms, fairShare));
+    // A round that the end of the budget cut short says nothing.
+    if (runner.remainingMs > 0) pairs.push([loser, winner]);
+  }
+  const wins = pairs.filter(([old, fresh]) => !fresh.cutOff && fresh.ms < old.ms).length;
+  const gainsEnough = before.ms > after.ms * LEAST_SPEEDUP + LEAST_GAIN_MS && after.finished;
+  const isFaster =
+    gainsEnough &&
+    wins > (before.ms > CLEAR_SPEEDUP * after.ms ? 0.5 : 0.7) * pairs.length &&
+    !after.harmsACase(before);
+  return { before, after, rounds: isFaster || pairs.length >= FEWEST_TO_REFUTE ? pairs.length : 0, isFaster };
+}
+
+/** Each hint's verdict as `run` would give it, in the case where the most fail. */
+export async function verdictsOf({
+  explainers,
+}: TuningCandidate): Promise<{ hints: HintReport[]; warnings: Warning[] }> {
+  const results = [];
+  for (const explainer of explainers) results.push(verifyCapture(await capture(explainer)));
+  const failures = ({ hints }: { hints: readonly HintReport[] }): number => hints.filter(fails).length;
+  const { hints, warnings } = results.reduce((worst, one) => (failures(one) > failures(worst) ? one : worst));
+  // The estimates were wrong, or the optimizer would have found this plan.
+  return { hints: [...hints], warnings: warnings.filter(({ code }) => code !== 'plan-looks-worse') };
+}
+
+function fails({ verdict }: HintReport): boolean {
+  return verdict === 'ignored' || verdict === 'invalid';
+}

@@ -1,0 +1,84 @@
+import { changesBetweenPlans } from '../diff/changes.js';
+import { planTrees } from '../diff/trees.js';
+import type { BoundPlan } from '../load/bound-plan.js';
+import { deploymentOf } from '../pin/store.js';
+import { CLEAR_SPEEDUP, type Confirmation, verdictsOf } from './confirm.js';
+import type { Lap, Runner } from './runner.js';
+import type { Search } from './search.js';
+import { curesFor, whyFaster, whyUnchanged } from './summary.js';
+import { fastestLap, type TimedCandidate, totalOf } from './timed-candidate.js';
+import type { TunedTiming, TuneInput, TuneResult } from './types.js';
+
+interface Ending {
+  readonly input: TuneInput;
+  readonly runner: Runner;
+  readonly search: Search;
+  readonly confirmation?: Confirmation;
+  readonly interrupted: boolean;
+}
+
+export async function resultOf(ending: Ending): Promise<TuneResult> {
+  const { input, runner, search, confirmation, interrupted } = ending;
+  const { dialect, cases, read, as, key } = runner.subject;
+  const winner = winnerOf(ending);
+  const before = fastestOf([search.given, ...(confirmation ? [confirmation.before] : [])]);
+  const after = winner ? fastestOf([winner.leader, winner.timed]) : before;
+  const timings = before.map((lap, at) => timingOf([lap], after.slice(at, at + 1)));
+  const timing = timingOf(before, after);
+
+  const plans = { before: search.givenProfile, after: search.profileOf(winner?.leader ?? search.given) };
+  const [old, fresh] = read(plans.before, plans.after) as [BoundPlan, BoundPlan];
+  const changes = changesBetweenPlans(old, fresh);
+  const change = { dialect, before: old, after: fresh, changes, trees: planTrees(winner && old, fresh, changes) };
+  const candidate = winner?.timed.candidate;
+  const checked = candidate && !interrupted ? await verdictsOf(candidate) : undefined;
+  const sql = candidate?.text?.sql ?? input.sql;
+  const isStored = candidate && (as === 'hint-table' || as === 'baseline');
+  const texts = { sql: cases[0].query.sql, hinted: candidate?.explainers[0]?.query.sql ?? '', key };
+  const { engineVersion } = cases[0].server.identity;
+  const savedPlanningMs = search.given.candidate.planningMs - (candidate?.planningMs ?? 0);
+  return {
+    dialect: dialect.name,
+    ...(engineVersion && { engineVersion }),
+    sql,
+    hints: candidate?.text?.items ?? candidate?.explainers[0]?.query.hints.map(({ text }) => text) ?? [],
+    speedup: winner ? timing.beforeMs / timing.afterMs : 1,
+    ...timing,
+    summary: winner
+      ? whyFaster(change, timing, savedPlanningMs)
+      : whyUnchanged(search.plansTried - 1, timing, search.leaders.length > 0),
+    confirmations: confirmation?.rounds ?? 0,
+    interrupted,
+    executions: runner.executions,
+    plansTried: search.plansTried,
+    verdicts: (checked?.hints ?? []).map(({ position: _, ...hint }) => ({ ...hint, evidence: [] })),
+    changes,
+    cures: curesFor(change),
+    ...(timings.length > 1 && { cases: timings }),
+    ...(isStored && { deployment: deploymentOf(texts, dialect) }),
+    plans,
+    ...(input.trees && { trees: change.trees }),
+    warnings: [...cases[0].query.warnings, ...(checked?.warnings ?? [])].map(({ code, message }) => ({
+      code,
+      message,
+    })),
+  };
+}
+
+function winnerOf({ search, confirmation }: Ending): { leader: TimedCandidate; timed: TimedCandidate } | undefined {
+  if (confirmation && confirmation.rounds > 0)
+    return confirmation.isFaster ? { leader: confirmation.leader, timed: confirmation.after } : undefined;
+  const leader = confirmation?.leader ?? search.leaders.find((one) => !one.harmsACase(search.given));
+  if (!leader || leader.ms * CLEAR_SPEEDUP > search.given.ms) return undefined;
+  return { leader, timed: confirmation?.after ?? leader };
+}
+
+/** Over several records of one statement. */
+function fastestOf(records: readonly TimedCandidate[]): Lap[] {
+  const [first, ...others] = records as [TimedCandidate, ...TimedCandidate[]];
+  return first.laps.map((laps, at) => fastestLap([...laps, ...others.flatMap((other) => other.laps[at] ?? [])]));
+}
+
+function timingOf(before: readonly Lap[], after: readonly Lap[]): TunedTiming {
+  return { beforeMs: totalOf(before), afterMs: totalOf(after), beforeCutOff: before.some(({ cutOff }) => cutOff) };
+}
