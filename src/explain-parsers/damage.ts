@@ -1,7 +1,8 @@
 import type { Plan } from '../plan/types.js';
 import type { PlanText } from './plan-text.js';
 
-const DROPPED_BLANKS = 2;
+/** Copying drops the blanks at a line's end, and within a line a plan has at most two in a row. */
+export const DROPPED_BLANKS = 2;
 
 export type Gap = NonNullable<Plan['incomplete']>;
 
@@ -14,7 +15,7 @@ export function lostAbove(line: number): Gap {
   return damagedAt(line, 'an operator above this line is missing');
 }
 
-/** A pager or a grid cuts all long lines at one width, and copying then drops the blanks at their ends. */
+/** A pager or a grid cuts all long lines at one width. */
 export function widestLines({ lines }: PlanText): number[] {
   const width = lines.reduce((widest, line) => Math.max(widest, line.length), 0);
   const found: number[] = [];

@@ -5,9 +5,9 @@ import { type NumberedLines, nextFilled, textAt } from './source.js';
 
 /** What StarRocks and Doris may print ahead of the first operator. */
 const PREAMBLE =
-  /^(?:EXECUTE IN FE$|Planner: [\w ]{1,20}$|RESOURCE GROUP:|PLAN COST$|(?:CPU|Memory): [\d.E]+$|Using baseline plan|Plan had been tuned|Original query id:|Original time cost:|cost = \d)/;
-/** The Plan Advisor's guides. Prose has such lines too, so they only go on with a preamble. */
-const GUIDE = /^(?:\d{1,3}: \w+Guide$|Reason: |Advice: )/;
+  /^(?:EXECUTE IN FE$|WORK ON CBO OPTIMIZER$|Planner: [\w ]{1,20}$|RESOURCE GROUP:|PLAN COST$|(?:CPU|Memory): [\d.E]+$|Using baseline plan|Plan had been tuned|Original query id:|Original time cost:|cost = \d)/;
+/** The Plan Advisor's guides, and a ruler. Prose has such lines too, so they only go on with a preamble. */
+const IN_PREAMBLE = /^(?:-+$|\d{1,3}: \w+Guide$|Reason: |Advice: )/;
 const MAX_PREAMBLE_LINES = 100;
 
 export function startsPlan(text: string, next: string): boolean {
@@ -27,7 +27,7 @@ export function planAt(source: NumberedLines, start: number): { form: Boundaries
   let root = start;
   for (let skipped = 0; skipped < MAX_PREAMBLE_LINES; skipped++) {
     const text = cellAt(source, root);
-    const goesOn = root > start && (text === '' || GUIDE.test(text));
+    const goesOn = root > start && (text === '' || IN_PREAMBLE.test(text));
     if (!goesOn && !PREAMBLE.test(text)) {
       const found = formOpenedBy(text, cellAfter(source, root));
       return found && { form: found, root };

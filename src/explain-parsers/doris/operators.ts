@@ -75,6 +75,7 @@ export const commonOperators: RoleTable = {
   PhysicalResultSink: PASS,
   PhysicalDeferMaterializeResultSink: PASS,
   PhysicalFileSink: PASS,
+  PhysicalBlackholeSink: PASS,
   PhysicalOlapTableSink: { kind: 'modify' },
   PhysicalHiveTableSink: { kind: 'modify' },
   PhysicalIcebergTableSink: { kind: 'modify' },

@@ -14,7 +14,10 @@ const FRAGMENT_DETAIL =
   /^(?:(?:TABLE|PREAGGREGATION|PREDICATES|PARTITION|OUTPUT EXPRS|EXCHANGE ID|\w+_PARTITIONED|rollup):|[a-z]\w{0,30}=\d|UNPARTITIONED$)/;
 
 export const FRAGMENTS: Boundaries = {
-  ...boundedBy([/^(?:PLAN FRAGMENT \d|NOT AVAILABLE$)/, NUMBERED_OPERATOR], [...FRAGMENT_PART, ...CLOSING_SECTION]),
+  ...boundedBy(
+    [/^(?:PLAN FRAGMENT \d|(?:PLAN )?NOT AVAILABLE$)/, NUMBERED_OPERATOR],
+    [...FRAGMENT_PART, ...CLOSING_SECTION],
+  ),
   owns: (text) => OF_FRAGMENT.test(text) || FRAGMENT_DETAIL.test(text),
 };
 

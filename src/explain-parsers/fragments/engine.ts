@@ -4,7 +4,7 @@ import type { PlanText } from '../plan-text.js';
 /** Marks at the start of a line's text, where no literal from the query can stand. */
 const DORIS = /^[ |-]*(?:\d+:V[A-Z]|VRESULT SINK|HAS_COLO_PLAN_NODE|PipelineDistributedPlan|join op: [A-Z ]*JOIN\()/;
 const STARROCKS =
-  /^[ |-]*(?:NOT AVAILABLE|EXECUTE IN FE|PLAN FRAGMENT \d+\(F|\d+:(?:Project|NESTLOOP|Decode|HdfsScanNode)|(?:OUTPUT EXPRS:|equal join conjunct: )\d+: )/;
+  /^[ |-]*(?:(?:PLAN )?NOT AVAILABLE|EXECUTE IN FE|WORK ON CBO|PLAN FRAGMENT \d+\(F|\d+:(?:Project|NESTLOOP|Decode|HdfsScanNode)|(?:OUTPUT EXPRS:|equal join conjunct: )\d+: )/;
 /** StarRocks began as a fork of Doris, and its first planner printed what Doris's did. */
 const FIRST_PLANNER = /^[ |]*(?:tuple ids:|(?:OUTPUT EXPRS|equal join conjunct|PARTITION):[^`']*`)/;
 const TABLET_RATIO = /^[ |]*tabletRatio=/;

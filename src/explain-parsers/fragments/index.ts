@@ -12,7 +12,7 @@ import { fragmentRule } from './operators.js';
 
 /** A heading, or an operator where only one fragment's tree was copied. */
 const OPENING =
-  /^\s*(?:PLAN FRAGMENT \d|PipelineDistributedPlan\(|NOT AVAILABLE\s*$|\d+:(?:[A-Z]{4}|V?[A-Z][a-z]+(?:ScanNode|$)))/;
+  /^\s*(?:PLAN FRAGMENT \d|PipelineDistributedPlan\(|(?:PLAN )?NOT AVAILABLE\s*$|\d+:(?:[A-Z]{4}|V?[A-Z][a-z]+(?:ScanNode|$)))/;
 
 function read(text: PlanText): ParsedPlan {
   const plan = assemble(readFragments(text), fragmentRule, enginesOf(text));

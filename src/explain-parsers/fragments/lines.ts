@@ -39,7 +39,7 @@ export function readFragments(text: PlanText): PrintedPlan {
   reader.finishText(text);
   const plan = stitch(reader.fragments, reader.notes);
   if (plan) return { ...plan, gap: reader.gap ?? plan.gap };
-  const only = reader.notes.find((note) => note.text === NO_PLAN);
+  const only = reader.notes.find((note) => note.text.endsWith(NO_PLAN));
   if (only)
     return { root: { operator: NO_PLAN, line: only.line, head: NO_PLAN, details: [], children: [] }, notes: [] };
   const isSchedule = reader.notes.some((note) => SCHEDULE.test(note.text));

@@ -54,6 +54,7 @@ const operators: RoleTable = {
   'TABLE FUNCTION NODE': detailedSourceOr(PASS),
   Project: PASS,
   Decode: PASS,
+  CAPTURE_VERSION: PASS,
   REPEAT_NODE: PASS,
   MaterializeNode: PASS,
   'ASSERT NUMBER OF ROWS': PASS,

@@ -138,7 +138,7 @@ class TreeBuilder {
 
   private isNextRoot(content: string, column: number): boolean {
     const [root] = this.path as [PlacedBranch];
-    if (column > root.column) return false;
+    if (column > root.column || STARTS_WITH_NAME.test(content)) return false;
     // A root that is indented too far leaves its details, `Update on child` among them, to its left.
     return (
       (column === root.column || this.path.length > 1) &&

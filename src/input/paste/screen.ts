@@ -4,6 +4,7 @@ import { matchesAny } from '../../explain-parsers/plan-text.js';
 import { ARROW, FOOTER, POSTGRES_TREE } from '../../explain-parsers/postgres/boundaries.js';
 import { isBoundary } from '../boundary.js';
 import { endsWithBar } from '../cells.js';
+import { foldsBetweenWords } from '../folding.js';
 import { cellAt, startsPlan } from '../forms.js';
 import { COLUMN } from '../landmarks.js';
 import { messageHead } from '../severity.js';
@@ -73,6 +74,7 @@ function screenFromLines(source: NumberedLines): PastedScreen | undefined {
     (least, line) => Math.min(least, indentOf(line)),
     marginOfRoot(source),
   );
+  if (foldsBetweenWords(source, width, margin)) return undefined;
   const broken = mayBreakOff.filter((at) => isRest(source, at + 1, margin));
   const ends = broken.map((at) => lineAt(source, at));
   if (endInMarks(ends, source, width)) return { width, margin, marked: true };

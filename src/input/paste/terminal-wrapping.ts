@@ -1,3 +1,4 @@
+import { DROPPED_BLANKS } from '../../explain-parsers/damage.js';
 import { ARROW } from '../../explain-parsers/postgres/boundaries.js';
 import { endsWithBar, startsWithBar } from '../cells.js';
 import { isRuler } from '../landmarks.js';
@@ -6,8 +7,6 @@ import { type PastedScreen, screenFromRuler, screenOf, startsAfresh } from './sc
 import type { PasteStage } from './stage.js';
 import { widthOf } from './width.js';
 
-/** Copying drops the blanks at a break, and within a line a plan has at most two in a row. */
-const DROPPED_BLANKS = 2;
 /** The break came before the line's first word. */
 const ONLY_INDENT = /^[ |-]*(?:> ?)?$/;
 /** Where every break fell on a blank that was dropped, the screen seems a column narrower than it was. */
