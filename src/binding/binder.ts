@@ -8,7 +8,7 @@ import type { Leaf, Part } from '../plan/skeleton.js';
 import type { ScanNode } from '../plan/types.js';
 import type { Block, Named, Relation } from '../sql/types.js';
 import { AliasBinder } from './by-alias.js';
-import { type AssumedView, type Operand, OutlineBinder, type OutlineSource } from './by-outline.js';
+import { type Operand, OutlineBinder, type OutlineSource } from './by-outline.js';
 import { bindingOf, nowhere, type Places, undecided } from './types.js';
 
 interface BinderSource extends Omit<OutlineSource, 'resolved' | 'byAlias'> {
@@ -75,10 +75,6 @@ export class Binder {
   /** The statement's name for each leaf whose relation is certain, where the plan has none of its own. */
   statementNames(): ReadonlyMap<Leaf, string> {
     return (this.printsAliases ? undefined : this.#byOutline?.().settledNames()) ?? new Map();
-  }
-
-  assumedView(): AssumedView | undefined {
-    return this.printsAliases ? undefined : this.#byOutline?.().assumedView();
   }
 
   /** The tables that a scan hint on this name reaches; for a name that no table has, what it stands for instead. */

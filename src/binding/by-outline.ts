@@ -1,12 +1,12 @@
-import { concat, groupBy, lazy, memoize, sole, unique } from '../collections.js';
+import { concat, groupBy, lazy, memoize, sole } from '../collections.js';
 import type { ResolvedStatement } from '../levels/index.js';
 import { type Leaf, leavesUnder, type Part, type Skeleton } from '../plan/skeleton.js';
 import { isClosed } from '../sql/structure.js';
 import type { Block, Query, Relation } from '../sql/types.js';
-import { listed } from '../words.js';
-import { ABSENT, type Candidates, candidatesFor, isTarget } from './candidates.js';
+import { ABSENT, type Candidates, candidatesFor } from './candidates.js';
 import type { ClueSource } from './clues.js';
 import { keysFor, type TableKeys } from './keys.js';
+import { viewAssumed, whyLost } from './lost-tables.js';
 import { solverFor } from './relaxation.js';
 import type { Solution, Solver } from './solver.js';
 import { type Binding, failing, nowhere, type Places, type Unbound, undecided } from './types.js';
@@ -29,11 +29,6 @@ interface BindingRequest {
   readonly amongViews: boolean;
 }
 
-export interface AssumedView {
-  readonly table: string;
-  readonly leaves: readonly Leaf[];
-}
-
 const UNTOLD = undecided('ambiguous-binding', 'the plan does not show which scan is which relation');
 
 /** Ties a statement's relations to a plan that may name only their tables. */
@@ -46,6 +41,7 @@ export class OutlineBinder {
   readonly #solver: Solver;
   readonly #copiesOf = lazy(() => groupBy(this.#units, ({ relation, query }) => relation ?? query));
   readonly #copiesOfBlock = lazy(() => groupBy(this.#units, ({ block }) => block));
+  readonly #mentionsOf = lazy(() => groupBy(this.#units, ({ key }) => key));
   readonly #hasSubqueries = lazy(() => this.#units.some(({ subquery }) => subquery));
   readonly #piecesOf = memoize((unit: Unit) => this.#piecesFrom(unit.index, unit));
   readonly #scannedKeys = lazy(() => new Set(this.#skeleton.leaves.map(this.#keys.ofLeaf)));
@@ -68,13 +64,6 @@ export class OutlineBinder {
       if (key !== undefined && relation && part?.kind === 'leaf') names.set(part, relation.name);
     }
     return names;
-  }
-
-  /** The one table that the plan lacks is taken for a view, made of the tables that the statement lacks. */
-  assumedView(): AssumedView | undefined {
-    const { missing, unexplained, hasSurplus } = this.#candidates;
-    const table = sole(missing)?.relation?.table;
-    return table !== undefined && unexplained.length > 0 && !hasSurplus ? { table, leaves: unexplained } : undefined;
   }
 
   bind(operands: readonly Operand[]): Places {
@@ -112,7 +101,7 @@ export class OutlineBinder {
   *#bindings(written: readonly (readonly Unit[])[]): Generator<Binding | Unbound> {
     const operands = written.map((units) => concat(units.map(this.#piecesOf)));
     const pieces = concat(operands);
-    const lost = this.#whyLost(pieces);
+    const lost = whyLost(this.#unplaced(pieces), this.#candidates, this.#scannedKeys);
     // A subquery keeps its name in a plan that prints aliases, although a table inside it was removed or is a view.
     const mayLose = this.#byAlias ? pieces.some((unit) => !this.#isPlaced(unit)) : lost?.failed === false;
     const amongViews = mayLose && operands.every((units) => units.some((unit) => this.#isPlaced(unit)));
@@ -125,8 +114,15 @@ export class OutlineBinder {
     const siblings =
       anchor.parent && this.#hasSubqueries() ? this.#piecesFrom(anchor.parent.index + 1, anchor.parent) : [];
     for (const solution of this.#solver.solutions(pieces.concat(siblings))) {
+      if (solution && pieces.some((unit) => this.#leavesScanUnclaimed(unit, solution))) continue;
       yield solution ? this.#bindingIn(solution, { operands, anchor, amongViews }) : UNTOLD;
     }
+  }
+
+  /** A table that the plan scans less often than the statement mentions it is still one of those mentions. */
+  #leavesScanUnclaimed(unit: Unit, solution: Solution): boolean {
+    const isAbsent = (one: Unit): boolean => solution(one)?.[0] === ABSENT;
+    return isAbsent(unit) && (this.#mentionsOf().get(unit.key)?.every(isAbsent) ?? false);
   }
 
   /** What makes up a relation in the plan: itself, or else what it holds apart from subqueries in expressions. */
@@ -142,38 +138,20 @@ export class OutlineBinder {
     return pieces;
   }
 
+  #unplaced(units: readonly Unit[]): Unit[] {
+    return units.filter((unit) => !this.#isPlaced(unit));
+  }
+
   #isPlaced(unit: Unit): boolean {
     return this.#solver.domains.has(unit);
   }
 
-  /** Undefined where nothing is lost, or where the one table that the plan lacks must be a view. */
-  #whyLost(pieces: readonly Unit[]): Unbound | undefined {
-    const { missing, unexplained, hasSurplus } = this.#candidates;
-    const lost = pieces.filter((unit) => !this.#isPlaced(unit));
-    if (lost.length === 0) return undefined;
-    const names = listed(unique(lost.map(({ relation }) => relation?.name ?? '')));
-    const target = lost.find(isTarget)?.relation;
-    if (target) return failing('relation-removed', `the plan writes to ${target.name} without joining it`);
-    if (lost.every(({ key }) => this.#scannedKeys().has(key))) {
-      return undecided('ambiguous-binding', `the subquery that reads ${names} has no scans of its own in the plan`);
-    }
-    const view = unexplained.flatMap(({ scans }) => scans).find(({ rewritten }) => rewritten);
-    if (view && missing.length > 1) {
-      return failing('relation-removed', `the materialized view ${view.table} replaced ${names}`);
-    }
-    if (unexplained.length < unique(missing.map(({ key }) => key)).length && !hasSurplus) {
-      return failing('relation-removed', `the plan does not read ${names}: the optimizer pruned or replaced it`, true);
-    }
-    if (!hasSurplus && lost.every((unit) => unit === sole(missing))) return undefined;
-    return undecided(
-      'ambiguous-binding',
-      `the plan does not show which of its tables stand for ${names}, probably a view`,
-    );
-  }
-
   #bindingIn(solution: Solution, { operands, anchor, amongViews }: BindingRequest): Binding | Unbound {
     const isAbsent = (unit: Unit): boolean => solution(unit)?.[0] === ABSENT;
-    const absent = concat(this.#byAlias ? operands.filter((units) => units.every(isAbsent)) : operands).find(isAbsent);
+    // A table that every branch of a UNION ALL joins can be scanned once, above the union.
+    const isLost = (unit: Unit, units: readonly Unit[]): boolean =>
+      isAbsent(unit) && units.every((other) => isAbsent(other) || !(this.#byAlias || other.key === unit.key));
+    const [absent] = operands.flatMap((units) => units.find((unit) => isLost(unit, units)) ?? []);
     if (absent) return failing('relation-removed', `the plan does not read ${absent.relation?.name}`, true);
     const ofView = amongViews ? [] : this.#candidates.unexplained;
     const parts = operands.map((units) =>
@@ -191,7 +169,11 @@ export class OutlineBinder {
       if (takers.length === 0) return amongViews || this.#keys.ofLeaf(leaf) === undefined;
       return takers.every(({ unit: { subquery } }) => subquery !== undefined && !encloses(subquery, anchor));
     };
-    return { operands: parts, isBystander };
+    return {
+      operands: parts,
+      isBystander,
+      assumption: this.#byAlias ? undefined : viewAssumed(this.#unplaced(concat(operands))),
+    };
   }
 
   /** For each leaf, the relations that it may be. */

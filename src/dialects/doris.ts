@@ -12,7 +12,7 @@ import { plannerReads } from '../hints/rules/planners.js';
 import { leadingOverBrackets, oneLeadingInScope, writtenOrderOverLeading } from '../hints/rules/precedence.js';
 import { plainPunctuation } from '../hints/rules/punctuation.js';
 import { foreignHints, onlyIf, type Rule, syntax } from '../hints/rules/rule.js';
-import { knownVariables } from '../hints/rules/settings.js';
+import { knownVariables, whileOff } from '../hints/rules/settings.js';
 import { isOff, isOn, type SettingMark } from '../hints/settings.js';
 import { MYSQL_SYNTAX } from '../sql/lexer.js';
 import { type Dialect, isAtLeast, isOlderThan, type Variant } from './dialect.js';
@@ -74,6 +74,20 @@ function isOldPlanner(variant: Variant): boolean {
   return variant.optimizer === 'legacy' || isOlderThan(variant, 2) === true;
 }
 
+function oldPlannerRules(variant: Variant): Rule[] {
+  const blindSpot = {
+    skips: ({ kind }: Demand) => NEREIDS_HINTS.includes(kind),
+    message: 'only Nereids reads this hint, and the old planner plans this query',
+    next: isOlderThan(variant, 2)
+      ? 'upgrade to Doris 2.1 or later'
+      : 'SET enable_nereids_planner = true, and enable_fallback_to_original_planner = false to see why it gives up',
+  };
+  if (isOldPlanner(variant)) return [plannerReads([{ ...blindSpot, plans: true }])];
+  // From 3.0 on there is no old planner, and the switch does nothing.
+  const byChoice = plannerReads([{ ...blindSpot, plans: isOlderThan(variant, 3) && 'likely' }]);
+  return [whileOff('enable_nereids_planner', byChoice)];
+}
+
 /** Nereids read them too until August 2024, which is in the midst of the releases of 2.0, 2.1 and 3.0. */
 function commentJoinWords(variant: Variant): Rule[] {
   const manual = 'of older versions shows it in a comment';
@@ -98,16 +112,7 @@ export function doris(variant: Variant): Dialect {
       inSelectList,
       preAggregationAfterTable,
       syntax,
-      plannerReads([
-        {
-          plans: isOldPlanner(variant),
-          skips: ({ kind }) => NEREIDS_HINTS.includes(kind),
-          message: 'only Nereids reads this hint, and the old planner plans this query',
-          next: isOlderThan(variant, 2)
-            ? 'upgrade to Doris 2.1 or later'
-            : 'SET enable_nereids_planner = true, and enable_fallback_to_original_planner = false to see why it gave up',
-        },
-      ]),
+      ...oldPlannerRules(variant),
       knownVariables(DORIS_VARIABLES, STARROCKS_VARIABLES),
       knownRules,
       ...(isOlderThan(variant, 3.1) ? [] : [onlyIf('on builds since July 2025', noNameLikeMethod)]),

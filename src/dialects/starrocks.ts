@@ -1,23 +1,22 @@
-import { variablesSetBy } from '../hints/demands.js';
-import { type Hint, invalid } from '../hints/hint.js';
 import { STARROCKS_WISHES, starrocksLanguage } from '../hints/languages/starrocks.js';
 import { marker } from '../hints/rules/comments.js';
-import { rejectedOnJoins, skewColumnOnLeft } from '../hints/rules/join-types.js';
+import { rejectedOnJoins } from '../hints/rules/join-types.js';
 import { inSearchedQuery, joinWordsNeedBrackets, notInView, rightAfter } from '../hints/rules/placement.js';
 import { lastSortedSettingWins } from '../hints/rules/precedence.js';
 import { plainPunctuation } from '../hints/rules/punctuation.js';
-import { foreignHints, onlyIf, type Rule, syntax } from '../hints/rules/rule.js';
+import { foreignHints, syntax } from '../hints/rules/rule.js';
 import { knownVariables } from '../hints/rules/settings.js';
-import { against, needsVersion, userVariablesAreNew } from '../hints/rules/statement-kind.js';
+import { userVariablesAreNew } from '../hints/rules/statement-kind.js';
 import { isOff, isOn, type SettingMark } from '../hints/settings.js';
 import type { AggregateNode, JoinMethod, PlanNode } from '../plan/types.js';
 import type { PlanView } from '../plan/view.js';
 import { nodesOf } from '../plan/walk.js';
 import { MYSQL_SYNTAX } from '../sql/lexer.js';
 import type { Statement } from '../sql/types.js';
-import { type Dialect, isAtLeast, isOlderThan, type Variant } from './dialect.js';
+import { type Dialect, isAtLeast, type Variant } from './dialect.js';
 import { CHECKLIST, DETAILED_FORMS, distributesBy, isExcerpt, NO_REWRITE } from './mysql-family.js';
 import { QUERY_VERBS, type ServerProfile } from './server.js';
+import { skewRules, versionRules } from './starrocks-versions.js';
 import { DORIS_VARIABLES } from './variables/doris.js';
 import { STARROCKS_VARIABLES } from './variables/starrocks.js';
 
@@ -62,33 +61,6 @@ function forcedBroadcasts({ brackets, blocks }: Statement): number {
   );
 }
 
-/** These came in 2026, with a release that is not known. */
-function isNewBracket({ keyword, bracket }: Hint): boolean {
-  return keyword === '_CACHE_STATS_' || (bracket?.place === 'window' && /^(?:skew|merge_sort)$/i.test(keyword));
-}
-
-function versionRules(variant: Variant): Rule[] {
-  const unless = (version: number, condition: string, rule: Rule): Rule[] => {
-    const isOlder = isOlderThan(variant, version);
-    if (isOlder === undefined) return [onlyIf(condition, rule, 'risk')];
-    return isOlder ? [rule] : [];
-  };
-  const userVariables = needsVersion('3.2.4', 'user variables in hints', (demand) => variablesSetBy(demand).length > 0);
-  const signedValues = against(
-    (demand) => demand.kind === 'written-join' && demand.skew?.hasSignedValue === true,
-    invalid('syntax-error', 'a skew hint takes no value with a sign', { next: "quote the value: '-7'" }),
-  );
-  const newBrackets = against(
-    (_, hint) => isNewBracket(hint),
-    invalid('needs-newer-version', 'this word came after StarRocks 4.0'),
-  );
-  return [
-    ...unless(3.2, 'on StarRocks 3.1 or older', userVariables),
-    ...unless(4, 'on builds up to December 2025', signedValues),
-    ...(isOlderThan(variant, 4) ? [newBrackets] : []),
-  ];
-}
-
 export function starrocks(variant: Variant): Dialect {
   return {
     name: 'starrocks',
@@ -115,7 +87,7 @@ export function starrocks(variant: Variant): Dialect {
         colocate: ['cross'],
         skew: ['cross', 'keyless', 'right', 'right-semi', 'right-anti'],
       }),
-      skewColumnOnLeft,
+      ...skewRules(variant),
     ],
     naming: {
       scope: 'block',

@@ -1,6 +1,7 @@
 import { changesByOperator } from '../diff/changes.js';
 import type { Change } from '../diff/types.js';
 import type { AdviceDemand } from '../hints/advice.js';
+import type { Demand } from '../hints/demands.js';
 import { isFatal } from '../hints/hint.js';
 import { isAdvice } from '../hints/languages/advice-tags.js';
 import { despiteCut } from '../judge/cut-short.js';
@@ -54,7 +55,9 @@ export function tryHints(
     const kinds = decidedBy(demand);
     const own = (['after', 'before'] as const).flatMap((side) => changesAt[side](outcomes[side]?.nodes ?? []));
     const asked = [...new Set(own)].filter(({ kind }) => kinds.includes(kind));
-    const settled = isAdvice(demand) ? withFeedback(outcomes, demand, () => plansDiffer(pair, changes)) : outcomes;
+    const settled = isAdvice(demand)
+      ? withFeedback(outcomes, demand, () => plansDiffer(pair, changes))
+      : withSteering(outcomes, demand, asked);
     return { changed: before && asked.length > 0, changes: asked, ...subject, ...settled };
   });
 }
@@ -88,6 +91,21 @@ function withFeedback(
   const met = confirmed && after.status === 'unknown' ? holds('the server says that the plan complies', []) : after;
   if (before?.status !== 'unknown') return { before, after: met };
   return { before: differ() ? undefined : met, after: met };
+}
+
+/** A word that allows several distributions is not redundant where its join went from one of them to another. */
+function withSteering(
+  { before, after }: Pick<JudgedHint, 'before'> & { readonly after: Outcome },
+  demand: Demand,
+  asked: readonly Change[],
+): Pick<JudgedHint, 'before' | 'after'> {
+  const isMoved = demand.kind === 'written-join' && demand.wish && asked.some(({ kind }) => kind === 'movement');
+  const bothHold = before?.status === 'holds' && after.status === 'holds';
+  if (!isMoved || !bothHold || before.shows === after.shows) return { before, after };
+  return {
+    before: fails('other-movement', 'another distribution', { shows: before.shows, nodes: before.nodes }),
+    after,
+  };
 }
 
 function plansDiffer({ before, after }: LoadedPair, changes: readonly Change[]): boolean {

@@ -1,4 +1,3 @@
-import { unique } from '../collections.js';
 import { looksWorse } from '../diff/totals.js';
 import type { Change } from '../diff/types.js';
 import { isFatal } from '../hints/hint.js';
@@ -11,7 +10,6 @@ import type { LoadedPair } from '../load/index.js';
 import type { PlanView } from '../plan/view.js';
 import { nodesOf } from '../plan/walk.js';
 import type { Warning } from '../results.js';
-import { listed } from '../words.js';
 import type { JudgedHint } from './judged-hint.js';
 import { manualDisagrees } from './manual.js';
 import type { Ruling } from './verdict.js';
@@ -40,7 +38,6 @@ export function warningsOf(review: Review): Warning[] {
     reorderingOff,
     planLooksWorse,
     storedPlan,
-    viewAssumed,
   ].flatMap((check) => check(review));
 }
 
@@ -137,16 +134,4 @@ function storedPlan({ pair }: Review): Warning[] {
       "so a difference may not be the hints' doing";
     return note ? [{ code: 'stored-plan', message, input, line: note.line }] : [];
   });
-}
-
-/** The same input would come from SQL that is not the plan's, so the verdicts rest on something to be told. */
-function viewAssumed({ pair: { after, warnings }, judged }: Review): Warning[] {
-  const view = after.binder.assumedView();
-  const passed = judged.some(({ ruling }) => !ruling.cause);
-  if (!view || !passed || warnings.some(({ code }) => code === 'sql-mismatch')) return [];
-  const tables = listed(unique(view.leaves.map(({ name }) => name)));
-  const message =
-    `the plan does not read ${view.table}, which is taken for a view of ${tables}; ` +
-    "if it is none, the SQL is not this plan's";
-  return [{ code: 'view-assumed', message, input: 'sql' }];
 }

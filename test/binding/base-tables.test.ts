@@ -1,5 +1,5 @@
 import { describe } from 'vitest';
-import { check } from '../verify/check.js';
+import { type Case, check } from '../verify/check.js';
 import {
   fragment,
   hash,
@@ -68,6 +68,9 @@ describe('self-joins', () => {
 const DERIVED = `FROM (SELECT * ${TWO}) s JOIN order_items i ON i.order_id = s.id`;
 const SEMI = `${TWO} WHERE o.id IN (SELECT order_id FROM refunds)`;
 const semi = (left: Operator) => shapeJoin('shuffle', left, r, 'a = b', 'LEFT_SEMI_JOIN');
+const LIFTED = `FROM order_items i, (
+  SELECT id FROM orders JOIN customers USING (id) UNION ALL SELECT id FROM refunds JOIN customers USING (id)
+) u WHERE u.id = i.order_id`;
 const VIEW = 'FROM buyers v JOIN order_items i ON i.order_id = v.id';
 
 describe('subqueries and views', () =>
@@ -77,11 +80,31 @@ describe('subqueries and views', () =>
     ['a WHERE subquery above the tree', inside('LEADING(c o)', SEMI), 'satisfied', on(semi(join(c, o)))],
     ['a WHERE subquery inside the tree', inside('LEADING(c o)', SEMI), 'satisfied', on(join(c, semi(o)))],
     [
-      'a view is the tables that the SQL lacks',
+      'a guess at a view is no ground',
       inside('LEADING(i v)', VIEW),
-      'satisfied',
-      { ...on(join(i, join(o, c))), warns: ['view-assumed'] },
+      'unverifiable:needs-schema',
+      on(join(i, join(o, c))),
     ],
+    [
+      'its definition is',
+      `CREATE VIEW buyers AS SELECT o.id FROM orders o JOIN customers c USING (id);\n${inside('LEADING(i v)', VIEW)}`,
+      'satisfied',
+      on(join(i, join(o, c))),
+    ],
+    [
+      'so is a change that only the hint explains',
+      inside('LEADING(i v)', VIEW),
+      'effective',
+      { before: shape(join(join(o, c), i)), ...on(join(i, join(o, c))) },
+    ],
+    ...(['LEADING(u i)', 'LEADING(i u)'] as const).map(
+      (hint): Case => [
+        `${hint}, where a join was lifted out of the UNION ALL`,
+        inside(hint, LIFTED),
+        hint === 'LEADING(u i)' ? 'satisfied' : 'ignored:sides-swapped',
+        on(join(join(op('PhysicalUnion', o, r), c), i)),
+      ],
+    ),
     ['a view on the other side', inside('LEADING(i v)', VIEW), 'ignored:sides-swapped', on(join(join(o, c), i))],
     [
       'two views',

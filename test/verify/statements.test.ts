@@ -31,8 +31,7 @@ describe('the target of an INSERT', () => {
         (target): Case => [
           `${target} does not hide a view`,
           `INSERT INTO ${target} SELECT * FROM orders o JOIN [BROADCAST] regulars r ON r.id = o.customer_id`,
-          'satisfied',
-          { warns: ['view-assumed'] },
+          'unverifiable:needs-schema',
         ],
       ),
     ],

@@ -44,7 +44,7 @@ function countOns(joins: readonly WrittenJoin[]): number {
   return joins.filter(({ condition }) => Array.isArray(condition)).length;
 }
 
-/** StarRocks looks a skew hint's column up in the left side of its join, and nowhere else. */
+/** The column of a skew hint is looked up in the left side of its join, and nowhere else. */
 export const skewColumnOnLeft: Rule = eachHint(({ demand }) => {
   const { join, skew } = demand?.kind === 'written-join' ? demand : {};
   if (!join || skew?.table === undefined) return undefined;

@@ -12,6 +12,13 @@ export const runtimeFilter: HintKind<DemandOf<'runtime-filter'>> = {
 
 function buildsFilter(relations: readonly string[], { node }: Join, { view }: JudgeContext): Outcome {
   const shown = { shows: 'no runtime filter', nodes: [node] };
+  if (node.type === 'cross' && node.details.some((detail) => detail.startsWith('Runtime Filter'))) {
+    return unknown(
+      'not-in-plans',
+      'this cross join has a runtime filter, but the hint is documented for hash joins only',
+      [node],
+    );
+  }
   if (node.method !== 'hash') {
     const demand: Demand = { kind: 'join-method', method: 'hash', negated: false, relations };
     const message = `only a hash join builds a runtime filter, and this is a ${JOIN_WORDS[node.method]}`;
