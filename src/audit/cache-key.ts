@@ -1,5 +1,6 @@
 // Reading a call's SQL and plan takes far longer than these patterns do. Calls with one key are read once, so a key
 // leaves out only what can change neither the query, its decisions nor a verdict. What it keeps needlessly costs time.
+import { digest } from './fingerprint.js';
 import type { LoggedCall } from './logs/format.js';
 
 /** Digits that are no part of a name. */
@@ -18,12 +19,13 @@ const IN_STATEMENT = new RegExp(
   'g',
 );
 
-const RUN_TIME_LINE = String.raw`\n +(?:Buffers|Rows Removed by|Heap |Sort Method|Buckets|Batches|Worker \d|Hits|I/O|WAL)[^\n]*`;
+/** What the run measured, and the columns, which follow from the statement. */
+const IDLE_LINE = String.raw`\n *(?:Output|Query Identifier|Index Searches|Buffers|Rows Removed by|Heap |Sort Method|Buckets|Batches|Worker \d|Hits|I/O|WAL)[^\n]*`;
 const IN_PLAN = new RegExp(
   [
     // A cost of eleven digits marks an operator that is switched off.
     String.raw` {2}\(cost=(?!\d{11})[^\n]*`,
-    RUN_TIME_LINE,
+    IDLE_LINE,
     String.raw`'[^'\n]*'`,
     `(?<!Planned"?: )${DIGITS}`,
   ].join('|'),
@@ -34,7 +36,8 @@ const ROWS_HINT = /\brows\s*\(/i;
 const ESTIMATES = /rows=\d+ width|Plan Rows"?: \d+/g;
 
 /** The key of an entry that lost its last lines is a prefix of the whole one's. */
-export function cacheKeyOf({ sql, plan }: LoggedCall): string {
+export function cacheKeyOf({ sql, plan, everyDigitCounts }: LoggedCall): string {
+  if (everyDigitCounts) return digest(`${sql}\0${plan}`);
   const statement = ESCAPES.test(sql) ? sql : sql.replace(IN_STATEMENT, '$1$2$3$4?');
   if (plan === undefined) return statement;
   const estimates = ROWS_HINT.test(statement) ? plan.match(ESTIMATES) : '';

@@ -8,7 +8,7 @@ import { bindPair } from '../load/index.js';
 import { tablesShared } from '../load/same-query.js';
 import { isQuery } from '../load/statement.js';
 import type { Decision } from '../plan/decisions.js';
-import { skeletonOf } from '../plan/skeleton.js';
+import { type Leaf, skeletonOf } from '../plan/skeleton.js';
 import type { DialectName, Plan } from '../plan/types.js';
 import { nodesOf } from '../plan/walk.js';
 import type { AnyHint } from '../results.js';
@@ -37,9 +37,11 @@ export interface LoggedStatement {
 export interface Judgement {
   readonly hints: readonly AnyHint[];
   readonly plan?: {
-    /** Without their operators, which would keep the whole plan in memory. */
+    /** Without their operators. */
     readonly decisions: readonly Decision[];
     readonly generic: boolean;
+    /** It has a scan without a name, as a profile has when a back end did not report. */
+    readonly partial: boolean;
   };
 }
 
@@ -50,8 +52,8 @@ const INIT_PLAN_RESULTS = /\(returns [$\d,]+\)/g;
 
 export function statementsOf({ sql, plan }: LoggedCall, engine: EngineOptions): LoggedStatement[] | SkipReason {
   const dialect = dialectFor(engine.dialect, engine.engineVersion);
-  if (endsInsideQuote(sql, dialect.sql)) return 'cut';
   const script = readScript(sql, dialect);
+  if (endsInsideQuote(sql.slice(script.at(-1)?.statement.tokens.at(-1)?.start), dialect.sql)) return 'cut';
   const queries = script.filter(isQuery);
   const described = (one: HintedStatement, timed: boolean): Omit<LoggedStatement, 'judge'> => ({
     id: fingerprintOf(one),
@@ -89,15 +91,18 @@ function judged(sql: string, statement: HintedStatement, plan: string, engine: E
   const sources = { after: readBare('plan', plan) };
   const pair = bindPair(sources, engine.dialect, { sql, statement, ...engine });
   if (pair.incomplete) return 'cut';
-  const decisions = pair.after
-    .decisions()
-    // One row of VALUES is a Result and two are a Values Scan, which is no change of plan.
-    .filter((decision) => decision.kind !== 'scan' || decision.choices[0].method !== 'none')
-    .map((decision) => ({ ...decision, nodes: [] }));
+  // One row of VALUES is a Result and two are a Values Scan, which is no change of plan.
+  const chosen = pair.after.decisions().filter((one) => one.kind !== 'scan' || one.choices[0].method !== 'none');
+  // Through JSON, so that neither an operator nor a part of the plan's text keeps the rest in memory.
+  const decisions = JSON.parse(JSON.stringify(chosen.map((decision) => ({ ...decision, nodes: [] }))));
   return {
     hints: statement.hints.length > 0 ? verifyPair({}, sources, pair).hints : [],
-    plan: { decisions, generic: isGeneric(pair.after.plan) },
+    plan: { decisions, generic: isGeneric(pair.after.plan), partial: pair.after.skeleton.leaves.some(isNameless) },
   };
+}
+
+function isNameless({ scans }: Leaf): boolean {
+  return scans.some(({ table, method }) => table === undefined && method === 'seq');
 }
 
 /** A generic plan has parameters where a custom plan has their values. */

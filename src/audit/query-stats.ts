@@ -28,30 +28,40 @@ export interface ChannelStats {
 const VALUES_KEPT = 16;
 const BYTES_OF_DECISION = 200;
 
+/** Longer ones are kept deflated. A profile can have megabytes. */
+const LONGEST_PLAIN_PLAN = 4096;
+
+interface PlannedCall {
+  readonly sql: string;
+  readonly plan: string;
+}
+
 export class PlanStats {
   readonly tally: Histogram;
   genericCalls = 0;
   /** Digests of the values of its first calls. */
   readonly values: string[] = [];
-  /** Its first call's SQL and plan, deflated. */
-  private readonly sample: Buffer;
+  private readonly sql: string;
+  private readonly text: string | Buffer;
 
   constructor(
-    readonly decisions: readonly Decision[],
-    sample: { sql: string; plan: string },
+    readonly judged: NonNullable<Judgement['plan']>,
+    { sql, plan }: PlannedCall,
     at: Sighting,
   ) {
     this.tally = new Histogram(at);
-    // A copy, since zlib's result is a view of a far larger buffer.
-    this.sample = Buffer.from(deflateRawSync(JSON.stringify(sample), { level: 1 }));
+    this.sql = sql;
+    // A copy, since zlib's result is a view of a larger buffer.
+    this.text = plan.length > LONGEST_PLAIN_PLAN ? Buffer.from(deflateRawSync(plan, { level: 1 })) : plan;
   }
 
   get bytes(): number {
-    return this.sample.length + this.decisions.length * BYTES_OF_DECISION;
+    return this.sql.length + this.text.length + this.judged.decisions.length * BYTES_OF_DECISION;
   }
 
-  firstCall(): { sql: string; plan: string } {
-    return JSON.parse(inflateRawSync(this.sample).toString());
+  firstCall(): PlannedCall {
+    const { sql, text } = this;
+    return { sql, plan: typeof text === 'string' ? text : inflateRawSync(text).toString() };
   }
 
   noteValues(call: LoggedCall): void {
@@ -75,7 +85,7 @@ export class QueryStats {
   ) {}
 
   planMaking(decisions: readonly Decision[]): PlanStats | undefined {
-    return this.plans.find((plan) => differencesBetween(plan.decisions, decisions).length === 0);
+    return this.plans.find((plan) => differencesBetween(plan.judged.decisions, decisions).length === 0);
   }
 
   /** `at` is the first call that was judged so. Its plan must be among `plans`. */

@@ -30,8 +30,12 @@ export function resultsOf(queries: Iterable<QueryStats>, options: ResultOptions)
   );
 }
 
+/** In order of first appearance. What a partial plan leaves out is no change, so it stands only for want of a whole one. */
 export function plansOf({ plans }: QueryStats): PlanStats[] {
-  return plans.toSorted((one, other) => compareSightings(one.tally.first, other.tally.first));
+  const whole = plans.filter(({ judged }) => !judged.partial);
+  return (whole.length > 0 ? whole : plans.slice(0, 1)).sort((one, other) =>
+    compareSightings(one.tally.first, other.tally.first),
+  );
 }
 
 function resultOf(query: QueryStats, { showLiterals, trees }: ResultOptions): AuditedQuery {

@@ -7,12 +7,12 @@ import { placeOf, type Sighting } from './tally.js';
 import type { SkippedEntries, SkipReason } from './types.js';
 
 /** These bound the memory. */
-const MOST = { queries: 20_000, plans: 40_000, bytes: 64 * 1024 * 1024 } as const;
+const MOST = { queries: 10_000, plans: 15_000, bytes: 32 * 1024 * 1024 } as const;
 /** The share of those up to which queries without hints, and their further plans, are taken in. Hints keep the rest. */
-const WITHOUT_HINTS = { queries: 0.5, plans: 0.75 } as const;
+const WITHOUT_HINTS = { queries: 0.8, plans: 0.9 } as const;
 /** Each new plan is compared with all of its query's. */
 const MOST_PLANS_OF_QUERY = 100;
-const MOST_CACHED_CHARACTERS = 8_000_000;
+const MOST_CACHED_CHARACTERS = 4_000_000;
 /** What an entry of the cache takes besides its key, in characters. */
 const CACHE_OVERHEAD = 400;
 
@@ -55,18 +55,13 @@ export class Workload {
   }
 
   private counterFor(call: LoggedCall, engine: EngineOptions, at: Sighting, mayBeCut: boolean): CallCounter {
-    // A part of a string keeps the whole in memory, which here is a chunk of the log.
-    const own = structuredClone(call);
+    const own = { ...call, sql: detached(call.sql), plan: call.plan && detached(call.plan) };
     try {
       const statements = statementsOf(own, engine);
       if (typeof statements === 'string') return this.skipping(statements);
-      const counters = statements
-        .filter(({ id }) => id === (this.only ?? id))
-        .map((statement) => this.admit(statement, own, engine, at, mayBeCut))
-        .map((counter) => (typeof counter === 'string' ? this.skipping(counter) : counter));
-      return (next, sighting) => {
-        for (const counter of counters) counter(next, sighting);
-      };
+      const wanted = statements.filter(({ id }) => id === (this.only ?? id));
+      const admitted = wanted.map((statement) => this.admit(statement, own, engine, at, mayBeCut));
+      return together(admitted.map((counter) => (typeof counter === 'string' ? this.skipping(counter) : counter)));
     } catch (error) {
       if (!(error instanceof HintcheckError) || error.code === 'usage') throw error;
       return this.skipping(call.plan === undefined ? 'malformed' : 'unreadable-plan');
@@ -94,7 +89,7 @@ export class Workload {
     const query = known ?? new QueryStats(id, sql, engine);
     if (plan !== undefined && judgement.plan && !query.planMaking(judgement.plan.decisions)) {
       if (refusal) return refusal;
-      const stats = new PlanStats(judgement.plan.decisions, { sql, plan }, at);
+      const stats = new PlanStats(judgement.plan, { sql, plan }, at);
       query.plans.push(stats);
       this.plans++;
       this.bytes += stats.bytes;
@@ -110,4 +105,15 @@ export class Workload {
     if (used < share && (query?.plans.length ?? 0) < MOST_PLANS_OF_QUERY) return undefined;
     return hinted ? 'hinted-over-limit' : 'over-limit';
   }
+}
+
+function together(counters: readonly CallCounter[]): CallCounter {
+  return (call, at) => {
+    for (const counter of counters) counter(call, at);
+  };
+}
+
+/** A copy. A part of a string keeps the whole in memory, which here is a chunk of the log. */
+function detached(text: string): string {
+  return ` ${text}`.slice(1);
 }

@@ -7,11 +7,15 @@ import { fragmentsReader } from './fragments/index.js';
 import type { PlanText } from './plan-text.js';
 import { POSTGRES_TREE } from './postgres/boundaries.js';
 import { postgresStructuredReader, postgresTextReader } from './postgres/index.js';
+import { dorisProfileReader } from './profiles/doris.js';
+import { starrocksProfileReader } from './profiles/starrocks.js';
 import type { PlanReader } from './reader.js';
 import { starrocksAnalyzeReader, starrocksLogicalReader } from './starrocks/index.js';
 
 /** Every form of plan, tried in this order. */
 const READERS: Record<PlanForm, PlanReader> = {
+  'doris-profile': dorisProfileReader,
+  'starrocks-profile': starrocksProfileReader,
   'postgres-structured': postgresStructuredReader,
   'postgres-text': postgresTextReader,
   fragments: fragmentsReader,

@@ -1,13 +1,15 @@
 import { assemble } from './assemble.js';
 import { undoPaste } from './paste/index.js';
+import { findProfiles } from './profiles.js';
 import { scan } from './scan.js';
 import { splitLines } from './split.js';
 import type { Capture } from './types.js';
 
 /**
- * Finds each EXPLAIN in text as a client printed it, in the order of the text.
+ * Finds each EXPLAIN and query profile in text as a client printed it, in the order of the text.
  * Text with neither a plan nor an engine's error gives `[]`. Empty, binary and over-size text throws.
  */
 export function readCaptures(text: string): Capture[] {
-  return assemble(scan(undoPaste(splitLines(text))));
+  const { ahead, profiles } = findProfiles(splitLines(text));
+  return [...assemble(scan(undoPaste(ahead))), ...profiles];
 }

@@ -14,7 +14,9 @@ export type PlanForm =
   | 'doris-tree'
   | 'doris-graph'
   | 'starrocks-logical'
-  | 'starrocks-analyze';
+  | 'starrocks-analyze'
+  | 'doris-profile'
+  | 'starrocks-profile';
 
 /** What a form prints differently from the others. */
 export interface FormTraits {
@@ -34,6 +36,11 @@ export interface Plan {
   readonly versions?: { readonly from?: number; readonly upTo?: number };
   /** The query's whole time as the engine reports it, with its planning where that is printed. */
   readonly totalTimeMs?: number;
+  /**
+   * The session variables that a query profile lists: those that differ from their defaults. With `afterHints`, the
+   * list was taken after the statement's own hints had set theirs.
+   */
+  readonly settings?: { readonly values: Readonly<Record<string, string>>; readonly afterHints: boolean };
   /** Set where the text is cut short or, if `damaged`, has lost something in its midst. The tree holds what was there. */
   readonly incomplete?: { readonly line: number; readonly reason: string; readonly damaged?: boolean };
   readonly phases?: readonly Phase[];
@@ -203,6 +210,8 @@ export interface Facts {
   readonly spilled?: boolean;
   /** About how much memory would have kept it from spilling. */
   readonly wantedBytes?: number;
+  /** The peak, over all instances. */
+  readonly memoryBytes?: number;
   readonly workersPlanned?: number;
   /** How many segments or shards send and receive on an exchange. */
   readonly senders?: number;

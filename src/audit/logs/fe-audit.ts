@@ -1,6 +1,6 @@
 import type { DialectName } from '../../plan/types.js';
 import { timeIn } from '../time.js';
-import { type EntryContent, entriesStartingWith, type LogFormat, millisecondsIn, parsedJson } from './format.js';
+import { durationIn, type EntryContent, entriesStartingWith, type LogFormat, parsedJson } from './format.js';
 
 /** The time and the audit module. StarRocks's `audit_log_json_format` prints an object in place of the fields. */
 const HEADER = /(\d{4}-\d\d-\d\d \d\d:\d\d:\d\d\S{0,20}) \[(\w+)\] (?=\|\w+=|\{")/;
@@ -41,7 +41,7 @@ function readEntry(entry: string, escapes: RegExp | undefined): EntryContent {
   if (TRUNCATED.test(Stmt)) return 'cut';
   if (State === 'ERR' && UNESCAPED_APOSTROPHE.test(Stmt)) return 'malformed';
   const sql = escapes ? Stmt.replace(escapes, (sequence) => JSON.parse(`"${sequence}"`)) : Stmt;
-  return { channel, sql, time: timeIn(stamp), ms: millisecondsIn(Time) };
+  return { channel, sql, time: timeIn(stamp), ms: durationIn(Time) };
 }
 
 interface AuditFields {

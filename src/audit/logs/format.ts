@@ -36,6 +36,8 @@ export interface LoggedCall {
   readonly parameters?: string;
   /** How many calls the entry stands for, where the engine rolls them up. `ms` is then their mean. */
   readonly calls?: number;
+  /** The plan's numbers tie its operators together, so plans that differ only in numbers may differ in their trees. */
+  readonly everyDigitCounts?: boolean;
 }
 
 /** `nextEntry` for a layout whose entries start on the lines that `start` matches. */
@@ -48,7 +50,7 @@ export function entriesStartingWith(start: RegExp): LogFormat['nextEntry'] {
 }
 
 /** A duration from a field, which may be empty or missing. */
-export function millisecondsIn(field: unknown): number | undefined {
+export function durationIn(field: unknown): number | undefined {
   const ms = Number.parseFloat(String(field));
   return ms >= 0 ? ms : undefined;
 }

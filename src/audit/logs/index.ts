@@ -4,6 +4,7 @@ import type { LogFormat } from './format.js';
 import { greenplumLog } from './greenplum.js';
 import { hologresQueryLog } from './hologres.js';
 import { jsonlog } from './jsonlog.js';
+import { queryProfile } from './profile.js';
 import { stderrLog } from './stderr.js';
 
 /** Tried in this order. Any log can quote a line of the last. */
@@ -13,5 +14,6 @@ export const LOG_FORMATS: readonly LogFormat[] = [
   greenplumLog,
   csvlog,
   feAuditLog,
+  queryProfile,
   stderrLog,
 ];

@@ -16,7 +16,7 @@ import {
   scanOrUnknown,
 } from '../fragments/rules.js';
 import { type Fragment, type Send, stitch } from '../fragments/stitch.js';
-import { numberIn } from '../mpp-values.js';
+import { millisecondsIn, numberIn } from '../mpp-values.js';
 import type { PlanText } from '../plan-text.js';
 import { sliceOf } from '../plan-text.js';
 import {
@@ -29,7 +29,7 @@ import {
   secondPlan,
 } from '../printed-tree.js';
 import type { ParsedPlan, PlanReader } from '../reader.js';
-import { assemble, PASS, ruleFrom, SOURCE } from '../roles.js';
+import { assemble, PASS, type RoleRule, ruleFrom, SOURCE } from '../roles.js';
 import { estimatesOf } from './estimates.js';
 
 const OPENING = /^\s*(?:Summary\s*$|Fragment 0\s*$)/;
@@ -44,7 +44,7 @@ const LAYOUT: Layout = {
   openBranch: /[│├]/,
 };
 
-const analyzeRule = ruleFrom(
+export const analyzeRule: RoleRule = ruleFrom(
   {
     ...commonOperators,
     OLAP_SCAN: fullScan,
@@ -108,17 +108,6 @@ const OUTPUT_ROWS = /^OutputRows: (?:\S+ \()?(?<rows>\d+)\)?$/;
 const TOTAL_TIME = /^TotalTime: (?<time>\d\S{0,40})/;
 /** The summary's. That of the result sink is followed by its share. */
 const QUERY_TIME = /^TotalTime: (?<time>\d\S{0,40})$/;
-const TIME_PART = /(?<amount>[\d.]+)(?<unit>h|ms|m|s|us|ns)/g;
-const MILLISECONDS: Readonly<Record<string, number>> = { h: 3_600_000, m: 60_000, s: 1000, ms: 1, us: 1e-3, ns: 1e-6 };
-
-/** Reads `12.5ms` and `1s190ms`. */
-function millisecondsIn(time: string): number {
-  let total = 0;
-  for (const { groups } of time.matchAll(TIME_PART)) {
-    total += (numberIn(groups?.amount) ?? 0) * (MILLISECONDS[groups?.unit ?? ''] ?? 0);
-  }
-  return total;
-}
 
 function facts(node: PlanNode): Facts {
   const time = detailMatch(node, TOTAL_TIME)?.time;
