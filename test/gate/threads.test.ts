@@ -50,7 +50,7 @@ test('threads write the baselines, and report the results, that one alone does',
   expect(alone.summary).toMatchObject({ failed: 120, unchecked: 60 });
   expect(alone.issues).toHaveLength(60);
   const { status, stdout } = cli('check --format json');
-  expect([status, JSON.parse(stdout)]).toEqual([2, { ...alone, schemaVersion: 1 }]);
+  expect([status, JSON.parse(stdout)]).toEqual([2, { ...alone, schemaVersion: 2 }]);
 });
 
 test.runIf(hasCores)('a thread that crashes fails the run', async () => {
