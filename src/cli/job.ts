@@ -1,8 +1,9 @@
 import { HintcheckError } from '../errors.js';
 import { type Paths, readSources } from '../files/inputs.js';
 import { displayName } from '../files/read.js';
+import type { DialectName } from '../plan/types.js';
 import type { Grading } from '../problems/index.js';
-import { redactAll } from '../redact/index.js';
+import { type RedactOptions, redactAll, redactedMessage } from '../redact/index.js';
 import type { Report } from '../report/types.js';
 import type { SourceFiles } from '../source-file.js';
 import { deliver } from './deliver.js';
@@ -15,6 +16,9 @@ export interface JobFlags extends TargetFlags, SchemaFlags {
   readonly tree?: boolean;
   readonly strict?: boolean;
   readonly hint?: readonly string[];
+  readonly dialect?: DialectName;
+  readonly setup?: readonly string[];
+  readonly params?: unknown;
 }
 
 export type JobTexts = Partial<Record<Exclude<keyof Paths, 'schema'>, string>> & {
@@ -41,16 +45,23 @@ export async function runJob<R>(paths: Paths, flags: JobFlags, job: Job<R>): Pro
     const texts = Object.fromEntries(Object.entries(sources).map(([input, { text }]) => [input, text]));
     const result = await job.compute({ ...texts, schema: schema?.texts }, trees);
     const found = { result, sources: { ...job.fetched?.(result), ...withHints(sources, flags) } };
-    const shown = flags.redact ? redactAll(found.result, found.sources) : found;
+    const shown = flags.redact ? redactAll(found.result, found.sources, redactOptions(flags, result)) : found;
     await deliver(job.view(shown.result, { sources: shown.sources, strict: flags.strict }), targets, flags);
   } catch (error) {
     if (!(error instanceof HintcheckError)) throw error;
-    const { message } = flags.redact ? redactAll({ message: error.message }, withHints(sources, flags)).result : error;
+    const message = flags.redact
+      ? redactedMessage(error, withHints(sources, flags), redactOptions(flags))
+      : error.message;
     const path = error.input && pathOf(error.input, paths);
     const isSqlForPlan = error.code === 'not-a-plan' && /\.sql$/i.test(path ?? '');
     const advice = isSqlForPlan ? '; SQL goes with --sql, or to "hintcheck lint" or "hintcheck run"' : '';
     giveUp(error, message + advice, path ? { file: displayName(path), line: error.line } : undefined);
   }
+}
+
+function redactOptions({ dialect, setup = [], params }: JobFlags, result?: unknown): RedactOptions {
+  const engine = (result as { dialect?: DialectName } | undefined)?.dialect ?? dialect;
+  return { dialects: engine && [engine], setup, values: params === undefined ? [] : [JSON.stringify(params)] };
 }
 
 /** One file may hold both plans, and a plan's file may echo the statement. */

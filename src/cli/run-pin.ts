@@ -27,7 +27,7 @@ export function runPin(planPath: string | undefined, flags: PinFlags): Promise<v
         dialect: result.dialect,
         trees,
       };
-      return { pinned: result, compared: trees ? diff(pair) : undefined, plan };
+      return { dialect: result.dialect, pinned: result, compared: trees ? diff(pair) : undefined, plan };
     },
     fetched: ({ plan }) => ({ plan: { name: '<plan>', text: plan } }),
     view: (result, grading) => withProof(pinReport(result, grading), result.pinned),

@@ -35,7 +35,11 @@ Exits 1 if a hint is ignored or invalid; 2 if it could not connect, or the serve
     prune: Flags.boolean({ summary: 'Print a patch that leaves the fewest hints found to keep the plan' }),
     analyze: Flags.boolean({ summary: 'Run the statement, which must only read, and time it both ways' }),
     runs: Flags.integer({ min: 1, dependsOn: ['analyze'], summary: 'Timed runs; 3 unless given', helpValue: 'N' }),
-    save: Flags.string({ summary: 'Write NAME.before.txt and NAME.after.txt here', helpValue: 'DIR' }),
+    save: Flags.string({
+      exclusive: ['redact'],
+      summary: 'Write NAME.before.txt and NAME.after.txt here',
+      helpValue: 'DIR',
+    }),
     force: Flags.boolean({ dependsOn: ['save'], summary: 'Overwrite plans that were saved earlier' }),
     line: Flags.integer({ min: 1, summary: 'Take the statement at this line of the file', helpValue: 'N' }),
     advice: Flags.string({ summary: "PostgreSQL's plan advice, set for the hinted plan alone", helpValue: 'TEXT' }),

@@ -1,20 +1,25 @@
-import { mapStrings } from '../collections.js';
+import { lazy, mapStrings, memoize, unique } from '../collections.js';
+import { dialectFor } from '../dialects/index.js';
+import type { HintcheckError } from '../errors.js';
+import { DIALECT_NAMES, type DialectName } from '../plan/types.js';
 import type { SourceFile, SourceFiles } from '../source-file.js';
 import type { Span } from '../sql/lexer.js';
-import { literalsIn, quotedNames } from './literals.js';
+import { literalsIn, quotedNames, quotedOnEachLine } from './literals.js';
+import { type MaskedFile, masked, maskedFile } from './mask.js';
+import { valuesInSql } from './sql.js';
 
-const MASK = '?'.charCodeAt(0);
-
-/** Fields of a result that hold SQL or hints. */
+const SQL_FIELDS: ReadonlySet<string | undefined> = new Set(['sql', 'deploy', 'undo']);
+/** Fields of a result that hold hints or plans. */
 const CODE_FIELDS: ReadonlySet<string | undefined> = new Set([
   'text',
-  'sql',
+  'before',
+  'after',
+  'plan',
   'comment',
   'hint',
   'hints',
   'inferred',
   'fixed',
-  'patch',
   'needed',
   'unseen',
   'removed',
@@ -22,15 +27,41 @@ const CODE_FIELDS: ReadonlySet<string | undefined> = new Set([
 /** Parts of a result whose sentences quote no literal, and whose numbers are measurements. */
 const LITERAL_FREE_PARTS: ReadonlySet<string> = new Set(['evidence', 'changes', 'shifts', 'findings', 'tree', 'trees']);
 
-/** Masks the literals in SQL, a plan or a log. Every character keeps its line and column. */
+const WORD = /[\p{L}\p{N}_]+/gu;
+
+/** Masks the literals in a hint, a plan or a message of any engine. Every character keeps its line and column. */
 export function redact(text: string): string {
-  return masked(text, quotedNames([text]));
+  return masked(text, literalsIn(text, quotedNames([text])));
+}
+
+export interface RedactOptions {
+  /** The engines that the texts may be for; all, unless given. What any of them reads as a value is masked. */
+  readonly dialects?: readonly DialectName[];
+  /** Statements that were sent beside the texts. */
+  readonly setup?: readonly string[];
+  /** Values that are in none of the texts, and that a server may quote. */
+  readonly values?: readonly string[];
+  /** The SQL's file, where the caller has masked it. */
+  readonly sql?: MaskedFile;
 }
 
 /** A result and the texts that it came from, with the literals of both masked. */
-export function redactAll<T>(result: T, sources: SourceFiles): { result: T; sources: SourceFiles } {
-  const redactor = redactorOf(sources);
+export function redactAll<T>(
+  result: T,
+  sources: SourceFiles,
+  options?: RedactOptions,
+): { result: T; sources: SourceFiles } {
+  const redactor = redactorOf(sources, options);
   return { result: redactor.redact(result), sources: redactor.sources };
+}
+
+export function redactedMessage(
+  { code, message }: Pick<HintcheckError, 'code' | 'message'>,
+  sources: SourceFiles,
+  options?: RedactOptions,
+): string {
+  const redactor = redactorOf(sources, options);
+  return code === 'sql-error' ? redactor.message(message) : redactor.redact(message);
 }
 
 export interface Redactor {
@@ -38,45 +69,74 @@ export interface Redactor {
   readonly sources: SourceFiles;
   /** Masks a result that came from them. */
   redact<T>(result: T): T;
+  /** Masks a server's message, which may repeat a value with or without quotes. */
+  message(text: string): string;
 }
 
-export function redactorOf(sources: SourceFiles): Redactor {
-  const texts = [...new Set(Object.values(sources))];
-  const names = quotedNames(texts.map(({ text }) => text));
-  const values = new Set<string>();
-  const redactSource = ({ name, text }: SourceFile): SourceFile => {
-    const remember = ({ start, end }: Span): boolean => {
-      values.add(text.slice(start, end));
-      return true;
-    };
-    return { name, text: masked(text, names, remember) };
-  };
-  const redacted = new Map(texts.map((source) => [source, redactSource(source)]));
-  const change = (text: string, keys: readonly string[]): string => {
-    if (CODE_FIELDS.has(keys.at(-1))) return masked(text, names);
-    if (keys.some((key) => LITERAL_FREE_PARTS.has(key))) return text;
-    return masked(text, names, (span) => isValue(text, span, values));
-  };
+export function redactorOf(sources: SourceFiles, options: RedactOptions = {}): Redactor {
+  const syntaxes = unique((options.dialects ?? DIALECT_NAMES).map((name) => dialectFor(name).sql));
+  const isStandard = syntaxes.every(({ dollarQuotes }) => dollarQuotes);
+  const texts = unique(Object.values(sources)).filter(Boolean);
+  const names = quotedNames(texts.flatMap((source) => (options.sql && source === sources.sql ? [] : source.text)));
+
+  function* inSql(sql: string): Generator<Span> {
+    for (const syntax of syntaxes) yield* valuesInSql(sql, syntax);
+  }
+  function* inPlan(text: string): Generator<Span> {
+    yield* literalsIn(text, names, isStandard);
+    if (!isStandard) yield* quotedOnEachLine(text);
+  }
+  const maskedSource = memoize((source: SourceFile): MaskedFile => {
+    if (source === sources.sql && options.sql) return options.sql;
+    return maskedFile(
+      source,
+      source === sources.sql || source === sources.schema ? inSql(source.text) : inPlan(source.text),
+    );
+  });
+  const shown: SourceFiles = Object.fromEntries(
+    Object.entries(sources).map(([input, source]) => [input, source && maskedSource(source).shown]),
+  );
+  const setup = (options.setup ?? []).map((text) => maskedFile({ name: '', text }, inSql(text)));
+  const values = [new Set(options.values), ...[...texts.map(maskedSource), ...setup].map((file) => file.values)];
+
+  const shownWords = lazy(() => new Set(shown.sql?.text.match(WORD)));
+  const secretWords = lazy(
+    () => new Set(values.flatMap((some) => [...some].flatMap((value) => value.match(WORD) ?? []))),
+  );
+  const withoutSecretWords = (text: string): string =>
+    text.replace(WORD, (word) => (secretWords().has(word) && !shownWords().has(word) ? '?'.repeat(word.length) : word));
+
+  function change(text: string, keys: readonly string[]): string {
+    const key = keys.at(-1);
+    if (SQL_FIELDS.has(key)) return masked(text, inSql(text));
+    // A patch may start in the middle of a string, where no lexer can.
+    if (key === 'patch') return text.replace(/^(?!--- |\+\+\+ |@@ ).+/gm, withoutSecretWords);
+    if (CODE_FIELDS.has(key)) return masked(text, key === 'text' ? literalsIn(text, names, isStandard) : inPlan(text));
+    if (keys.some((part) => LITERAL_FREE_PARTS.has(part))) return text;
+    return masked(
+      text,
+      [...literalsIn(text, names, isStandard)].filter((span) => isValue(text, span, values)),
+    );
+  }
+
   return {
+    sources: shown,
     redact: (result) => mapStrings(result, change),
-    sources: Object.fromEntries(Object.entries(sources).map(([input, source]) => [input, redacted.get(source)])),
+    message(text) {
+      const quoted = [...literalsIn(text, names, isStandard)];
+      const isShown = ({ start, end }: Span): boolean =>
+        text[start - 1] === '"' && shownWords().has(text.slice(start, end));
+      return masked(
+        withoutSecretWords(text),
+        quoted.filter((span) => !isShown(span)),
+      );
+    },
   };
 }
 
 /** A sentence also counts things and puts names in double quotes: those stay unless the input has them as values. */
-function isValue(sentence: string, { start, end }: Span, values: ReadonlySet<string>): boolean {
+function isValue(sentence: string, { start, end }: Span, values: readonly ReadonlySet<string>[]): boolean {
   const text = sentence.slice(start, end);
   const nameOrCount = sentence[start - 1] !== "'" && /^[\p{L}\w.]+$/u.test(text);
-  return !nameOrCount || values.has(text) || values.has(text.replace(/\.$/, ''));
-}
-
-function masked(text: string, names: ReadonlySet<string>, isMasked: (span: Span) => boolean = () => true): string {
-  const units = Buffer.from(text, 'utf16le');
-  for (const span of literalsIn(text, names)) {
-    if (!isMasked(span)) continue;
-    for (let at = span.start; at < span.end; at++) {
-      if (text[at] !== '\r' && text[at] !== '\n') units.writeUInt16LE(MASK, 2 * at);
-    }
-  }
-  return units.toString('utf16le');
+  return !nameOrCount || values.some((some) => some.has(text) || some.has(text.replace(/\.$/, '')));
 }

@@ -1,3 +1,4 @@
+import type { SourceFile } from '../source-file.js';
 import type { Span } from '../sql/lexer.js';
 
 const MASK = '?'.charCodeAt(0);
@@ -11,4 +12,21 @@ export function masked(text: string, spans: Iterable<Span>): string {
     }
   }
   return units.toString('utf16le');
+}
+
+export interface MaskedFile {
+  readonly shown: SourceFile;
+  /** What was masked. */
+  readonly values: ReadonlySet<string>;
+}
+
+export function maskedFile({ name, text }: SourceFile, spans: Iterable<Span>): MaskedFile {
+  const values = new Set<string>();
+  function* remembered(): Generator<Span> {
+    for (const span of spans) {
+      values.add(text.slice(span.start, span.end));
+      yield span;
+    }
+  }
+  return { shown: { name, text: masked(text, remembered()) }, values };
 }

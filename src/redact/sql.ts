@@ -22,6 +22,8 @@ export function* valuesInSql(sql: string, syntax: SqlSyntax): Generator<Span> {
 
 function* valuesInTokens(sql: string, syntax: SqlSyntax, offset: number, inHint = false): Generator<Span> {
   for (const token of tokenize(sql, syntax)) {
+    // The count in a Rows hint is an estimate.
+    if (inHint && sql[token.start - 1] === '#') continue;
     for (const { start, end } of valuesIn(token, syntax, inHint))
       yield { start: offset + token.start + start, end: offset + token.start + end };
   }

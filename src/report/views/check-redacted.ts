@@ -1,16 +1,22 @@
-import { memoize, present } from '../../collections.js';
+import { present } from '../../collections.js';
 import type { CheckedQuery, CheckResult } from '../../gate/types.js';
 import { type Redactor, redact, redactorOf } from '../../redact/index.js';
-import type { SourceFile } from '../../source-file.js';
+
+import type { MaskedFile } from '../../redact/mask.js';
+import { maskedSqlFile } from '../../redact/sql-file.js';
 
 /** Masks the literals in hints, messages and texts. Names of files and queries stay. */
-export function redactedCheck(result: CheckResult): CheckResult {
-  // The statements of a file that have no plans share its text, which is masked once for all.
-  const ofFile = memoize((sql: SourceFile | undefined) => redactorOf(present({ sql })));
-  const queries = result.queries.map((query) => {
+export async function redactedCheck(result: CheckResult): Promise<CheckResult> {
+  // The statements of a file share its text, which is masked once for all.
+  const files = new Map<string, MaskedFile>();
+  const queries: CheckedQuery[] = [];
+  for (const query of result.queries) {
     const [sql, after, before] = query.sources ?? [];
-    return redactedQuery(query, after ? redactorOf(present({ sql, after, before })) : ofFile(sql));
-  });
+    const dialects = [query.dialect];
+    if (sql && !files.has(sql.name)) files.set(sql.name, await maskedSqlFile(sql, dialects));
+    const redactor = redactorOf(present({ sql, after, before }), { dialects, sql: sql && files.get(sql.name) });
+    queries.push(redactedQuery(query, redactor));
+  }
   return { ...result, queries };
 }
 
@@ -20,7 +26,11 @@ function redactedQuery(query: CheckedQuery, redactor: Redactor): CheckedQuery {
   return {
     ...query,
     hints: query.hints.map((hint, index) => ({ ...hint, ...causes[index], text: redact(hint.text) })),
-    issues: query.issues.map((issue, index) => ({ ...issue, ...words[index] })),
+    issues: query.issues.map((issue, index) => ({
+      ...issue,
+      ...words[index],
+      ...(issue.code === 'sql-error' && { message: redactor.message(issue.message) }),
+    })),
     sources: Object.values(redactor.sources),
   };
 }

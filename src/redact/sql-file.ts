@@ -1,0 +1,41 @@
+import { type Dialect, dialectFor } from '../dialects/index.js';
+import { HintcheckError } from '../errors.js';
+import type { DialectName } from '../plan/types.js';
+import type { SourceFile } from '../source-file.js';
+import type { Span } from '../sql/lexer.js';
+import { readerFor } from '../statements/index.js';
+import type { FileSql } from '../statements/types.js';
+import { type MaskedFile, maskedFile } from './mask.js';
+import { maskSql, valuesInSql } from './sql.js';
+
+const NOT_BLANK = /\S+/g;
+
+/** Masks a file of any kind that holds SQL. Of a mapper or of source code, only the statements' own code is shown. */
+export async function maskedSqlFile(source: SourceFile, names: readonly DialectName[]): Promise<MaskedFile> {
+  const dialects = names.map((name) => dialectFor(name));
+  const read = await readerFor(source.name);
+  try {
+    const file = read(source.text);
+    const valuesFor = (dialect: Dialect): Span[] =>
+      file.isScript ? [...valuesInSql(source.text, dialect.sql)] : allButCode(source.text, file, dialect);
+    return maskedFile(source, dialects.flatMap(valuesFor));
+  } catch (error) {
+    if (!(error instanceof HintcheckError)) throw error;
+    return maskedFile(source, wordsIn(source.text));
+  }
+}
+
+function allButCode(text: string, file: FileSql, dialect: Dialect): Span[] {
+  const hidden = text.split('');
+  for (const { sql, spanInFile } of file.statements(dialect).flatMap(({ variants }) => variants)) {
+    for (const { 0: code, index } of maskSql(sql, dialect.sql).matchAll(/\w+|[^\w\s?]/g)) {
+      const { start, end } = spanInFile({ start: index, end: index + code.length });
+      if (text.slice(start, end) === code) hidden.fill(' ', start, end);
+    }
+  }
+  return wordsIn(hidden.join(''));
+}
+
+function wordsIn(text: string): Span[] {
+  return Array.from(text.matchAll(NOT_BLANK), ({ 0: word, index }) => ({ start: index, end: index + word.length }));
+}
