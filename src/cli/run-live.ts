@@ -11,6 +11,7 @@ import { type JobFlags, runJob } from './job.js';
 import { withPatchFor } from './prune-patch.js';
 import { type PlanFiles, planFiles, refuseOverwriting, savePlans } from './saved-plans.js';
 import { plannerOptions, type ServerFlags } from './server-flags.js';
+import { targetsOf } from './targets.js';
 
 interface RunFlags
   extends JobFlags,
@@ -27,6 +28,7 @@ export function runLive(path: string, flags: RunFlags): Promise<void> {
   const options = { ...plannerOptions(flags), each, prune, analyze, runs, line, advice, cases, fileName };
   const claimFiles = (statement?: string): PlanFiles[] => {
     const named = save === undefined ? [] : planFiles(save, path, statement, cases?.length ?? 1);
+    targetsOf(flags, named.flatMap(Object.values));
     if (!force) refuseOverwriting(named);
     return named;
   };

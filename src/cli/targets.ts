@@ -1,5 +1,5 @@
-import { fstatSync, statSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { existsSync, fstatSync, realpathSync, statSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
 import { usageError } from '../errors.js';
 import { STDIN } from '../files/read.js';
 import { FORMAT_NAMES, type FormatName } from '../report/index.js';
@@ -26,7 +26,7 @@ export function targetsOf({ format, output, report = [] }: TargetFlags, inputs: 
   const written = new Set<string>();
   for (const path of paths) {
     const identity = identityOf(path);
-    if (read.has(identity)) throw usageError(`${path} is an input, and a report would overwrite it`);
+    if (read.has(identity)) throw usageError(`${path} is an input or a saved plan, and a report would overwrite it`);
     if (written.has(identity)) throw usageError(`two reports would be written to ${path}`);
     written.add(identity);
   }
@@ -52,6 +52,11 @@ function identityOf(path: string): string {
     const stats = path === STDIN ? fstatSync(0, { bigint: true }) : statSync(path, { bigint: true });
     return stats.isFile() ? `${stats.dev}:${stats.ino}` : resolve(path);
   } catch {
-    return resolve(path);
+    return futurePath(resolve(path));
   }
+}
+
+/** Where a file that is not there yet would be, through any link to a folder above it. */
+function futurePath(path: string): string {
+  return existsSync(path) ? realpathSync(path) : join(futurePath(dirname(path)), basename(path));
 }
