@@ -5,6 +5,7 @@ import { fixes, operator, options, plan, text } from './api/options.js';
 import * as diffing from './diff/index.js';
 import * as parsers from './explain-parsers/index.js';
 import * as edits from './hints/edits.js';
+import * as fixing from './lint/fix.js';
 import * as linting from './lint/index.js';
 import * as loading from './load/parse-plan.js';
 import * as pinning from './pin/index.js';
@@ -30,7 +31,7 @@ export const verify = guarded(verifying.verify, { input: options('after') });
 export const lint = guarded(linting.lint, { input: options('sql') });
 
 /** Applies the safe fixes, and changes no other character. */
-export const fixSql = guarded(linting.fixSql, { input: options('sql') });
+export const fixSql = guarded(fixing.fixSql, { input: options('sql') });
 
 /** The decisions that differ between two plans, and the numbers that moved. */
 export const diff = guarded(diffing.diff, { input: options('after') });

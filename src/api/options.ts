@@ -28,6 +28,7 @@ const OPTIONS = {
   engineVersion: v.union([text, number], 'must be a string or a number'),
   as: text,
   trees: flag,
+  unsafe: flag,
   encoding: text,
   config: text,
   files: texts,

@@ -5,9 +5,11 @@ import { refuseRepeatedStdin } from '../files/inputs.js';
 import { displayName, nonEmpty, readBytes, STDIN, textOf } from '../files/read.js';
 import { type DdlFiles, ddlFor } from '../files/schema.js';
 import { writeWhole } from '../files/write.js';
-import { fixFile, lintFile } from '../lint/index.js';
+import { fixFile } from '../lint/fix.js';
+import { enginesFor, lintFile } from '../lint/index.js';
 import type { LintInput } from '../lint/types.js';
 import { redactAll } from '../redact/index.js';
+import { maskedSqlFile } from '../redact/sql-file.js';
 import { type LintedFile, lintReport } from '../report/views/lint.js';
 import { readerFor } from '../statements/index.js';
 import { deliver } from './deliver.js';
@@ -18,6 +20,7 @@ interface LintOptions extends TargetFlags, SchemaFlags, Omit<LintInput, 'sql' | 
   readonly ddl?: DdlFiles;
   readonly strict?: boolean;
   readonly fix?: boolean;
+  readonly unsafe?: boolean;
   readonly redact?: boolean;
 }
 
@@ -35,13 +38,14 @@ export async function runLint(paths: readonly string[], options: LintOptions): P
 async function linted(path: string, options: LintOptions): Promise<LintedFile> {
   const { source, ...outcome } = await outcomeOf(path, options);
   if (!options.redact) return { source, ...outcome };
-  const { result, sources } = redactAll(outcome, { sql: source });
-  return { ...result, source: sources.sql ?? source };
+  const dialects = enginesFor(source.text, options.dialect);
+  const sql = await maskedSqlFile(source, dialects);
+  return { ...redactAll(outcome, { sql: source }, { dialects, sql }).result, source: sql.shown };
 }
 
 async function outcomeOf(
   path: string,
-  { fix, dialect, engineVersion, encoding, ddl }: LintOptions,
+  { fix, unsafe, dialect, engineVersion, encoding, ddl }: LintOptions,
 ): Promise<LintedFile> {
   const name = displayName(path);
   const read = await readerFor(path);
@@ -55,7 +59,7 @@ async function outcomeOf(
     const bytes = await readBytes(path);
     file = outcome(nonEmpty(await textOf(bytes, encoding)));
     if (!fix) return file;
-    const { sql, applied } = fixFile(read, { sql: file.source.text, schema, dialect, engineVersion });
+    const { sql, applied } = fixFile(read, { sql: file.source.text, schema, dialect, engineVersion, unsafe });
     if (applied.length === 0) return file;
     await rewrite(path, bytes, file.source.text, sql, encoding);
     return { ...outcome(sql), fixed: applied.map(({ text }) => text) };

@@ -26,6 +26,7 @@ Exits 1 if a hint is ignored or invalid; 2 if a file could not be linted or fixe
   static override flags = {
     fix: Flags.boolean({ summary: 'Apply the safe fixes in place, and change no other byte' }),
     schema,
+    'unsafe-fixes': Flags.boolean({ summary: 'As --fix, and also apply the fixes that may not be what was meant' }),
     dialect,
     'engine-version': engineVersion,
     strict: Flags.boolean({ summary: 'Also fail on a hint that the SQL alone cannot settle' }),
@@ -35,6 +36,7 @@ Exits 1 if a hint is ignored or invalid; 2 if a file could not be linted or fixe
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Lint);
     const { runLint } = await import('../cli/run-lint.js');
-    await runLint(args.files, { ...flags, engineVersion: flags['engine-version'] });
+    const unsafe = flags['unsafe-fixes'];
+    await runLint(args.files, { ...flags, fix: flags.fix || unsafe, unsafe, engineVersion: flags['engine-version'] });
   }
 }

@@ -1,23 +1,21 @@
 import { catalogFor } from '../catalog/read.js';
-import { firstOfEach, groupBy } from '../collections.js';
+import { firstOfEach, groupBy, memoize } from '../collections.js';
 import { type Dialect, dialectFor } from '../dialects/index.js';
 import { reading } from '../errors.js';
-import { applyWhatFits } from '../hints/edits.js';
 import { type Hint, isFatal, type Objection } from '../hints/hint.js';
 import { manualWarning, positionsIn, reportOf, summaryOf } from '../hints/report.js';
 import { applyRules } from '../hints/rules/rule.js';
 import { reread } from '../hints/script.js';
 import type { Fix, Position } from '../hints/types.js';
 import { possibleEngines, whereEnginesAgree } from '../load/engines.js';
-import type { DialectName } from '../plan/types.js';
+import type { DialectName, Engines } from '../plan/types.js';
 import type { HintReport, LintVerdict, Warning } from '../results.js';
 import type { Span } from '../sql/lexer.js';
 import { readScriptFile } from '../statements/script.js';
 import type { SqlReader, SqlVariant } from '../statements/types.js';
 import type { LintInput, LintResult } from './types.js';
 
-/** One fix can uncover the next fault, but no hint has more faults than this. */
-const MOST_FIX_ROUNDS = 10;
+type LintedHint = HintReport<LintVerdict>;
 
 const GRAVITY: Readonly<Record<LintVerdict, number>> = { ok: 0, unverifiable: 1, ignored: 2, invalid: 3 };
 
@@ -30,44 +28,42 @@ export function lint(input: LintInput): LintResult {
  * `lint` for any kind of file, whose text is `input.sql`. The result is for the engine that the hints are written for,
  * unless another that they may be for finds other faults.
  */
-export function lintFile(read: SqlReader, input: LintInput): LintResult {
+export function lintFile(read: SqlReader, input: LintInput, engines?: Engines): LintResult {
   const { sql, schema, engineVersion } = input;
   return reading('sql', () => {
     const [file, place] = [read(sql), positionsIn(sql, 'sql')];
-    const run = (name: DialectName): LintResult => {
+    const run = memoize((name: DialectName): LintResult => {
       const dialect = dialectFor(name, engineVersion);
-      return lintVariants(
-        file.statements(dialect).flatMap(({ variants }) => variants),
-        { dialect, schema, place },
-      );
-    };
+      const variants = file.statements(dialect).flatMap((statement) => statement.variants);
+      return lintVariants(variants, { dialect, schema, place });
+    });
     const faults = ({ hints }: LintResult): string =>
       hints.map(({ verdict }) => verdict === 'ignored' || verdict === 'invalid').join();
-    return whereEnginesAgree(possibleEngines([], sql, input.dialect), run, faults);
+    const possible = engines ?? enginesFor(sql, input.dialect);
+    const result = whereEnginesAgree(possible, run, faults);
+    const hints = result.hints.map((hint, index) =>
+      safeForAll(
+        hint,
+        possible.map((name) => run(name).hints[index]),
+      ),
+    );
+    return { ...result, hints };
   });
 }
 
-/** Applies the safe fixes, and changes no other character. */
-export function fixSql(input: LintInput): { sql: string; applied: Fix[] } {
-  return fixFile(readScriptFile, input);
+/** The engines that SQL may be for, likeliest first: those that read its hint comments lead. */
+export function enginesFor(sql: string, given?: DialectName): Engines {
+  const misses = (name: DialectName): number => Number(!sql.includes(dialectFor(name).language.marker));
+  return possibleEngines([], sql, given).toSorted((one, other) => misses(one) - misses(other)) as unknown as Engines;
 }
 
-export function fixFile(read: SqlReader, input: LintInput): { sql: string; applied: Fix[] } {
-  let { sql, dialect } = input;
-  const applied: Fix[] = [];
-  for (let round = 0; round < MOST_FIX_ROUNDS; round++) {
-    const result = lintFile(read, { ...input, sql, dialect });
-    // A fix must not change which engine the SQL is taken for.
-    dialect = result.dialect;
-    const fixed = applyWhatFits(
-      sql,
-      result.hints.flatMap(({ fix }) => (fix?.safe ? [fix] : [])),
-    );
-    if (fixed.applied.length === 0) break;
-    sql = fixed.sql;
-    for (const fix of fixed.applied) applied.push(fix);
-  }
-  return { sql, applied };
+/** A fix is safe only if it is the same for each engine, and in each statement, that the hint may be for. */
+function safeForAll(hint: LintedHint, alike: readonly (LintedHint | undefined)[]): LintedHint {
+  const { fix } = hint;
+  const edits = JSON.stringify(fix?.edits);
+  const agrees = (other?: LintedHint): boolean =>
+    other?.fix?.safe === true && JSON.stringify(other.fix.edits) === edits;
+  return !fix?.safe || alike.every(agrees) ? hint : { ...hint, fix: { ...fix, safe: false } };
 }
 
 interface LintContext {
@@ -97,7 +93,10 @@ export function lintVariants(variants: readonly SqlVariant[], { dialect, schema,
   return {
     dialect: dialect.name,
     hints: Array.from(alike.values(), (same) =>
-      same.reduce((worst, report) => (GRAVITY[report.verdict] > GRAVITY[worst.verdict] ? report : worst)),
+      safeForAll(
+        same.reduce((worst, report) => (GRAVITY[report.verdict] > GRAVITY[worst.verdict] ? report : worst)),
+        same,
+      ),
     ),
     warnings: firstOfEach(
       reviewed.flatMap(({ warnings }) => warnings),

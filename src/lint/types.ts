@@ -14,3 +14,8 @@ export interface LintResult extends Result {
   /** One entry for each hint as written, in order, each with its `position`. */
   readonly hints: readonly HintReport<LintVerdict>[];
 }
+
+export interface FixInput extends LintInput {
+  /** Also applies the fixes that may not be what was meant. */
+  readonly unsafe?: boolean;
+}

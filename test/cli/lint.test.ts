@@ -42,3 +42,10 @@ test('--redact masks the excerpt', () => {
   const box = sandbox({ 'q.sql': "/*+ SeqScan(loans) */ SELECT 'hunter2' FROM loans l" });
   expect(box.run('lint q.sql --dialect postgres --redact').stdout).toContain("SELECT '???????'");
 });
+
+test('lint says how many fixes wait for --unsafe-fixes, which applies them', () => {
+  const box = sandbox({ 'q.sql': '/*+ SeqScna(l) */ SELECT * FROM loans l' });
+  expect(box.run('lint --fix q.sql --dialect postgres').stdout).toContain('1 fixable with --unsafe-fixes');
+  expect(box.run('lint --unsafe-fixes q.sql --dialect postgres').status).toBe(0);
+  expect(String(box.read('q.sql'))).toContain('SeqScan(l)');
+});

@@ -58,3 +58,17 @@ test('a hint has its line and column', () => {
   const [hint] = lint({ sql: `${PROLOGUE}  /*+ SeqScan(orders) */ SELECT 1 ${FROM}`, dialect: 'postgres' }).hints;
   expect(hint?.position).toEqual({ input: 'sql', line: 3, column: 7, endLine: 3, endColumn: 22 });
 });
+
+test.each([
+  '/*+ HashJion(o c) */ SELECT 1 FROM orders o JOIN customers c ON true',
+  'SELECT /*+ JOIN_ORDER(o, c) */ 1 FROM orders o JOIN customers c ON true',
+])('no fix is safe for an engine that is only guessed: %s', (sql) => {
+  expect(fixSql({ sql }).sql).toBe(sql);
+  expect(lint({ sql }).dialect).not.toBe('hologres');
+});
+
+test('a fix that all possible engines agree on is safe, and `unsafe` applies a guess', () => {
+  expect(fixSql({ sql: '/*+ SeqScan(O) */ SELECT 1 FROM orders o' }).sql).toContain('SeqScan(o)');
+  const sql = `/*+ HashJion(o c) */ SELECT 1 ${FROM}`;
+  expect(fixSql({ sql, dialect: 'postgres', unsafe: true }).sql).toContain('HashJoin(o c)');
+});

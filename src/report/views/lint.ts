@@ -105,6 +105,7 @@ function answer(files: readonly LintedFile[]): { tone: Tone; headline: string } 
   const warnings = files.flatMap(({ result }) => result?.warnings ?? []).length;
   const fixes = files.flatMap(({ fixed = [] }) => fixed).length;
   const fixable = hints.filter(({ fix }) => fix?.safe).length;
+  const unsafe = hints.filter(({ fix }) => fix && !fix.safe && fix.edits.length > 0).length;
   const found = faults === 0 ? 'No faults' : counted(faults, 'fault');
   const clauses = [
     `${hints.length === 0 ? 'No hints' : `${found} among ${counted(hints.length, 'hint')}`} in ${counted(linted, 'file')}`,
@@ -112,6 +113,7 @@ function answer(files: readonly LintedFile[]): { tone: Tone; headline: string } 
     warnings > 0 && counted(warnings, 'warning'),
     fixes > 0 && `${count(fixes)} fixed`,
     fixable > 0 && `${count(fixable)} fixable with --fix`,
+    unsafe > 0 && `${count(unsafe)} ${fixable > 0 ? 'more' : 'fixable'} with --unsafe-fixes`,
     linted < files.length && `${counted(files.length - linted, 'file')} could not be linted`,
   ];
   const headline = clauses.filter(Boolean).join(', ');

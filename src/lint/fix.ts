@@ -1,0 +1,46 @@
+import { HintcheckError } from '../errors.js';
+import { applyWhatFits } from '../hints/edits.js';
+import type { Fix } from '../hints/types.js';
+import { readScriptFile } from '../statements/script.js';
+import type { SqlReader } from '../statements/types.js';
+import { enginesFor, lintFile } from './index.js';
+import type { FixInput, LintResult } from './types.js';
+
+/** One fix can uncover the next fault, but no hint has more faults than this. */
+const MOST_FIX_ROUNDS = 10;
+
+/** Applies the safe fixes, and changes no other character. */
+export function fixSql(input: FixInput): { sql: string; applied: Fix[] } {
+  return fixFile(readScriptFile, input);
+}
+
+export function fixFile(read: SqlReader, input: FixInput): { sql: string; applied: Fix[] } {
+  let { sql } = input;
+  const applied: Fix[] = [];
+  // A fix must not change which engines the SQL is taken for.
+  const engines = enginesFor(sql, input.dialect);
+  for (let round = 0; round < MOST_FIX_ROUNDS; round++) {
+    // The engines agreed on the faults at first, and need not on those that a fix uncovers.
+    const hints =
+      round === 0
+        ? lintFile(read, input, engines).hints
+        : hintsIfSettled(() => lintFile(read, { ...input, sql }, engines));
+    const fixed = applyWhatFits(
+      sql,
+      hints.flatMap(({ fix }) => (fix && (fix.safe || input.unsafe) ? [fix] : [])),
+    );
+    if (fixed.applied.length === 0) break;
+    sql = fixed.sql;
+    for (const fix of fixed.applied) applied.push(fix);
+  }
+  return { sql, applied };
+}
+
+function hintsIfSettled(run: () => LintResult): LintResult['hints'] {
+  try {
+    return run().hints;
+  } catch (error) {
+    if (error instanceof HintcheckError && error.code === 'ambiguous-dialect') return [];
+    throw error;
+  }
+}
