@@ -1,16 +1,18 @@
 import { existsSync } from 'node:fs';
-import { HintcheckError } from '../errors.js';
+import { HintcheckError, usageError } from '../errors.js';
 import { findConfig } from '../gate/config/load.js';
 import { check } from '../gate/index.js';
 import { shownPath } from '../gate/paths.js';
 import type { CheckOptions, CheckResult } from '../gate/types.js';
+import { redact } from '../redact/index.js';
 import { checkReport } from '../report/views/check.js';
 import { redactedCheck } from '../report/views/check-redacted.js';
 import { readChangedFiles } from './changed-files.js';
+import { checkTargets } from './check-targets.js';
 import { deliver } from './deliver.js';
 import { interruptible } from './interrupt.js';
 import { giveUp } from './messages.js';
-import { type TargetFlags, targetsOf } from './targets.js';
+import type { TargetFlags } from './targets.js';
 import { optimiseOnlyHotCode } from './v8.js';
 
 interface CheckFlags extends TargetFlags {
@@ -23,8 +25,6 @@ interface CheckFlags extends TargetFlags {
   readonly redact?: boolean;
 }
 
-/** A query, a captured plan or a baseline, whether or not this run selects it. */
-const INPUT_NAME = /\.(?:sql|(?:before|after)\.txt|ya?ml)$/i;
 /** Where the build puts src/gate/thread.ts, seen from this module's chunk. */
 const THREAD_SCRIPT = new URL('../thread/thread.js', import.meta.url);
 const SHARD = /^(?<index>\d+)\/(?<total>\d+)$/;
@@ -32,11 +32,12 @@ const SHARD = /^(?<index>\d+)\/(?<total>\d+)$/;
 export async function runCheck(named: readonly string[], flags: CheckFlags): Promise<void> {
   optimiseOnlyHotCode();
   const config = findConfig(flags.config);
-  const asked = targetsOf(flags, [config]);
-  const wantsPage = asked.some(({ format }) => format === 'html');
-  const likeInputs = asked.flatMap(({ path }) => (path && INPUT_NAME.test(path) && existsSync(path) ? path : []));
+  const missing = named.find((path) => !existsSync(path.replaceAll('\\', '/')));
+  if (missing) throw usageError(`${missing} does not exist; give files that may be deleted with --changed`);
   const listed = flags.changed === undefined ? undefined : await readChangedFiles(flags.changed);
   try {
+    const targets = await checkTargets(flags, config);
+    const wantsPage = targets.some(({ format }) => format === 'html');
     const result = await watched({
       config,
       encoding: flags.encoding,
@@ -45,11 +46,11 @@ export async function runCheck(named: readonly string[], flags: CheckFlags): Pro
       shard: flags.shard === undefined ? undefined : shardOf(flags.shard),
       sources: wantsPage || flags.redact,
     });
-    const targets = targetsOf(flags, [...likeInputs, ...result.queries.map(({ file }) => file)]);
-    await deliver(checkReport(flags.redact ? redactedCheck(result) : result, flags.verbose), targets);
+    await deliver(checkReport(flags.redact ? await redactedCheck(result) : result, flags.verbose), targets);
   } catch (error) {
     if (!(error instanceof HintcheckError) || error.input !== 'config') throw error;
-    giveUp(error, error.message, { file: shownPath(config), line: error.line });
+    const message = flags.redact && error.code === 'sql-error' ? redact(error.message) : error.message;
+    giveUp(error, message, { file: shownPath(config), line: error.line });
   }
 }
 

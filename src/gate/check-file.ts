@@ -61,7 +61,8 @@ async function readQueries(
 ): Promise<GateQuery[]> {
   const text = await textOf(await readBytes(name), settings.of().encoding);
   const queries = await queriesIn(file, { name, text }, settings.of, ddlFor(name, schemas.get(settings.of().schema)));
-  const absent = settings.named.find((statement) => !queries.some((query) => query.statement === statement));
+  const names = new Set(queries.map(({ statement }) => statement));
+  const absent = settings.named.find((statement) => !names.has(statement));
   if (absent === undefined) return queries;
   throw new HintcheckError('bad-config', `an override names the statement "${absent}", which this file does not have`);
 }

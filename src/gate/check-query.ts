@@ -10,6 +10,7 @@ import { asAccepted, graded, unusedSuppressions, waived, withAccepted } from './
 import { type PlanSource, type Plans, planFileOf } from './plans.js';
 import type { GateQuery } from './queries.js';
 import { type BaselineComparison, outdated, regressionsOf, verdictsBefore } from './regressions.js';
+import { smallTables } from './small-tables.js';
 import type { CheckedHint, CheckedQuery, CheckOptions, Issue } from './types.js';
 
 export interface QueryContext extends Pick<CheckOptions, 'update' | 'sources'> {
@@ -21,7 +22,11 @@ type QueryOutcome = Omit<CheckedQuery, 'id' | 'file' | 'line' | 'dialect' | 'sta
 
 export async function checkQuery(query: GateQuery, context: QueryContext): Promise<CheckedQuery> {
   const outcome = await outcomeOf(query, context).catch(
-    (error): QueryOutcome => ({ hints: [], issues: [atLine(problemOf(error), query)] }),
+    (error): QueryOutcome => ({
+      hints: [],
+      issues: [atLine(problemOf(error), query)],
+      ...(context.sources && { sources: [query.source] }),
+    }),
   );
   const { file, line } = query.place;
   return {
@@ -43,6 +48,10 @@ function statusOf(issues: readonly Issue[]): CheckedQuery['status'] {
   return issues.some(isError) ? 'failed' : 'passed';
 }
 
+function isAboutPlan(issue: Issue): boolean {
+  return isError(issue) && (issue.evidence !== undefined || issue.code === 'cost-grew');
+}
+
 function isError({ severity }: Issue): boolean {
   return severity === 'error';
 }
@@ -56,7 +65,11 @@ async function outcomeOf(query: GateQuery, context: QueryContext): Promise<Query
   const { stored } = file;
   if (!plans && stored?.plan !== undefined) throw planMissing(query, stored, file.name);
 
-  const issues = issuesOf({ query, found, current, stored }, own, context.update);
+  const compared = issuesOf({ query, found, current, stored }, own, context.update);
+  const issues = [
+    ...compared,
+    ...(compared.some(isAboutPlan) ? graded(await smallTables(query, found, plans), query) : []),
+  ];
   const isWorthKeeping = stored || plans || current.hints.length > 0;
   const written = context.update && isWorthKeeping && (await file.update());
   const [from, to] = [stored?.engine, current.engine];
@@ -86,7 +99,7 @@ function baselineOf(
     query: queryId(query),
     ...(plans && {
       engine: plans.live?.engineVersion ?? engineVersion?.toString(),
-      sql: query.hinted && sqlFingerprint(query.hinted),
+      sql: query.plannable && sqlFingerprint(query.plannable.hinted),
       plan: plans.live ? FROM_SERVER : fingerprintOf(plans.after.text),
     }),
     cost: maxCostGrowth === undefined ? undefined : found.cost,

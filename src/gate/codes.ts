@@ -7,6 +7,7 @@ export const GATE_RULES = {
   'cost-grew': "The plan's cost has grown past `maxCostGrowth`.",
   'cost-unknown': 'The plan has no cost to hold against `maxCostGrowth`.',
   redundant: 'The plan is the same without the hint.',
+  'small-tables': 'The query fails on a server where its tables have few rows, which may be the reason.',
   'baseline-outdated': 'The query passes, but its baseline is of other SQL or accepts a failure that is gone.',
   'orphan-baseline': "The baseline's query is gone.",
   'unused-suppression': 'The suppression matches nothing.',

@@ -1,22 +1,28 @@
 import { allFindingsOf } from '../analyze/findings.js';
+import { unique } from '../collections.js';
+import { dialectFor } from '../dialects/index.js';
 import { totalCost } from '../diff/totals.js';
 import { instruction } from '../hints/edits.js';
 import { syntax } from '../hints/rules/rule.js';
+import { readScript } from '../hints/script.js';
 import { NEW_SESSION } from '../hints/session.js';
 import type { LintResult } from '../lint/types.js';
 import { verifyCapture, withServerFacts } from '../live/verify-capture.js';
 import { type ExplainPair, readPair } from '../load/captures.js';
 import { bindPair, enginesOf, type LoadedPair } from '../load/index.js';
 import type { Decision } from '../plan/decisions.js';
+import { nodesOf } from '../plan/walk.js';
 import { hintProblem, resultProblems } from '../problems/index.js';
 import { evidencePlace, placesIn } from '../problems/places.js';
 import type { Problem } from '../problems/types.js';
 import type { AnyHint } from '../results.js';
 import type { SourceFiles } from '../source-file.js';
+import type { Assembly } from '../statements/assembly.js';
 import { verifyError } from '../verify/engine-error.js';
 import { verifyPair } from '../verify/index.js';
 import type { VerifyResult } from '../verify/types.js';
 import { inFile, Unchecked } from './failure.js';
+import { placedInFile } from './in-file.js';
 import type { Plans } from './plans.js';
 import type { GateQuery } from './queries.js';
 import type { Issue } from './types.js';
@@ -32,6 +38,8 @@ export interface Examination {
   /** Absent where there is no plan, or an error in its place. */
   readonly decisions?: readonly Decision[];
   readonly cost?: number;
+  /** Those that a server's plan scans. */
+  readonly tables?: readonly string[];
 }
 
 export function examine(query: GateQuery, plans: Plans | undefined): Promise<Examination> {
@@ -51,11 +59,13 @@ function withoutPlan(query: GateQuery, result: LintResult | VerifyResult, source
 
 function withPlans(query: GateQuery, plans: Plans, sources: SourceFiles): Examination {
   const { dialect, engineVersion, expect } = query.settings;
-  const { live } = plans;
+  const { live, sent } = plans;
+  const text = (sent ?? query.plannable) as Assembly;
+  const hinted = sent ? readScript(sent.sql, dialectFor(dialect, live?.engineVersion)).at(-1) : query.plannable?.hinted;
   const options = {
-    sql: query.source.text,
+    sql: text.sql,
     // A server never ran the file's SET statements.
-    statement: live && query.hinted ? { ...query.hinted, session: NEW_SESSION } : query.hinted,
+    statement: live && hinted ? { ...hinted, session: NEW_SESSION } : hinted,
     schema: live?.schema ?? query.schema,
     dialect,
     engineVersion: live?.engineVersion ?? engineVersion,
@@ -63,18 +73,27 @@ function withPlans(query: GateQuery, plans: Plans, sources: SourceFiles): Examin
   const read = readPair(plans.before?.text, plans.after.text);
   const [name] = enginesOf(read, { dialect });
   if (!read.after.plan)
-    return withoutPlan(query, live ? verifyCapture(live) : verifyError(options, read, name), sources);
+    return withoutPlan(
+      query,
+      placedInFile(live ? verifyCapture(live) : verifyError(options, read, name), text, query),
+      sources,
+    );
 
   const pair = bindPair(read, name, options);
   const decisions = pair.after.decisions();
   const result = verifyPair({}, read, pair);
-  const { hints, issues } = judged(query, live ? withServerFacts(result, live) : result, sources);
+  const { hints, issues } = judged(
+    query,
+    placedInFile(live ? withServerFacts(result, live) : result, text, query),
+    sources,
+  );
   return {
     sources,
     hints,
     issues: [...issues, ...findingIssues(query, pair, sources)],
     unmet: expect.flatMap((text) => checkExpectation(query, text, { read, pair, sources })),
     decisions,
+    tables: live && unique(nodesOf(pair.after.plan.root).flatMap((node) => (node.kind === 'scan' && node.table) || [])),
     cost: totalCost(pair.after),
   };
 }

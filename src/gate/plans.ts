@@ -3,11 +3,12 @@ import { unique } from '../collections.js';
 import { dialectFor } from '../dialects/index.js';
 import { HintcheckError } from '../errors.js';
 import { readText } from '../files/read.js';
-import type { HintedStatement } from '../hints/script.js';
 import type { LiveCapture } from '../live/types.js';
 import { readPair } from '../load/captures.js';
 import { explainedStatement } from '../load/statement.js';
 import type { SourceFile } from '../source-file.js';
+import { type Assembly, assemble, madeUpPiece } from '../statements/assembly.js';
+import type { SqlVariant } from '../statements/types.js';
 import { qualifiersOf } from './baseline/names.js';
 import { inFile, Unchecked } from './failure.js';
 import { withoutExtension } from './paths.js';
@@ -18,6 +19,9 @@ export interface Plans {
   readonly after: SourceFile;
   /** Where they come from a server. */
   readonly live?: LiveCapture;
+  /** With `live`: the text that the server was given, which ends with the statement. */
+  readonly sent?: Assembly;
+  rowsOfLargest?(tables: readonly string[]): Promise<number | undefined>;
 }
 
 /** Gives nothing for a query that can only be linted. */
@@ -33,8 +37,8 @@ export function planFileOf(query: GateQuery, side: keyof typeof SUFFIXES = 'afte
 
 /** The plans in the files beside one file of `queries`. */
 export function capturedPlans(queries: readonly GateQuery[]): PlanSource {
-  const statements = unique(queries.flatMap(({ hinted }) => hinted ?? []));
-  const owners = new Map<string | undefined, Promise<number | undefined>>();
+  const statements = unique(queries.flatMap(({ plannable }) => plannable ?? []));
+  const owners = new Map<string | undefined, Promise<SqlVariant | undefined>>();
 
   /** A plan whose file names no statement belongs to the one that it fits. */
   async function owns(query: GateQuery, plans: Plans): Promise<boolean> {
@@ -42,13 +46,13 @@ export function capturedPlans(queries: readonly GateQuery[]): PlanSource {
     if (!owners.has(query.case))
       owners.set(
         query.case,
-        inFile(plans.after.name, () => ownerOf(query, plans)?.statement.start),
+        inFile(plans.after.name, () => ownerOf(query, plans, statements)),
       );
-    return (await owners.get(query.case)) === query.hinted?.statement.start;
+    return (await owners.get(query.case)) === query.plannable;
   }
 
   return async (query) => {
-    if (!query.hinted) return undefined;
+    if (!query.plannable) return undefined;
     const own = await readCapture(query);
     if (own || query.statement === undefined) return own;
     const shared = await readCapture({ ...query, statement: undefined });
@@ -56,11 +60,21 @@ export function capturedPlans(queries: readonly GateQuery[]): PlanSource {
   };
 }
 
-function ownerOf(query: GateQuery, { before, after }: Plans): HintedStatement | undefined {
+function ownerOf(
+  query: GateQuery,
+  { before, after }: Plans,
+  statements: readonly SqlVariant[],
+): SqlVariant | undefined {
   const { dialect, engineVersion } = query.settings;
   const source = readPair(before?.text, after.text).after;
+  const script = assemble(
+    statements.map(({ sql, hinted: { statement } }, index) =>
+      madeUpPiece(`${sql.slice(statement.start, statement.end)}\n;`, { start: index, end: index }),
+    ),
+  );
   try {
-    return explainedStatement({ sql: query.source.text }, source, dialectFor(dialect, engineVersion));
+    const chosen = explainedStatement({ sql: script.sql }, source, dialectFor(dialect, engineVersion));
+    return chosen && statements[script.spanInFile(chosen.statement).start];
   } catch (error) {
     if (!(error instanceof HintcheckError) || error.code !== 'several-statements') throw error;
     throw new HintcheckError(

@@ -1,6 +1,6 @@
 import { type Dialect, dialectFor } from '../dialects/index.js';
 import { positionsIn } from '../hints/report.js';
-import type { HintedStatement } from '../hints/script.js';
+import type { Position } from '../hints/types.js';
 import { lintVariants } from '../lint/index.js';
 import type { LintResult } from '../lint/types.js';
 import type { Place } from '../problems/types.js';
@@ -8,7 +8,7 @@ import type { SourceFile } from '../source-file.js';
 import type { Span } from '../sql/lexer.js';
 import { readerFor } from '../statements/index.js';
 import { readScriptFile } from '../statements/script.js';
-import type { FoundStatement } from '../statements/types.js';
+import type { FoundStatement, SqlVariant } from '../statements/types.js';
 import type { QueryKey } from './baseline/names.js';
 import type { FileSettings, QuerySettings } from './config/settings.js';
 import { readSuppressions, type Suppressions } from './suppressions.js';
@@ -22,8 +22,10 @@ export interface GateQuery extends QueryKey, Suppressions {
   readonly settings: QuerySettings;
   /** The DDL of the config's `schema`. */
   readonly schema?: readonly string[];
-  /** Absent for a mapper's statement, which has no plan. */
-  readonly hinted?: HintedStatement;
+  /** Absent where it can only be linted. */
+  readonly plannable?: SqlVariant;
+  /** Where a span of the file is. */
+  locate(span: Span): Position;
   lint(): LintResult;
 }
 
@@ -42,7 +44,6 @@ export async function queriesIn(
   const found = (await readerFor(file))(source.text).statements(dialectOf(settingsOf()));
   const names = namesOf(found);
   return found.flatMap(({ plannable, variants, comments, start }, index) => {
-    const hinted = plannable?.hinted;
     const statement = names[index];
     const settings = settingsOf(statement);
     const query = {
@@ -51,12 +52,13 @@ export async function queriesIn(
       source,
       settings,
       schema,
-      hinted,
+      plannable,
+      locate,
       place: placeOf({ start }),
       lint: () => lintVariants(variants, { dialect: dialectOf(settings), schema, place: locate }),
       ...readSuppressions(comments, placeOf),
     };
-    const cases = hinted ? Object.keys(settings.parameters ?? {}) : [];
+    const cases = plannable ? Object.keys(settings.parameters ?? {}) : [];
     return cases.length > 0 ? cases.map((name) => ({ ...query, case: name })) : query;
   });
 }

@@ -1,13 +1,15 @@
+import { existsSync, realpathSync } from 'node:fs';
 import { globSync } from 'tinyglobby';
 import { ownerOf } from './baseline/names.js';
 import { type Config, configError, listOf } from './config/load.js';
-import { matcherOf } from './config/settings.js';
+import { matchesAny } from './config/settings.js';
 import { pathFrom, portableGlob, shownPath, stemsOf, withFolders, withoutExtension } from './paths.js';
 import { PLAN_FILE } from './plans.js';
 import { schemaPaths } from './schemas.js';
 import type { CheckOptions, Issue } from './types.js';
 
 export const NEVER_SEARCHED = ['**/node_modules/**'];
+const ABOVE = /^\.\.(?:\/\.\.)*$/;
 
 /** The files under `queries`, from the config, in an order that is the same on every system. */
 export function findFiles(config: Config): string[] {
@@ -22,8 +24,9 @@ export function findFiles(config: Config): string[] {
 }
 
 export function unmatchedGlobs(config: Config, files: readonly string[]): Issue[] {
+  const known = new Set(files);
   return listOf(config.written.queries).flatMap((glob, index): Issue | [] => {
-    if (glob.startsWith('!') || files.some(matcherOf([glob]))) return [];
+    if (glob.startsWith('!') || matchesAny([glob], known)) return [];
     const place = { file: shownPath(config.path), line: config.lineOf(['queries', index]) };
     return { code: 'unmatched-glob', severity: 'warning', message: `${glob} matches no file`, place };
   });
@@ -43,14 +46,17 @@ export function select(
 function touchedBy(config: Config, changed: readonly string[]): (file: string) => boolean {
   const { root, path, baselines } = config;
   const fromRoot = (name: string): string => pathFrom(root, name.replaceAll('\\', '/')) || '.';
+  const realRoot = realpathSync(root);
   const folder = `${fromRoot(baselines)}/`;
   const names = changed
-    .map(fromRoot)
+    .flatMap((name) => [fromRoot(name), ...(existsSync(name) ? [pathFrom(realRoot, realpathSync(name)) || '.'] : [])])
     .map((name) => (name.startsWith(folder) ? ownerOf(name.slice(folder.length)) : name));
   const paths = new Set(names.map((name) => name.toLowerCase()));
   if ([path, baselines].some((global) => paths.has(fromRoot(global).toLowerCase()))) return () => true;
   const schemas = new Set(schemaPaths(config).map((schema) => fromRoot(schema).toLowerCase()));
   if ([...paths].some((name) => withFolders(name).some((above) => schemas.has(above)))) return () => true;
+  // A folder above the config holds all that is beside it.
+  if ([...paths].some((name) => ABOVE.test(name))) return () => true;
   const stems = new Set([...paths].filter((name) => PLAN_FILE.test(name)).flatMap(stemsOf));
   return (file) => {
     const name = file.toLowerCase();

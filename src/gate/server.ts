@@ -1,11 +1,16 @@
+import { unique } from '../collections.js';
+import { dialectFor } from '../dialects/index.js';
 import { HintcheckError } from '../errors.js';
-import { applyEdits, blanking } from '../hints/edits.js';
 import { openPlanner } from '../live/index.js';
 import type { Planner } from '../live/types.js';
-import type { Statement } from '../sql/types.js';
+import { adviceLiteral } from '../load/advice.js';
+import { unquote } from '../sql/lexer.js';
+import { excerptOf } from '../statements/assembly.js';
+import type { SqlVariant } from '../statements/types.js';
 import { queryId } from './baseline/names.js';
 import { type Config, listOf } from './config/load.js';
 import { inFile } from './failure.js';
+import { lineInFile } from './in-file.js';
 import { capturedPlans, type PlanSource, type Plans } from './plans.js';
 import type { GateQuery } from './queries.js';
 
@@ -40,32 +45,42 @@ export async function openServer(url: string, config: Config, signal: AbortSigna
     plansFor(queries) {
       // An override may give some files to another engine, which this server cannot speak for.
       if (queries[0]?.settings.dialect !== dialect) return capturedPlans(queries);
-      return (query) => inFile(query.source.name, () => ask(planner, query, queries));
+      const statements = unique(queries.flatMap(({ plannable }) => plannable ?? []));
+      const previous = new Map(statements.map((one, index) => [one, statements[index - 1]]));
+      return (query) =>
+        inFile(query.source.name, () => ask(planner, query, query.plannable && previous.get(query.plannable)));
     },
   };
 }
 
 /** A template, or a statement that EXPLAIN does not take or has no plan for, is only linted. */
-async function ask(planner: Planner, query: GateQuery, all: readonly GateQuery[]): Promise<Plans | undefined> {
-  const statement = query.hinted?.statement;
-  if (!statement || statement.templated) return undefined;
-  const parameters = query.case === undefined ? undefined : query.settings.parameters?.[query.case];
+async function ask(planner: Planner, query: GateQuery, previous?: SqlVariant): Promise<Plans | undefined> {
+  const { plannable, settings } = query;
+  if (!plannable || plannable.hinted.statement.templated) return undefined;
+  const { sql, hinted } = plannable;
+  // With the SET statements since the query before it, so that the planner can say that they are not run.
+  const start =
+    previous?.sql === sql && previous.hinted.statement.end <= hinted.statement.start
+      ? previous.hinted.statement.end
+      : 0;
+  const sent = excerptOf(plannable, { start, end: hinted.statement.end });
+  const parameters = query.case === undefined ? undefined : settings.parameters?.[query.case];
+  const advice = adviceLiteral({ sql, ...hinted }, dialectFor(planner.dialect, planner.engineVersion));
   try {
-    const live = await planner.capture(withoutOtherQueries(query.source.text, statement, all), { parameters });
+    const live = await planner.capture(sent.sql, { parameters, advice: advice && unquote(advice.text) });
     if (live.unplanned) return undefined;
     const [before, after] = [`${queryId(query)} (plan before)`, `${queryId(query)} (plan)`];
-    return { before: { name: before, text: live.before }, after: { name: after, text: live.after }, live };
+    const { rowsOfLargest } = planner;
+    return {
+      before: { name: before, text: live.before },
+      after: { name: after, text: live.after },
+      live,
+      sent,
+      rowsOfLargest,
+    };
   } catch (error) {
-    if (error instanceof HintcheckError && error.code === 'unsafe-statement') return undefined;
-    throw error;
+    if (!(error instanceof HintcheckError)) throw error;
+    if (error.code === 'unsafe-statement') return undefined;
+    throw new HintcheckError(error.code, error.message, { line: lineInFile(error.line, sent, query) });
   }
-}
-
-/** Every character that stays keeps its line and column. */
-function withoutOtherQueries(sql: string, own: Statement, all: readonly GateQuery[]): string {
-  const earlier = new Set(
-    all.flatMap(({ hinted }) => (hinted && hinted.statement.start < own.start ? hinted.statement : [])),
-  );
-  const blanks = [...earlier].map((span) => blanking(sql, span));
-  return applyEdits(sql.slice(0, own.end), blanks);
 }

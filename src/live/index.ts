@@ -3,6 +3,7 @@ import { capture } from './capture.js';
 import { hintTableRows } from './hint-table.js';
 import { queryIn } from './query.js';
 import { Server } from './server.js';
+import { rowsOfLargest } from './table-sizes.js';
 import type { Planner, PlannerOptions } from './types.js';
 
 export { verifyCapture } from './verify-capture.js';
@@ -17,6 +18,7 @@ export async function openPlanner(options: PlannerOptions): Promise<Planner> {
       return capture(await asExecuted({ server, query, parameters, advice: advice ?? query.advice }));
     },
     hintTableRows: () => hintTableRows(server),
+    rowsOfLargest: (tables) => rowsOfLargest(server, tables),
     close: () => server.close(),
   };
 }

@@ -37,6 +37,8 @@ export interface Planner {
   capture(sql: string, options?: CaptureOptions): Promise<LiveCapture>;
   /** Empty where the server does not consult pg_hint_plan's hint table. */
   hintTableRows(): Promise<readonly HintTableRow[]>;
+  /** About how many rows the largest of these tables has, where the server tells. */
+  rowsOfLargest(tables: readonly string[]): Promise<number | undefined>;
   close(): Promise<void>;
 }
 

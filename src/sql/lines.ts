@@ -9,10 +9,21 @@ const LINE_END = /\r\n?|\n/g;
 
 /** Turns offsets into lines and columns, both from 1. */
 export function locatorOf(text: string): (offset: number) => LineAndColumn {
-  const starts = [0];
-  while (LINE_END.test(text)) starts.push(LINE_END.lastIndex);
+  const starts = lineStarts(text);
   return (offset) => {
     const line = partitionPoint(starts, (start) => start <= offset);
     return { line, column: offset - (starts[line - 1] ?? 0) + 1 };
   };
+}
+
+/** The other way round. */
+export function offsetsOf(text: string): (line: number, column: number) => number {
+  const starts = lineStarts(text);
+  return (line, column) => (starts[line - 1] ?? text.length) + column - 1;
+}
+
+function lineStarts(text: string): number[] {
+  const starts = [0];
+  while (LINE_END.test(text)) starts.push(LINE_END.lastIndex);
+  return starts;
 }

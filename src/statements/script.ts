@@ -9,7 +9,7 @@ import type { FileSql, FoundStatement } from './types.js';
 const NAME_COMMENT = /^(?:--|\/\*)\s*name\s*:\s*(?<name>[\p{L}\w-]+)/u;
 
 export function readScriptFile(sql: string): FileSql {
-  return { statements: (dialect) => statementsOfScript(sql, dialect) };
+  return { isScript: true, statements: (dialect) => statementsOfScript(sql, dialect) };
 }
 
 function statementsOfScript(sql: string, dialect: Dialect): FoundStatement[] {

@@ -7,6 +7,8 @@ import type { Assembly } from './assembly.js';
 export type SqlReader = (text: string) => FileSql;
 
 export interface FileSql {
+  /** The file is SQL throughout. */
+  readonly isScript?: boolean;
   statements(dialect: Dialect): FoundStatement[];
 }
 

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { check } from '../../src/gate/index.js';
-import { fixFile, lintFile } from '../../src/lint/index.js';
+import { fixFile } from '../../src/lint/fix.js';
+import { lintFile } from '../../src/lint/index.js';
 import { readMapper } from '../../src/statements/mybatis/mapper.js';
 import { cli, gist, read, repository } from './repository.js';
 

@@ -123,3 +123,14 @@ test.each([`connection: postgres://me:${PASSWORD}@db: x`, `connection: [postgres
     expect(cli('check')).toMatchObject({ status: 2, stderr: expect.not.stringContaining(PASSWORD) });
   },
 );
+
+test('a query that fails on tiny tables is told so, and one on full tables is not', async () => {
+  await server.db.exec(
+    'CREATE TABLE slots AS SELECT generate_series(1, 5000) AS id; CREATE INDEX ON slots (id); ANALYZE slots',
+  );
+  connected({ 'sql/q.sql': 'SELECT * FROM slots WHERE id = 7' });
+  expect(await issues()).toEqual(['error no-baseline']);
+  await check({ update: true });
+  await server.db.exec('TRUNCATE slots; INSERT INTO slots VALUES (7); ANALYZE slots');
+  expect(await issues()).toEqual(['error plan-changed', 'warning small-tables']);
+});

@@ -120,7 +120,7 @@ test.each([
   ['check --config gone.yaml', '', 2, 'gone.yaml: cannot be read'],
   ['check --output sql/q.sql', '', 2, 'would overwrite'],
 ])('%s with %j', (args, input, status, message) => {
-  repository(ONE_QUERY);
+  repository({ ...ONE_QUERY, 'README.md': '' });
   const run = cli(args, input);
   expect([run.status, run.stdout + run.stderr]).toEqual([status, expect.stringContaining(message)]);
 });
@@ -138,4 +138,17 @@ test('--redact masks the page and the JSON', async () => {
   const args = 'check --format html --report json=-';
   expect(cli(args).stdout).toMatch(/member_id = 417.*hunter2/s);
   expect(cli(`${args} --redact`).stdout).not.toMatch(/member_id = 417|hunter2/);
+});
+
+test('a folder above the config selects its queries, and a mistyped path is refused', () => {
+  repository({
+    'db/hintcheck.yaml': 'dialect: postgres\nqueries: q.sql',
+    'db/q.sql': '/*+ SeqScan(t) */ SELECT 1 FROM t u',
+  });
+  expect(cli('check -c db/hintcheck.yaml .').status).toBe(1);
+  expect(cli('check -c db/hintcheck.yaml bd')).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('bd does not exist'),
+  });
+  expect(cli('check -c db/hintcheck.yaml --changed -', 'deleted.sql\n').status).toBe(0);
 });

@@ -1,4 +1,5 @@
 import picomatch from 'picomatch';
+import { groupBy, unique } from '../../collections.js';
 import type { DialectName } from '../../plan/types.js';
 import { portableGlob } from '../paths.js';
 import { type Config, configError, listOf } from './load.js';
@@ -18,7 +19,9 @@ export interface FileSettings {
   readonly named: readonly string[];
 }
 
-export function matcherOf(globs: readonly string[]): (file: string) => boolean {
+const PATTERN_SIGN = /[*?!()[\]{}\\]/;
+
+function matcherOf(globs: readonly string[]): (file: string) => boolean {
   const portable = globs.map(portableGlob);
   const ignore = portable.filter((glob) => glob.startsWith('!')).map((glob) => glob.slice(1));
   const matches = picomatch(
@@ -28,13 +31,24 @@ export function matcherOf(globs: readonly string[]): (file: string) => boolean {
   return (file) => matches(file);
 }
 
+/** The files that `globs` name outright. Undefined where one of them is a pattern. */
+function plainNames(globs: readonly string[]): string[] | undefined {
+  const portable = globs.map(portableGlob);
+  return portable.some((glob) => PATTERN_SIGN.test(glob)) ? undefined : unique(portable);
+}
+
+export function matchesAny(globs: readonly string[], files: ReadonlySet<string>): boolean {
+  return plainNames(globs)?.some((name) => files.has(name)) ?? [...files].some(matcherOf(globs));
+}
+
 /** An override that matches none of `files` is refused, since what it expects would go unchecked. */
 export function requireSoundOverrides(config: Config, files: readonly string[]): void {
+  const known = new Set(files);
   for (const [index, override] of (config.written.overrides ?? []).entries()) {
     const refuse = (key: string, message: string): never => {
       throw configError(config, ['overrides', index, key], `"overrides[${index}].${key}" ${message}`);
     };
-    if (!files.some(matcherOf(listOf(override.files)))) refuse('files', 'matches none of the files under "queries"');
+    if (!matchesAny(listOf(override.files), known)) refuse('files', 'matches none of the files under "queries"');
     for (const key of ['dialect', 'encoding', 'schema'] as const) {
       if (override[key] && override.statement !== undefined) refuse(key, 'is set for a whole file, not a statement');
     }
@@ -44,15 +58,24 @@ export function requireSoundOverrides(config: Config, files: readonly string[]):
 export function settingsByFile(written: WrittenConfig): (file: string) => FileSettings {
   const { dialect, encoding, schema, engineVersion, maxCostGrowth, rules = {}, overrides = [] } = written;
   const base: QuerySettings = { dialect, encoding, schema, engineVersion, maxCostGrowth, rules, expect: [] };
-  const scoped = overrides.map((override) => ({ override, matches: matcherOf(listOf(override.files)) }));
+  // Looked up by file and by statement, since a config may have an override for each.
+  const scoped = overrides.map((override, order) => ({ override, order, names: plainNames(listOf(override.files)) }));
+  const byName = groupBy(
+    scoped.flatMap((one) => (one.names ?? []).map((name) => ({ name, one }))),
+    ({ name }) => name,
+  );
+  const patterns = scoped.flatMap((one) => (one.names ? [] : { one, matches: matcherOf(listOf(one.override.files)) }));
   return (file) => {
-    const own = scoped.filter(({ matches }) => matches(file)).map(({ override }) => override);
+    const own = [...(byName.get(file) ?? []), ...patterns.filter(({ matches }) => matches(file))].map(({ one }) => one);
+    const byStatement = groupBy(own, ({ override }) => override.statement?.toString());
     return {
       of: (statement) =>
-        own
-          .filter((one) => one.statement === undefined || String(one.statement) === statement)
+        unique([undefined, statement])
+          .flatMap((name) => byStatement.get(name) ?? [])
+          .sort((one, other) => one.order - other.order)
+          .map(({ override }) => override)
           .reduce(overridden, base),
-      named: own.flatMap(({ statement }) => (statement === undefined ? [] : String(statement))),
+      named: [...byStatement.keys()].filter((name) => name !== undefined),
     };
   };
 }

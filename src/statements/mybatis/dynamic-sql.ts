@@ -2,7 +2,15 @@ import { XmlCdata, XmlElement, type XmlNode, XmlText } from '@rgrove/parse-xml';
 import { decodeXML } from 'entities/decode';
 import { enforceLimit } from '../../limits.js';
 import type { Span } from '../../sql/lexer.js';
-import { type SqlPiece, verbatimPiece } from '../assembly.js';
+import {
+  CONDITION,
+  type HostLiteral,
+  madeUpPiece,
+  replacedIn,
+  type SqlPiece,
+  UNKNOWN_TEXT,
+  verbatimPiece,
+} from '../assembly.js';
 
 export interface Mapper {
   readonly xml: string;
@@ -13,11 +21,9 @@ export interface Mapper {
 /** One way in which dynamic SQL can come out. */
 type Expansion = readonly SqlPiece[];
 
-// As the SQL lexer knows templates: a place where text may be left out, and text that is unknown.
-const CONDITION = ' {% %} ';
-const UNKNOWN_TEXT = ' {{ }} ';
 const HINT_OPENING = /\/\*\s*\+/;
-const REFERENCE_OR_RUN = /&[^;]*;|[^&]+/g;
+const REFERENCE = /&[^;]*;/g;
+const NEEDS_ESCAPE = /[<&]|\]\]>/;
 const CDATA_MARKS = { opening: '<![CDATA['.length, closing: ']]>'.length } as const;
 
 export function elementsOf({ children }: XmlElement): XmlElement[] {
@@ -31,7 +37,15 @@ export function readingsOf(statement: XmlElement, { xml, fragments }: Mapper): E
 
   function ofNode(node: XmlNode): Expansion[] {
     if (node instanceof XmlCdata)
-      return [[verbatimPiece(xml, node.start + CDATA_MARKS.opening, node.end - CDATA_MARKS.closing)]];
+      return [
+        [
+          verbatimPiece(
+            xml,
+            { start: node.start + CDATA_MARKS.opening, end: node.end - CDATA_MARKS.closing },
+            xmlText(),
+          ),
+        ],
+      ];
     if (node instanceof XmlText) return [textPieces(xml, node)];
     if (!(node instanceof XmlElement) || node.name === 'selectKey') return [[]];
     if (node.name === 'choose') return elementsOf(node).flatMap(ofElement);
@@ -40,7 +54,7 @@ export function readingsOf(statement: XmlElement, { xml, fragments }: Mapper): E
 
   function ofInclude(include: XmlElement): Expansion[] {
     const fragment = fragments.get(include.attributes.refid ?? '');
-    if (!fragment || open.has(fragment)) return [[{ text: UNKNOWN_TEXT, start: include.start, end: include.end }]];
+    if (!fragment || open.has(fragment)) return [[madeUpPiece(` ${UNKNOWN_TEXT} `, include)]];
     const readings = included.get(fragment) ?? ofElement(fragment);
     included.set(fragment, readings);
     return readings;
@@ -66,11 +80,12 @@ export function readingsOf(statement: XmlElement, { xml, fragments }: Mapper): E
   return ofElement(statement);
 }
 
-function textPieces(xml: string, { start, end }: Span): SqlPiece[] {
-  return Array.from(xml.slice(start, end).matchAll(REFERENCE_OR_RUN), ({ 0: raw, index }) => {
-    const piece = verbatimPiece(xml, start + index, start + index + raw.length);
-    return raw.startsWith('&') ? { ...piece, text: decodeXML(raw), verbatim: false } : piece;
-  });
+function textPieces(xml: string, span: Span): SqlPiece[] {
+  return replacedIn(verbatimPiece(xml, span, xmlText()), REFERENCE, ([reference]) => decodeXML(reference));
+}
+
+function xmlText(): HostLiteral {
+  return { escape: (text) => (NEEDS_ESCAPE.test(text) ? undefined : text) };
 }
 
 function isHintedIf(node: XmlNode): boolean {
