@@ -4,18 +4,20 @@ import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { capturedPair, generatedPair } from './large-plans.js';
 import { library, medians, peakMemory, printTable, saved } from './measure.js';
+import { partitionwisePair } from './partitionwise.js';
 import type { Pair } from './workloads.js';
 
 const LOADER = '../shared/pev2-peer.mjs';
 const PEER = 'pev2@1.21.0';
 const PEER_FOLDER = 'node_modules/.cache/pev2';
 
-function largePairs(): { name: string; pair: Pair }[] {
-  return [1, 10].flatMap((megabytes) => {
+async function largePairs(): Promise<{ name: string; pair: Pair }[]> {
+  const ofOneTable = [1, 10].flatMap((megabytes) => {
     const captured = capturedPair(megabytes);
     const generated = { name: `generated, ${megabytes} MB`, pair: generatedPair(megabytes) };
     return captured ? [{ name: `captured, ${megabytes} MB`, pair: captured }, generated] : [generated];
   });
+  return [...ofOneTable, { name: 'partition-wise, 10 MB', pair: await partitionwisePair() }];
 }
 
 async function loadPeer(): Promise<((text: string) => unknown) | undefined> {
@@ -30,7 +32,7 @@ async function loadPeer(): Promise<((text: string) => unknown) | undefined> {
 export async function peer(): Promise<void> {
   const pev2 = await loadPeer();
   if (!pev2) console.log(`\nWithout ${LOADER}, pev2 is not timed.`);
-  const rows = largePairs().map(({ name, pair }) => {
+  const rows = (await largePairs()).map(({ name, pair }) => {
     const tasks = [
       () => library.parsePlan(pair.after),
       () => library.verify(pair),
@@ -49,8 +51,8 @@ export async function peer(): Promise<void> {
   printTable('Large PostgreSQL plans', head, rows);
 }
 
-export function memory(): void {
-  const rows = largePairs().map(({ name, pair: { before, after, sql } }) => [
+export async function memory(): Promise<void> {
+  const rows = (await largePairs()).map(({ name, pair: { before, after, sql } }) => [
     name,
     peakMemory(['verify', saved('before.txt', before), saved('after.txt', after), '--sql', saved('query.sql', sql)]),
   ]);

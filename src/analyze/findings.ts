@@ -45,7 +45,7 @@ function severityByTime({ ms, severity }: Observation, { queryMs }: Survey): Sev
 
 function byStake(one: Observation, other: Observation): number {
   return (
-    (other.ms ?? -1) - (one.ms ?? -1) ||
+    Math.round(other.ms ?? -1) - Math.round(one.ms ?? -1) ||
     RANKS[one.severity] - RANKS[other.severity] ||
     (other.rows ?? 0) - (one.rows ?? 0) ||
     lineOf(one) - lineOf(other)

@@ -7,7 +7,7 @@ export class Analyze extends BaseCommand {
   static override summary = 'Draw a plan and say what is likely to make it slow';
 
   static override description =
-    `Lists findings, the gravest first, each with what to do about it. With EXPLAIN ANALYZE output, the tree shows each operator's own time.
+    `Lists findings, each with what to do about it. With EXPLAIN ANALYZE output, it says where the time went, and the finding with the most time at stake comes first.
 
 Exits 0 whatever it finds, unless --strict is given; 2 if it could not read the plan.`;
 

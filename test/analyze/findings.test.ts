@@ -127,7 +127,7 @@ describe.each<[string, DialectName, string, string, string]>([
   [
     'spill',
     'postgres',
-    `Sort  ${measured(900, 900)}\n  Sort Method: external merge  Disk: 9000kB\n  ->  Seq Scan on trips  ${measured(900, 900)}`,
+    `Sort  ${measured(900, 900).replace('9.000', '90.000')}\n  Sort Method: external merge  Disk: 9000kB\n  ->  Seq Scan on trips  ${measured(900, 900)}`,
     `Sort  ${measured(900, 900)}\n  Sort Method: quicksort  Memory: 90kB\n  ->  Seq Scan on trips  ${measured(900, 900)}`,
     'Sort spilled to disk over 900 rows of trips.',
   ],
@@ -221,7 +221,9 @@ test('a misestimate is reported where it starts, with a hint for a join', () => 
         ->  Hash  ${measured(60, 60)}
               ->  Seq Scan on vans v  ${measured(60, 60)}
   ->  Index Scan using depots_pkey on depots d  ${measured(1, 1, 90_000)}`;
-  expect(analyze({ dialect: 'postgres', plan }).findings).toMatchObject([{ line: 2, hint: 'Rows(t v #90000)' }]);
+  expect(analyze({ dialect: 'postgres', plan }).findings).toMatchObject([
+    { line: 2, hint: 'Leading(t v d) Rows(t v #90000) Rows(t v d #90000)' },
+  ]);
 });
 
 test.each([

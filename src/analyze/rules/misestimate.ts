@@ -66,7 +66,8 @@ function comparison({ part, node, estimated, actual, error }: Estimate, survey: 
   const subjects = { join: 'The join', leaf: 'The scan of', fork: `The ${node.operator} of` };
   const subject = `${subjects[node === part.node ? part.kind : 'fork']} ${survey.nameOf(part)}`;
   const busiest = survey.view.facts(node).actualRows ?? 0;
-  const isBound = survey.dialect.countsRowsPerSegment && segments > 1 && actual === busiest * segments;
+  const isCounted = part.above.some((one) => survey.view.facts(one).actualRows === actual);
+  const isBound = survey.dialect.countsRowsPerSegment && segments > 1 && !isCounted && actual === busiest * segments;
   const [returned, expected] = isBound
     ? [`${counted(busiest, 'row')} on its busiest segment`, `${count(estimated / segments)} a segment`]
     : [counted(actual, 'row'), count(estimated)];

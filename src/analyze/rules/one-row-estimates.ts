@@ -2,6 +2,7 @@ import { unique } from '../../collections.js';
 import type { Leaf } from '../../plan/skeleton.js';
 import { listed } from '../../words.js';
 import type { FindingRule } from '../rule.js';
+import { rowsRead } from '../sizes.js';
 import type { Survey } from '../survey.js';
 
 const thresholds = { tables: 2, actualRows: 100 };
@@ -26,6 +27,7 @@ export const oneRowEstimates: FindingRule = {
         severity: view.skeleton.joins.length > 0 ? 'medium' : 'low',
         nodes: blind.map(({ node }) => node),
         ms: survey.ownMs([...misled, ...reread]),
+        rows: rowsRead([...misled, ...reread], view),
         message: `${listed(tables)} are each estimated at one row${isMeasured ? ', and returned far more: their statistics are missing, or older than these rows' : ' without any filter: unless they are empty, they have no statistics'}.`,
         advice: `Run ${dialect.collectsStatistics} on these tables, and explain the query again before adding any hint.`,
       },
