@@ -8,9 +8,9 @@ import { bindPair } from '../load/index.js';
 import { tablesShared } from '../load/same-query.js';
 import { isQuery } from '../load/statement.js';
 import type { Decision } from '../plan/decisions.js';
-import { type Leaf, skeletonOf } from '../plan/skeleton.js';
+import { skeletonOf } from '../plan/skeleton.js';
 import type { DialectName, Plan } from '../plan/types.js';
-import { nodesOf } from '../plan/walk.js';
+import { isNamelessScan, nodesOf } from '../plan/walk.js';
 import type { AnyHint } from '../results.js';
 import { verifyPair } from '../verify/index.js';
 import { endsInsideQuote, fingerprintOf } from './fingerprint.js';
@@ -97,12 +97,12 @@ function judged(sql: string, statement: HintedStatement, plan: string, engine: E
   const decisions = JSON.parse(JSON.stringify(chosen.map((decision) => ({ ...decision, nodes: [] }))));
   return {
     hints: statement.hints.length > 0 ? verifyPair({}, sources, pair).hints : [],
-    plan: { decisions, generic: isGeneric(pair.after.plan), partial: pair.after.skeleton.leaves.some(isNameless) },
+    plan: {
+      decisions,
+      generic: isGeneric(pair.after.plan),
+      partial: nodesOf(pair.after.plan.root).some(isNamelessScan),
+    },
   };
-}
-
-function isNameless({ scans }: Leaf): boolean {
-  return scans.some(({ table, method }) => table === undefined && method === 'seq');
 }
 
 /** A generic plan has parameters where a custom plan has their values. */

@@ -1,6 +1,7 @@
 import { concat, groupBy, lazy, memoize, sole } from '../collections.js';
 import type { ResolvedStatement } from '../levels/index.js';
 import { type Leaf, leavesUnder, type Part, type Skeleton } from '../plan/skeleton.js';
+import { isNamelessScan } from '../plan/walk.js';
 import { isClosed } from '../sql/structure.js';
 import type { Block, Query, Relation } from '../sql/types.js';
 import { ABSENT, type Candidates, candidatesFor } from './candidates.js';
@@ -31,6 +32,8 @@ interface BindingRequest {
 
 const UNTOLD = undecided('ambiguous-binding', 'the plan does not show which scan is which relation');
 
+const NAMELESS = undecided('ambiguous-binding', 'the plan does not name the table of each scan');
+
 /** Ties a statement's relations to a plan that may name only their tables. */
 export class OutlineBinder {
   readonly #skeleton: Skeleton;
@@ -45,6 +48,7 @@ export class OutlineBinder {
   readonly #hasSubqueries = lazy(() => this.#units.some(({ subquery }) => subquery));
   readonly #piecesOf = memoize((unit: Unit) => this.#piecesFrom(unit.index, unit));
   readonly #scannedKeys = lazy(() => new Set(this.#skeleton.leaves.map(this.#keys.ofLeaf)));
+  readonly #hasNamelessScan = lazy(() => this.#skeleton.leaves.some(({ node }) => isNamelessScan(node)));
   readonly #takers = lazy(() => this.#takersByLeaf());
 
   constructor(source: OutlineSource) {
@@ -101,6 +105,10 @@ export class OutlineBinder {
   *#bindings(written: readonly (readonly Unit[])[]): Generator<Binding | Unbound> {
     const operands = written.map((units) => concat(units.map(this.#piecesOf)));
     const pieces = concat(operands);
+    if (this.#hasNamelessScan() && pieces.some((unit) => this.#solver.domains.get(unit)?.includes(ABSENT) ?? true)) {
+      yield NAMELESS;
+      return;
+    }
     const lost = whyLost(this.#unplaced(pieces), this.#candidates, this.#scannedKeys);
     // A subquery keeps its name in a plan that prints aliases, although a table inside it was removed or is a view.
     const mayLose = this.#byAlias ? pieces.some((unit) => !this.#isPlaced(unit)) : lost?.failed === false;

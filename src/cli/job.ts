@@ -7,6 +7,7 @@ import { type RedactOptions, redactAll, redactedMessage } from '../redact/index.
 import type { Report } from '../report/types.js';
 import type { SourceFiles } from '../source-file.js';
 import { deliver } from './deliver.js';
+import { IS_A_LOG, isLog } from './log-advice.js';
 import { giveUp } from './messages.js';
 import { givenSchema, type SchemaFlags } from './schema.js';
 import { type TargetFlags, targetsOf } from './targets.js';
@@ -55,6 +56,8 @@ export async function runJob<R>(paths: Paths, flags: JobFlags, job: Job<R>): Pro
     const path = error.input && pathOf(error.input, paths);
     const isSqlForPlan = error.code === 'not-a-plan' && /\.sql$/i.test(path ?? '');
     const advice = isSqlForPlan ? '; SQL goes with --sql, or to "hintcheck lint" or "hintcheck run"' : '';
+    const text = error.input && sources[error.input]?.text;
+    if (path && (await isLog(path, text))) return giveUp(error, IS_A_LOG, { file: displayName(path) });
     giveUp(error, message + advice, path ? { file: displayName(path), line: error.line } : undefined);
   }
 }

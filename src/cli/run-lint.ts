@@ -13,6 +13,7 @@ import { maskedSqlFile } from '../redact/sql-file.js';
 import { type LintedFile, lintReport } from '../report/views/lint.js';
 import { readerFor } from '../statements/index.js';
 import { deliver } from './deliver.js';
+import { IS_A_LOG, isLog } from './log-advice.js';
 import { givenSchema, type SchemaFlags } from './schema.js';
 import { type TargetFlags, targetsOf } from './targets.js';
 
@@ -57,7 +58,9 @@ async function outcomeOf(
   let file: LintedFile = { source: { name, text: '' } };
   try {
     const bytes = await readBytes(path);
-    file = outcome(nonEmpty(await textOf(bytes, encoding)));
+    const text = nonEmpty(await textOf(bytes, encoding));
+    if (await isLog(path, text)) throw usageError(IS_A_LOG);
+    file = outcome(text);
     if (!fix) return file;
     const { sql, applied } = fixFile(read, { sql: file.source.text, schema, dialect, engineVersion, unsafe });
     if (applied.length === 0) return file;
@@ -65,7 +68,8 @@ async function outcomeOf(
     return { ...outcome(sql), fixed: applied.map(({ text }) => text) };
   } catch (error) {
     if (!(error instanceof HintcheckError)) throw error;
-    return { ...file, error: { code: error.code, message: error.message, line: error.line } };
+    const message = (await isLog(path)) ? IS_A_LOG : error.message;
+    return { ...file, error: { code: error.code, message, line: error.line } };
   }
 }
 

@@ -80,6 +80,7 @@ export const WARNINGS = {
   'plan-looks-worse': 'The hints were obeyed, and the plan costs or takes much more.',
   'files-swapped': 'The plan given as "before" seems to be the hinted one.',
   'sql-mismatch': 'The SQL shares no table with the plan.',
+  'profile-partial': 'The query profile lacks the names, types or times of some operators.',
   'stored-plan': 'A stored baseline or the plan advisor shaped the plan.',
   'hint-at-risk': 'The hint is well-formed, but something in the SQL may defeat it.',
   'statement-not-run': 'The file holds another statement, which was not sent to the server.',

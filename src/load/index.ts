@@ -7,6 +7,7 @@ import { type BoundPlan, bindPlans } from './bound-plan.js';
 import { type ExplainOutput, type ExplainPair, planOf, readOne, readPair } from './captures.js';
 import { withCutsFound } from './cuts.js';
 import { possibleEngines } from './engines.js';
+import { omissionWarnings, withScanNamed } from './omissions.js';
 import { requireSameJoins } from './same-joins.js';
 import { requireSameQuery, sqlMismatch } from './same-query.js';
 import { type Explained, explainedStatement, type GivenSql } from './statement.js';
@@ -57,7 +58,8 @@ export function bindPair(sources: ExplainPair, name: DialectName, options: LoadO
   const dialect = dialectFor(name, options.engineVersion, plans[0]);
   const explained = explainedStatement(options, sources.after, dialect);
   const catalog = catalogFor(options.schema, dialect.sql, explained);
-  const [after, before] = bindPlans(plans, dialect, explained?.statement, catalog) as [BoundPlan, BoundPlan?];
+  const named = plans.map((plan) => withScanNamed(plan, explained?.statement));
+  const [after, before] = bindPlans(named, dialect, explained?.statement, catalog) as [BoundPlan, BoundPlan?];
   const expectsView = explained?.hints.some(({ demand }) => demand?.kind === 'materialized-view') ?? false;
   if (before) requireSameQuery(before, after, sources.after.input, expectsView);
   requireSameJoins(after, sources.after.input);
@@ -66,7 +68,10 @@ export function bindPair(sources: ExplainPair, name: DialectName, options: LoadO
     const cut = plans[index]?.incomplete;
     return cut ? [{ input, ...cut }] : [];
   });
-  const warnings: Warning[] = sqlMismatch(explained?.statement, after.skeleton);
+  const warnings: Warning[] = [
+    ...sqlMismatch(explained?.statement, after.skeleton),
+    ...given.flatMap(omissionWarnings),
+  ];
   return {
     dialect,
     before,

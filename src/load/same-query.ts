@@ -73,7 +73,7 @@ export function tablesShared(statement: Statement, { leaves }: Skeleton): number
 }
 
 export function sqlMismatch(statement: Statement | undefined, skeleton: Skeleton): Warning[] {
-  const named = statement?.relations.some(({ source }) => source === 'table');
+  const named = !skeleton.plan.omits && statement?.relations.some(({ source }) => source === 'table');
   if (!statement || !named || tablesIn(skeleton.leaves).size === 0 || tablesShared(statement, skeleton) > 0) return [];
   const message =
     'the SQL shares no table with the plan; unless it reads only views, it is not the statement that was explained';

@@ -41,6 +41,8 @@ export interface Plan {
    * list was taken after the statement's own hints had set theirs.
    */
   readonly settings?: { readonly values: Readonly<Record<string, string>>; readonly afterHints: boolean };
+  /** What a profile leaves out of a tree that is whole, and how to get it, as a sentence. */
+  readonly omits?: string;
   /** Set where the text is cut short or, if `damaged`, has lost something in its midst. The tree holds what was there. */
   readonly incomplete?: { readonly line: number; readonly reason: string; readonly damaged?: boolean };
   readonly phases?: readonly Phase[];

@@ -1,4 +1,4 @@
-import type { Plan, PlanNode } from './types.js';
+import type { Plan, PlanNode, ScanNode } from './types.js';
 
 /** Every node, parents first and in the order of `children`. */
 export function nodesOf(root: PlanNode): PlanNode[] {
@@ -27,4 +27,9 @@ export function sameOperators(one: Plan, other: Plan): boolean {
       .map(({ operator }) => operator)
       .join();
   return operatorsOf(one) === operatorsOf(other);
+}
+
+/** It reads a table that the plan does not name. */
+export function isNamelessScan(node: PlanNode): node is ScanNode {
+  return node.kind === 'scan' && node.method === 'seq' && node.table === undefined && node.alias === undefined;
 }

@@ -1,6 +1,8 @@
 // Doris's profile, from 2.1 on. It has no tree: pipelines are joined where a sink has the id of a source.
 import { groupBy } from '../../collections.js';
 import { enforceLimit } from '../../limits.js';
+import { counted } from '../../words.js';
+import { detailAfter } from '../detail-lines.js';
 import { fragmentConditions } from '../fragments/details.js';
 import { type Fragment, stitch } from '../fragments/stitch.js';
 import type { PlanText } from '../plan-text.js';
@@ -10,10 +12,11 @@ import { assemble } from '../roles.js';
 import { DORIS_LAYOUT, dorisFacts, dorisRule, operatorName } from './doris-operators.js';
 import { detailsOf, noPipelines, type Pipeline, type PipelineOperator, readFragments } from './pipelines.js';
 import { dorisSettings } from './settings.js';
-import { plain, profileOpenedAt, runOf, summaryOf } from './summary.js';
+import { plain, planningOf, profileOpenedAt, runOf, summaryOf } from './summary.js';
 
 const MERGED = /^\s*MergedProfile\b/;
 const VERSION = /^doris-(?<major>\d+)\.(?<minor>\d+)/;
+const PLANNING = /^- Plan Time: (?<time>\d\S*)/;
 const STREAM_SINK = /^(?:DATA_STREAM|EXCHANGE)_SINK/;
 const DESTINATION = /\bde?st_id=(?<id>\d+)/;
 /** The sinks that end a fragment. Their ids mean nothing, and may be those of other operators. */
@@ -34,13 +37,19 @@ function read(text: PlanText): ParsedPlan {
   const summary = summaryOf(text);
   const merged = text.lines.findIndex((line, at) => at >= summary.rest && MERGED.test(line));
   const pipelines = merged < 0 ? [] : readFragments(text, merged, DORIS_LAYOUT);
-  completeJoins(pipelines.flat(2), text);
+  const bareJoins = pipelines.flat(2).filter(isBareJoin);
+  completeJoins(bareJoins, text);
+  const untyped = bareJoins.filter((join) => detailAfter({ details: join.counters }, 'JoinType:') === undefined).length;
   const plan = stitch(pipelines.map(fragmentOf), []);
   if (!plan) throw noPipelines(text, 'Doris 2.1');
   const planner = summary.fields.get('Is Nereids');
   return {
     ...assemble(plan, dorisRule, ['doris']),
     ...runOf(summary, 'Doris Version', VERSION),
+    ...planningOf(text, summary.rest, PLANNING),
+    ...(untyped > 0 && {
+      omits: `the profile does not give the type of ${counted(untyped, 'join')}, shown here as inner; one with its DetailProfile does`,
+    }),
     ...dorisSettings(text.lines.slice(summary.rest, merged)),
     ...(planner?.value === 'No' && { optimizer: { name: 'legacy', line: text.numbers[planner.at] ?? 0 } }),
   };
@@ -96,12 +105,16 @@ function printed(operators: readonly PipelineOperator[], children: Printed[]): P
 const JOIN_TYPE = /^- JoinType: (?<type>\w+)/;
 const BROADCAST = /^- BroadcastJoin: (?:1|true)/;
 
-/** Doris leaves some joins' PlanInfo out. The profile of a join's tasks, where there is one, says part of it. */
-function completeJoins(operators: readonly PipelineOperator[], { lines }: PlanText): void {
-  const bare = operators.filter(
-    ({ name, counters }) => operatorName(name) === 'HASH_JOIN' && !counters.some((one) => one.startsWith('join op:')),
+/** Doris leaves some joins' PlanInfo out. */
+function isBareJoin({ name, counters }: PipelineOperator): boolean {
+  return (
+    operatorName(name) === 'HASH_JOIN' && !name.includes('SINK') && !counters.some((one) => one.startsWith('join op:'))
   );
-  const byId = new Map(bare.filter(({ name }) => !name.includes('SINK')).map((join) => [join.id, join]));
+}
+
+/** The profile of a join's tasks, where there is one, says part of what its PlanInfo would. */
+function completeJoins(joins: readonly PipelineOperator[], { lines }: PlanText): void {
+  const byId = new Map(joins.map((join) => [join.id, join]));
   let join: PipelineOperator | undefined;
   for (const line of byId.size > 0 ? lines : []) {
     if (line.includes('_OPERATOR') && DORIS_LAYOUT.operator.test(plain(line))) {

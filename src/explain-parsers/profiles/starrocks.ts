@@ -1,13 +1,14 @@
 // StarRocks's profile. Its `Topology` is the tree; the pipelines below it have each operator's counters.
 import { groupBy } from '../../collections.js';
 import { enforceLimit } from '../../limits.js';
+import type { Plan } from '../../plan/types.js';
 import { detailAfter } from '../detail-lines.js';
 import { type Fragment, stitch } from '../fragments/stitch.js';
 import type { PlanText } from '../plan-text.js';
 import type { Printed } from '../printed-tree.js';
 import type { ParsedPlan, PlanReader } from '../reader.js';
 import { assemble } from '../roles.js';
-import { detailsOf, noPipelines, type PipelineOperator, readFragments } from './pipelines.js';
+import { detailsOf, noPipelines, type Pipeline, type PipelineOperator, readFragments } from './pipelines.js';
 import { starrocksSettings } from './settings.js';
 import {
   isHelper,
@@ -17,9 +18,10 @@ import {
   starrocksRule,
 } from './starrocks-operators.js';
 import { type TopologyNode, topologyIn, topologyOfPipelines } from './starrocks-topology.js';
-import { profileOpenedAt, runOf, summaryOf } from './summary.js';
+import { planningOf, profileOpenedAt, runOf, summaryOf } from './summary.js';
 
 const VERSION = /^(?<major>\d+)\.(?<minor>\d+)/;
+const PLANNING = /^- -- Total\[\d+\] (?<time>\d\S*)/;
 /** The id of the sink that gives the result or writes the table. */
 const LAST_SINK = -1;
 /** As EXPLAIN names them. */
@@ -51,7 +53,18 @@ function read(text: PlanText): ParsedPlan {
     ...assemble({ ...plan, gap }, starrocksRule, ['starrocks']),
     ...runOf(summary, 'StarRocks Version', VERSION),
     ...starrocksSettings(summary),
+    ...planningOf(text, summary.rest, PLANNING),
+    ...omissionsOf(text, pipelines),
   };
+}
+
+/** By default the front end does not wait for the back ends' reports, and short fragments may send none. */
+function omissionsOf({ lines }: PlanText, fragments: readonly Pipeline[][]): Pick<Plan, 'omits'> {
+  const isWhole =
+    fragments.every(({ length }) => length > 0) && !lines.some((line) => line.includes('MissingInstanceIds:'));
+  const omits =
+    'some instances did not report, so their times and table names are missing; for all of them, run the query with enable_profile = true and enable_async_profile = false';
+  return isWhole ? {} : { omits };
 }
 
 /** In EXPLAIN's order. The first of `nodes` is the root. An operator without counters stands at `topologyLine`. */

@@ -73,3 +73,12 @@ export function runOf(
     ...(total !== undefined && /^\d/.test(total) && { totalTimeMs: millisecondsIn(total) }),
   };
 }
+
+/** `pattern` matches the line that has the planning's `time`, somewhere between the statement and the first fragment. */
+export function planningOf({ lines, numbers }: PlanText, from: number, pattern: RegExp): Pick<Plan, 'phases'> {
+  for (let at = from; at < lines.length && !FRAGMENT.test(lines[at] as string); at++) {
+    const time = pattern.exec(plain(lines[at] as string))?.groups?.time;
+    if (time) return { phases: [{ kind: 'planning', ms: millisecondsIn(time), line: numbers[at] ?? 0 }] };
+  }
+  return {};
+}
