@@ -43,8 +43,13 @@ export function nodeLabel(node: PlanNode): string {
     case 'subplan':
       return capitalised(node.kind);
     default:
-      return node.operator.replace(/^Physical(?=[A-Z])/, '');
+      return ownName(node);
   }
+}
+
+/** Doris starts the name of each operator with "Physical". */
+function ownName({ operator }: PlanNode): string {
+  return operator.replace(/^Physical(?=[A-Z])/, '');
 }
 
 function joinLabel({ method, type, distributions }: JoinNode): string {
@@ -59,8 +64,8 @@ export function leafLabel(view: PlanView, leaf: Leaf): string {
   const repeat = /#\d+$/.exec(keysOf(view)(leaf))?.[0] ?? '';
   const [first] = leaf.scans;
   if (!first) {
-    const operator = leaf.node.kind === 'cte-scan' ? 'CTE scan' : leaf.node.operator;
-    return name === operator ? operator : `${operator} on ${name}${repeat}`;
+    const operator = leaf.node.kind === 'cte-scan' ? 'CTE scan' : ownName(leaf.node);
+    return name === operator || name === leaf.node.operator ? operator : `${operator} on ${name}${repeat}`;
   }
   const accesses = distinctChoices(accessesOf(leaf));
   const methods = mixture(accesses.map(({ method }) => SCAN_WORDS[method]));

@@ -50,7 +50,8 @@ export function answerTo(pasted: Pasted): PageAnswer {
   try {
     return { report: reportOn(sources, pasted) };
   } catch (error) {
-    if (!(error instanceof HintcheckError)) throw error;
+    // Throwing would leave the report of the text before this on show.
+    if (!(error instanceof HintcheckError)) return { fault: { message: `internal error, please report it: ${error}` } };
     const box = error.input === 'plan' || error.input === 'after' ? planBox : BOXES.find((one) => one === error.input);
     return { fault: { box, message: error.message, line: error.line } };
   }

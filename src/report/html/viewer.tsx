@@ -23,10 +23,10 @@ export function Viewer({ outline, version }: { outline: Outline; version: string
   const { plans } = spotlight;
 
   function select(picked?: Entry | Operator, tab?: PanelTab): void {
-    setSelection(selectionOf(model, plans, picked));
     setPicks(picks + 1);
     // A text that the reader opened stays open, and follows the selection.
     setChosenTab(tab ?? (typeof chosenTab === 'number' ? chosenTab : undefined));
+    setSelection(selectionOf(model, plans, picked));
   }
   useWindowEvent('keydown', ({ key }) => key === 'Escape' && select());
   usePrintedForm(<StaticReport outline={outline} version={version} />);

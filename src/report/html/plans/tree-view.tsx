@@ -32,7 +32,9 @@ export function TreeView({ tree, plans, scale, spotlight, found, isInFront, onSe
   const [folded, setFolded] = useState(() => foldedAtFirst(tree, hasEntries));
   const visible = useMemo(() => visibleOperators(tree, folded), [folded]);
   const anchor = anchorIn(tree, spotlight);
-  const firstOfNote = useMemo(() => tree.rows.find((one) => one.parent && isNotable(one)), []);
+  const opening = useMemo(() => ({ spotlight, row: tree.rows.find((one) => one.parent && isNotable(one)) }), []);
+  const revealed = anchor ?? (spotlight === opening.spotlight ? opening.row : undefined);
+  const reveal = revealed ? visible.indexOf(revealed) : -1;
   const compared = plans.trees.length > 1;
 
   useLayoutEffect(() => anchor && setFolded((now) => unfoldedTo(now, anchor)), [spotlight]);
@@ -55,6 +57,8 @@ export function TreeView({ tree, plans, scale, spotlight, found, isInFront, onSe
         scale={scale}
         pinned={plans.pinnedAt(operator)}
         modifier={classes(highlight, found.has(operator) && 'found')}
+        aria-setsize={operator.parent?.children.length}
+        aria-posinset={operator.parent && operator.parent.children.indexOf(operator) + 1}
         aria-selected={highlight === 'selected'}
         expanded={operator.children.length > 0 ? !folded.has(operator) : undefined}
         onToggle={() => setFolded(toggled(folded, operator))}
@@ -92,11 +96,11 @@ export function TreeView({ tree, plans, scale, spotlight, found, isInFront, onSe
         tabIndex={0}
         aria-label={treeTitle(tree, compared)}
         aria-multiselectable
-        aria-activedescendant={anchor?.name}
+        aria-activedescendant={reveal < 0 ? undefined : anchor?.name}
         onKeyDown={press}
         length={visible.length}
         rowHeight={ROW_HEIGHT}
-        reveal={visible.indexOf((spotlight.entry || spotlight.operator ? anchor : firstOfNote) as Operator)}
+        reveal={reveal}
         revealFor={spotlight}
         row={row}
       />
