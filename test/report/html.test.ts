@@ -115,7 +115,7 @@ inChromium('the HTML report', (open) => {
   test.each([true, false])('keeps text as text and loads nothing, with scripts: %s', async (javaScriptEnabled) => {
     const { page, events } = await open(htmlOf(verifyReport(hostile.result, hostile)), { javaScriptEnabled });
     expect(await page.locator('img, a').count()).toBe(0);
-    expect(await page.locator('.subject').textContent()).toContain(HOSTILE.split('\n')[0]);
+    expect(await page.locator('.subject').first().textContent()).toContain(HOSTILE.split('\n')[0]);
     expect(await page.locator('meta[http-equiv]').getAttribute('content')).toContain("default-src 'none'");
     expect(events).toEqual([]);
   });
