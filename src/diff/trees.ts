@@ -6,8 +6,13 @@ import { changesByOperator } from './changes.js';
 import { type CompactRow, compactTree } from './compact-tree.js';
 import type { Change, ComparedRow, PairLines, PlanTrees } from './types.js';
 
+interface IdentifiedRow extends CompactRow {
+  /** A join's type and inputs. Two joins of the same relations can differ in these, though neither is a decision. */
+  readonly join: string | undefined;
+}
+
 /** Rows by what identifies them in any plan of the query, in their order. */
-type Identified = ReadonlyMap<string, CompactRow>;
+type Identified = ReadonlyMap<string, IdentifiedRow>;
 type Match = Required<PlanTrees['aligned'][number]>;
 
 /** The compact trees of two plans, with their rows matched by the relations under them. */
@@ -35,7 +40,9 @@ function identified(view: PlanView): Identified {
       const identity = `${role}\n${part ? keyOf(part) : ''}`;
       const occurrence = (seen.get(identity) ?? 0) + 1;
       seen.set(identity, occurrence);
-      return [`${identity}\n${occurrence}`, compact];
+      const inputs = part?.node === node && part.kind === 'join' ? part.inputs.map(keyOf).sort() : [];
+      const join = node.kind === 'join' ? [node.type, ...inputs].join('\n') : undefined;
+      return [`${identity}\n${occurrence}`, { join, ...compact }];
     }),
   );
 }
@@ -51,12 +58,11 @@ function compared(
   const indexes = new Map(changes.map((change, index) => [change, index]));
   const places = own === other ? undefined : placesOf(other);
   const missing = side === 'before' ? 'removed' : 'added';
-  return Array.from(own, ([identity, { row, node, part }]) => {
+  return Array.from(own, ([identity, { row, node, part, join }]) => {
     const touching = changesAt(part?.node === node ? operatorsOf(part) : [node]).map((one) => indexes.get(one) ?? 0);
-    const counterpart = other.get(identity)?.node;
-    const isOtherJoin = node.kind === 'join' && counterpart?.kind === 'join' && node.type !== counterpart.type;
-    const status = touching.length > 0 || isOtherJoin ? 'changed' : 'same';
+    const counterpart = other.get(identity);
     if (!counterpart) return { ...row, status: missing, changes: touching };
+    const status = touching.length > 0 || join !== counterpart.join ? 'changed' : 'same';
     return { ...row, status, changes: touching, ...(places && { counterpart: places.get(identity) }) };
   });
 }

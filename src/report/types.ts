@@ -82,14 +82,14 @@ export interface Entry {
   readonly excerpt?: Excerpt;
   readonly notes?: readonly Note[];
   /** The lines and operators that this is about, the most telling first. */
-  readonly marks?: readonly Mark[];
+  readonly marks?: readonly EntryMark[];
   /** Plans of its own, in place of its section's. */
   readonly drawing?: Drawing;
   /** A part of a whole, from 0 to 1, that HTML draws as a bar: a share of the time, or a period within a log. */
   readonly bar?: { readonly from: number; readonly to: number };
 }
 
-export interface Mark extends Place {
+export interface EntryMark extends Place {
   /** Which of the line's operators, as `TreeRow.operators` counts them. Without it, all. */
   readonly operator?: number;
 }
@@ -120,6 +120,6 @@ export interface DrawnPlan {
 }
 
 export interface DrawnRow extends Omit<ComparedRow, 'changes'> {
-  /** The kinds of change or the findings at this row. */
+  /** The codes of the findings at this row. */
   readonly tags: readonly string[];
 }

@@ -58,7 +58,7 @@ test('rows are matched by their relations and point at their changes', () => {
 
 test('one plan alone has no changes, and one row for its partitions', () => {
   const plan = 'Append\n  ->  Seq Scan on trips_2030 t_1\n  ->  Seq Scan on trips_2031 t_2';
-  expect(planTrees(undefined, loadPlan({ plan, dialect: 'postgres' }).view, [])).toEqual({
+  expect(planTrees(undefined, loadPlan({ plan, dialect: 'postgres' }).view, [])).toMatchObject({
     after: [
       {
         depth: 0,
@@ -66,6 +66,10 @@ test('one plan alone has no changes, and one row for its partitions', () => {
         label: 'Seq scan on t (2 partitions)',
         lines: [1, 2, 3],
         operators: [0, 1, 2],
+        partitions: [
+          { depth: 1, label: 'Seq scan on trips_2030', lines: [2] },
+          { depth: 1, label: 'Seq scan on trips_2031', lines: [3] },
+        ],
         status: 'same',
         changes: [],
       },

@@ -1,24 +1,24 @@
 // What the reader has picked, as it stands in the URL, and all that lights up with it.
 import type { Place } from '../../problems/types.js';
-import type { Operator, PlanTree } from '../tree/operators.js';
+import type { DrawnOperator, PlanTree } from '../tree/operators.js';
 import type { Entry } from '../types.js';
 import { placesOf, type QueryPlans, type ReportModel } from './model.js';
 
 export interface Spotlight {
   /** The entry or the operator that was picked, if any. */
   readonly entry?: Entry;
-  readonly operator?: Operator;
+  readonly operator?: DrawnOperator;
   /** The plans on show. */
   readonly plans?: QueryPlans;
   /** The picked operator, or those of the picked entry with the most telling first. */
-  readonly operators: ReadonlySet<Operator>;
+  readonly operators: ReadonlySet<DrawnOperator>;
   /** The entries about the picked operator or its counterpart. */
   readonly related: ReadonlySet<Entry>;
   readonly places: readonly Place[];
 }
 
 /** `entry=3`, or `operator=after-12` with `query=2` unless it is of the first; nothing for no selection. */
-export function selectionOf(model: ReportModel, shown: QueryPlans | undefined, picked?: Entry | Operator): string {
+export function selectionOf(model: ReportModel, shown: QueryPlans | undefined, picked?: Entry | DrawnOperator): string {
   if (picked && 'tone' in picked) return `entry=${model.entries.indexOf(picked) + 1}`;
   const query = shown?.number ? [`query=${shown.number + 1}`] : [];
   return [...query, ...(picked ? [`operator=${picked.name}`] : [])].join('&');
@@ -46,20 +46,20 @@ export function spotlightOf(model: ReportModel, selection: string): Spotlight {
   };
 }
 
-function placesOfOperator({ side, lines }: Operator, { trees }: QueryPlans): Place[] {
+function placesOfOperator({ side, lines }: DrawnOperator, { trees }: QueryPlans): Place[] {
   const file = trees.find((tree) => tree.side === side)?.file ?? '';
   return lines.map((line) => ({ file, line }));
 }
 
 /** The operator that a tree brings into view: a selected one, or else the counterpart of one. */
-export function anchorIn({ side }: PlanTree, { operators }: Spotlight): Operator | undefined {
+export function anchorIn({ side }: PlanTree, { operators }: Spotlight): DrawnOperator | undefined {
   const selected = [...operators];
   return selected.find((operator) => operator.side === side) ?? selected.find(({ other }) => other)?.other;
 }
 
 export type Highlight = 'selected' | 'counterpart' | undefined;
 
-export function highlightOf(operator: Operator, spotlight: Spotlight | undefined): Highlight {
+export function highlightOf(operator: DrawnOperator, spotlight: Spotlight | undefined): Highlight {
   if (spotlight?.operators.has(operator)) return 'selected';
   return operator.other && spotlight?.operators.has(operator.other) ? 'counterpart' : undefined;
 }

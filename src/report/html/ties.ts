@@ -1,19 +1,19 @@
 // Which entries are about which operators.
 import { groupBy, lazy, unique } from '../../collections.js';
-import type { Operator, PlanPair, PlanTree } from '../tree/operators.js';
-import type { Entry, Mark } from '../types.js';
+import type { DrawnOperator, PlanPair, PlanTree } from '../tree/operators.js';
+import type { Entry, EntryMark } from '../types.js';
 
 export interface Ties {
   /** The most telling first. */
-  operatorsOf(entry: Entry): readonly Operator[];
-  entriesAt(operator: Operator): readonly Entry[];
+  operatorsOf(entry: Entry): readonly DrawnOperator[];
+  entriesAt(operator: DrawnOperator): readonly Entry[];
   /** The hints and findings that are mainly about this operator of the later plan. */
-  pinnedAt(operator: Operator): readonly Entry[];
+  pinnedAt(operator: DrawnOperator): readonly Entry[];
 }
 
 export function tiesBetween(entries: readonly Entry[], trees: PlanPair): Ties {
   const finders = trees.map(finderIn);
-  const rowsOf = ({ place, marks = [] }: Entry): Operator[] =>
+  const rowsOf = ({ place, marks = [] }: Entry): DrawnOperator[] =>
     unique((marks.length === 0 && place ? [place] : marks).flatMap((mark) => finders.flatMap((find) => find(mark))));
   const rows = new Map(entries.map((entry) => [entry, rowsOf(entry)]));
   const ties = [...rows].flatMap(([entry, own]) => own.map((row) => ({ entry, row })));
@@ -30,7 +30,7 @@ export function tiesBetween(entries: readonly Entry[], trees: PlanPair): Ties {
 }
 
 /** A partition's mark finds two rows: that of all the partitions, and its own. */
-function finderIn(tree: PlanTree): (mark: Mark) => Operator[] {
+function finderIn(tree: PlanTree): (mark: EntryMark) => DrawnOperator[] {
   const printed = lazy(() =>
     tree.operators.flatMap((row) => row.lines.map((line, at) => ({ row, line, operator: row.operators[at] }))),
   );

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
-import { isReordered, type Operator } from '../tree/operators.js';
+import { type DrawnOperator, isReordered } from '../tree/operators.js';
 import type { Entry, Outline } from '../types.js';
 import { EntryList } from './entry-list.js';
 import { Header } from './header.js';
@@ -22,7 +22,7 @@ export function Viewer({ outline, version }: { outline: Outline; version: string
   const [chosenTab, setChosenTab] = useState<PanelTab>();
   const { plans } = spotlight;
 
-  function select(picked?: Entry | Operator, tab?: PanelTab): void {
+  function select(picked?: Entry | DrawnOperator, tab?: PanelTab): void {
     setPicks(picks + 1);
     // A text that the reader opened stays open, and follows the selection.
     setChosenTab(tab ?? (typeof chosenTab === 'number' ? chosenTab : undefined));

@@ -2,7 +2,7 @@ import stringWidth from 'string-width';
 import { oneLine } from '../text.js';
 import { branchesOf, DEEPEST_INDENT, deepestOf } from '../tree/branches.js';
 import { foldedRuns, foldLabel, isNotable, type LineRun } from '../tree/folds.js';
-import { isReordered, type Operator, type PlanTree, treesOf } from '../tree/operators.js';
+import { type DrawnOperator, isReordered, type PlanTree, treesOf } from '../tree/operators.js';
 import { joinedText, levelText, rowsText, STATUS_MARKS, timeText } from '../tree/wording.js';
 import type { Drawing, Tone } from '../types.js';
 import { GAP, padded, type Screen, widest } from './screen.js';
@@ -11,13 +11,13 @@ const BAR_WIDTH = 10;
 const DIVIDER = ' │ ';
 /** A deeper tree has one column for each level, not two. */
 const DEEPEST_WIDE_TREE = 16;
-const STATUS_TONES: Readonly<Partial<Record<Operator['status'], Tone>>> = {
+const STATUS_TONES: Readonly<Partial<Record<DrawnOperator['status'], Tone>>> = {
   changed: 'warn',
   added: 'good',
   removed: 'bad',
 };
 
-type DrawOperator = (operator: Operator) => string;
+type RowPrinter = (operator: DrawnOperator) => string;
 
 /** Two plans stand side by side where they fit, and one above the other where they do not. */
 export function treeLines(drawing: Drawing, screen: Screen): string[] {
@@ -36,7 +36,7 @@ export function treeLines(drawing: Drawing, screen: Screen): string[] {
   const [drawBefore, drawAfter] = [comparedRow(before, screen), comparedRow(after, screen)];
   const pairs = drawing.aligned.map((line) => [before.rows[line.before ?? -1], after.rows[line.after ?? -1]]);
   const runs = foldedRuns(pairs, (pair) => pair.some(isNotable));
-  const draw = ([one, other]: (Operator | undefined)[]): string =>
+  const draw = ([one, other]: (DrawnOperator | undefined)[]): string =>
     beside(one && drawBefore(one), other && drawAfter(other));
   return [beside(left[0], right[0]), ...linesOfRuns(runs, draw, true, screen)];
 }
@@ -50,8 +50,8 @@ function comparedLines(tree: PlanTree, screen: Screen): string[] {
   return [title, ...linesOfRuns(foldedRuns(tree.rows, isNotable), comparedRow(tree, screen), true, screen)];
 }
 
-function comparedRow(tree: PlanTree, screen: Screen): DrawOperator {
-  const tinted = ({ status }: Operator, text: string): string => {
+function comparedRow(tree: PlanTree, screen: Screen): RowPrinter {
+  const tinted = ({ status }: DrawnOperator, text: string): string => {
     const tone = STATUS_TONES[status];
     return tone ? screen.tinted(tone, text) : text;
   };
@@ -60,7 +60,7 @@ function comparedRow(tree: PlanTree, screen: Screen): DrawOperator {
 }
 
 /** Draws an operator's branches, its label and the tables that it joins. */
-function namer(tree: PlanTree, { paint }: Screen, tinted = (_: Operator, label: string) => label): DrawOperator {
+function namer(tree: PlanTree, { paint }: Screen, tinted = (_: DrawnOperator, label: string) => label): RowPrinter {
   const isWide = deepestOf(tree.rows) <= DEEPEST_WIDE_TREE;
   return (operator) => {
     const own = operator.depth <= DEEPEST_INDENT ? operator.depth - 1 : undefined;
@@ -81,13 +81,13 @@ function measuredLines(tree: PlanTree, screen: Screen): string[] {
   const name = namer(tree, screen);
   const rowsWidth = widest(shown.map(rowsText));
   const timeWidth = widest(shown.map(timeText));
-  const numbers = (operator: Operator): string[] => [
+  const numbers = (operator: DrawnOperator): string[] => [
     ...(rowsWidth > 0 ? [screen.paint.dim(padded(rowsText(operator), rowsWidth))] : []),
     ...(timeWidth > 0 ? [`${timeText(operator).padStart(timeWidth)} ${screen.paint.cyan(bar(operator))}`] : []),
   ];
   const room = screen.width - widest(shown.map((operator) => GAP + numbers(operator).join(GAP)));
   const nameWidth = Math.min(widest(shown.map(name)), room);
-  function draw(operator: Operator): string {
+  function draw(operator: DrawnOperator): string {
     const line = [padded(name(operator), nameWidth), ...numbers(operator)].join(GAP);
     if (operator.tags.length === 0) return line.trimEnd();
     const tags = screen.tinted('warn', `▲ ${operator.tags.join(', ')}`);
@@ -97,7 +97,7 @@ function measuredLines(tree: PlanTree, screen: Screen): string[] {
   return linesOfRuns(runs, draw, false, screen);
 }
 
-function bar({ timeShare = 0 }: Operator): string {
+function bar({ timeShare = 0 }: DrawnOperator): string {
   const eighths = Math.round(timeShare * BAR_WIDTH * 8);
   const partial = ' ▏▎▍▌▋▊▉'.charAt(eighths % 8).trim();
   return ('█'.repeat(Math.floor(eighths / 8)) + partial).padEnd(BAR_WIDTH);

@@ -1,6 +1,6 @@
 // What a long plan leaves out at first sight.
 import { count } from '../../words.js';
-import type { Operator } from './operators.js';
+import type { DrawnOperator } from './operators.js';
 
 /** A tree this short is shown whole. */
 export const UNFOLDED_LINES = 100;
@@ -15,7 +15,7 @@ export interface LineRun<T> {
   readonly lines: readonly T[];
 }
 
-export function isNotable(operator: Operator | undefined): boolean {
+export function isNotable(operator: DrawnOperator | undefined): boolean {
   if (!operator) return false;
   const { depth, status, tags, timeShare = 0 } = operator;
   return depth === 0 || status !== 'same' || tags.length > 0 || timeShare >= NOTABLE_TIME_SHARE;

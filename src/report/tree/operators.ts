@@ -3,18 +3,18 @@ import type { Drawing, DrawnPlan, DrawnRow } from '../types.js';
 
 export type Side = 'before' | 'after';
 
-export interface Operator extends DrawnRow {
+export interface DrawnOperator extends DrawnRow {
   /** The same in every copy of the report: `after-12`. */
   readonly name: string;
   readonly side: Side;
-  readonly parent: Operator | undefined;
+  readonly parent: DrawnOperator | undefined;
   /** Its inputs, CTEs and subplans, or its partitions. */
-  readonly children: Operator[];
+  readonly children: DrawnOperator[];
   readonly isPartition: boolean;
   /** Its part of the plan's time, from 0 to 1. */
   readonly timeShare: number | undefined;
   /** The operator that does the same work in the other plan. */
-  other?: Operator;
+  other?: DrawnOperator;
   /** How many relations it reads, and the first of their names. */
   tables: { readonly count: number; readonly names: readonly string[] };
 }
@@ -23,9 +23,9 @@ export interface PlanTree {
   readonly side: Side;
   readonly file: string;
   /** Parents first. */
-  readonly operators: readonly Operator[];
+  readonly operators: readonly DrawnOperator[];
   /** One for each of the drawing's rows, so without the partitions. */
-  readonly rows: readonly Operator[];
+  readonly rows: readonly DrawnOperator[];
 }
 
 /** The plan alone, or the one before and the one after. */
@@ -43,10 +43,10 @@ export function treesOf(drawing: Drawing): PlanPair {
 
 function treeOf({ file, rows: drawn }: DrawnPlan, side: Side): PlanTree {
   const totalMs = drawn.reduce((sum, row) => sum + (row.ownTimeMs ?? 0), 0);
-  const operators: Operator[] = [];
-  const path: Operator[] = [];
-  function add(row: DrawnRow, isPartition: boolean): Operator {
-    const operator: Operator = {
+  const operators: DrawnOperator[] = [];
+  const path: DrawnOperator[] = [];
+  function add(row: DrawnRow, isPartition: boolean): DrawnOperator {
+    const operator: DrawnOperator = {
       name: `${side}-${operators.length}`,
       side,
       parent: path[row.depth - 1],
@@ -70,7 +70,7 @@ function treeOf({ file, rows: drawn }: DrawnPlan, side: Side): PlanTree {
   return { side, file, operators, rows };
 }
 
-function tablesOf(operator: Operator): Operator['tables'] {
+function tablesOf(operator: DrawnOperator): DrawnOperator['tables'] {
   if (operator.relation !== undefined) return { count: 1, names: [operator.relation] };
   const below = inputsOf(operator).map(({ tables }) => tables);
   return {
@@ -79,7 +79,7 @@ function tablesOf(operator: Operator): Operator['tables'] {
   };
 }
 
-function link(one: Operator, other: Operator | undefined): void {
+function link(one: DrawnOperator, other: DrawnOperator | undefined): void {
   if (!other) return;
   one.other = other;
   other.other = one;
@@ -89,12 +89,12 @@ function link(one: Operator, other: Operator | undefined): void {
 }
 
 /** A CTE, a subplan or a partition hangs under an operator without being one of its inputs. */
-export function inputsOf({ children }: Operator): Operator[] {
+export function inputsOf({ children }: DrawnOperator): DrawnOperator[] {
   return children.filter(({ kind, isPartition }) => kind !== 'cte' && kind !== 'subplan' && !isPartition);
 }
 
-export function ancestorsOf(operator: Operator): Operator[] {
-  const ancestors: Operator[] = [];
+export function ancestorsOf(operator: DrawnOperator): DrawnOperator[] {
+  const ancestors: DrawnOperator[] = [];
   for (let above = operator.parent; above; above = above.parent) ancestors.push(above);
   return ancestors;
 }
@@ -104,6 +104,6 @@ export function isReordered(trees: PlanPair): boolean {
   return trees.some(({ rows }) => rows.some(({ kind, status }) => kind === 'join' && isUnmatched(status)));
 }
 
-export function isUnmatched(status: Operator['status']): boolean {
+export function isUnmatched(status: DrawnOperator['status']): boolean {
   return status === 'added' || status === 'removed';
 }

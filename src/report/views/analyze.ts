@@ -1,11 +1,12 @@
 import type { AnalyzeResult, Finding, Severity, TimeSpent } from '../../analyze/types.js';
 import { analyzeProblems, type Grading } from '../../problems/index.js';
-import { placeIn, placesIn } from '../../problems/places.js';
+import { placeIn } from '../../problems/places.js';
 import type { SourceFiles } from '../../source-file.js';
 import { counted, duration } from '../../words.js';
 import type { Entry, Report, Tone } from '../types.js';
 import { singleDrawing } from './drawings.js';
 import { outlineOf } from './entries.js';
+import { marksIn } from './marks.js';
 
 const SEVERITY_TONES: Readonly<Record<Severity, Tone>> = { high: 'bad', medium: 'warn', low: 'neutral' };
 
@@ -38,7 +39,7 @@ function percent(ms: number, totalMs: number): string {
 }
 
 function findingEntry(finding: Finding, time: TimeSpent | undefined, sources: SourceFiles): Entry {
-  const { severity, code, message, advice, hint, line, lines, timeMs } = finding;
+  const { severity, code, message, advice, hint, line, timeMs } = finding;
   const stake = time && timeMs !== undefined ? { ms: timeMs, of: time.totalMs } : undefined;
   return {
     tone: SEVERITY_TONES[severity],
@@ -51,7 +52,7 @@ function findingEntry(finding: Finding, time: TimeSpent | undefined, sources: So
       { label: 'fix', text: advice },
       ...(hint ? [{ label: 'hint', text: hint }] : []),
     ],
-    marks: placesIn(sources, 'plan', lines),
+    marks: marksIn(sources, 'plan', finding),
     ...(stake && { bar: { from: 0, to: stake.ms / stake.of } }),
   };
 }

@@ -5,18 +5,11 @@ import { placeIn } from '../../problems/places.js';
 import type { SourceFiles } from '../../source-file.js';
 import type { Drawing, DrawnPlan, DrawnRow } from '../types.js';
 
-export function comparedDrawing(
-  { trees, changes }: Pick<DiffResult, 'trees' | 'changes'>,
-  sources: SourceFiles,
-): Drawing | undefined {
+export function comparedDrawing({ trees }: Pick<DiffResult, 'trees'>, sources: SourceFiles): Drawing | undefined {
   if (!trees) return undefined;
-  const tagged = ({ changes: indexes, ...row }: ComparedRow): DrawnRow => ({
-    ...row,
-    tags: unique(indexes.flatMap((index) => changes[index]?.kind.replaceAll('-', ' ') ?? [])),
-  });
   const plan = (input: 'before' | 'after', rows: readonly ComparedRow[]): DrawnPlan => ({
     file: placeIn(sources, input).file,
-    rows: rows.map(tagged),
+    rows: rows.map(({ changes: _, ...row }) => ({ ...row, tags: [] })),
   });
   return {
     before: trees.before && plan('before', trees.before),

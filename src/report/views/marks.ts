@@ -3,13 +3,13 @@ import type { InputName } from '../../errors.js';
 import type { Located } from '../../plan/view.js';
 import { placesIn } from '../../problems/places.js';
 import type { SourceFiles } from '../../source-file.js';
-import type { Mark } from '../types.js';
+import type { EntryMark } from '../types.js';
 
-export function marksIn(sources: SourceFiles, input: InputName, { lines, operators }: Located): Mark[] {
+export function marksIn(sources: SourceFiles, input: InputName, { lines, operators }: Located): EntryMark[] {
   return placesIn(sources, input, lines).map((place, index) => ({ ...place, operator: operators[index] }));
 }
 
-export function pairMarks({ lines, operators }: PairLocated, sources: SourceFiles): Mark[] {
+export function pairMarks({ lines, operators }: PairLocated, sources: SourceFiles): EntryMark[] {
   return (['before', 'after'] as const).flatMap((side) =>
     marksIn(sources, side, { lines: lines[side], operators: operators[side] }),
   );

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { JoinMethod } from '../../../plan/types.js';
-import type { Operator } from '../../tree/operators.js';
+import type { DrawnOperator } from '../../tree/operators.js';
 import { joinedText, rowsText, timeText } from '../../tree/wording.js';
 import { classes } from '../classes.js';
 import { highlightOf, type Spotlight } from '../selection.js';
@@ -13,7 +13,7 @@ const SHORTEST_NAMED_EDGE = 68;
 
 export interface PictureProps {
   readonly spotlight?: Spotlight;
-  onSelect?(operator: Operator): void;
+  onSelect?(operator: DrawnOperator): void;
 }
 
 export function DendrogramView({ dendrogram, spotlight, onSelect }: PictureProps & { dendrogram: Dendrogram }): VNode {
@@ -52,7 +52,7 @@ function Table({ node, direction }: { node: PlacedNode; direction: 1 | -1 }): VN
   );
 }
 
-function Join({ operator: { method } }: { operator: Operator }): VNode {
+function Join({ operator: { method } }: { operator: DrawnOperator }): VNode {
   return (
     <>
       <circle r={JOIN_RADIUS} />

@@ -1,14 +1,14 @@
 // A plan reduced to its tables and joins, in the order in which the tables come together.
-import { inputsOf, isUnmatched, type Operator, type PlanPair } from '../../tree/operators.js';
+import { type DrawnOperator, inputsOf, isUnmatched, type PlanPair } from '../../tree/operators.js';
 
 /** Further trees are left out of a picture that has this many tables. */
 const MOST_TABLES = 100;
 
-export interface JoinTree {
+export interface JoinShape {
   /** A join, or what it reads: a table, a CTE, a set operation. */
-  readonly operator: Operator;
+  readonly operator: DrawnOperator;
   /** The larger first, whichever side it is on, so that swapping the sides moves no table. None for a leaf. */
-  readonly inputs: readonly JoinTree[];
+  readonly inputs: readonly JoinShape[];
   /** It is the build or inner side of the join above. */
   readonly isInner: boolean;
   readonly leaves: number;
@@ -19,8 +19,8 @@ export interface JoinTree {
 }
 
 /** For each plan, its runs of joins: those that differ, or all where none does. */
-export function joinTreesOf(trees: PlanPair): JoinTree[][] {
-  const positions = new Map<Operator | undefined, number>();
+export function joinTreesOf(trees: PlanPair): JoinShape[][] {
+  const positions = new Map<DrawnOperator | undefined, number>();
   const forests = trees.map(({ rows }) => {
     const roots = rows.filter(isTopJoin).map((join) => joinTreeOf(join, false, positions));
     for (const leaf of roots.flatMap(leavesOf)) positions.set(leaf.operator, positions.size);
@@ -30,11 +30,11 @@ export function joinTreesOf(trees: PlanPair): JoinTree[][] {
   return forests.map((roots) => firstFew(anyDiffers ? roots.filter(({ differs }) => differs) : roots));
 }
 
-export function leavesOf(tree: JoinTree): JoinTree[] {
+export function leavesOf(tree: JoinShape): JoinShape[] {
   return tree.inputs.length === 0 ? [tree] : tree.inputs.flatMap(leavesOf);
 }
 
-function isTopJoin(operator: Operator): boolean {
+function isTopJoin(operator: DrawnOperator): boolean {
   if (operator.kind !== 'join') return false;
   let above = operator.parent;
   while (above && passesOn(above) && above.kind !== 'cte' && above.kind !== 'subplan') above = above.parent;
@@ -42,17 +42,21 @@ function isTopJoin(operator: Operator): boolean {
 }
 
 /** A sort, an exchange or another operator that only stands between a join and its input. */
-function passesOn(operator: Operator): boolean {
+function passesOn(operator: DrawnOperator): boolean {
   return operator.kind !== 'join' && operator.relation === undefined && inputsOf(operator).length === 1;
 }
 
 /** Inputs of about one size keep the `positions` that their tables have in the other picture. */
-function joinTreeOf(top: Operator, isInner: boolean, positions: ReadonlyMap<Operator | undefined, number>): JoinTree {
+function joinTreeOf(
+  top: DrawnOperator,
+  isInner: boolean,
+  positions: ReadonlyMap<DrawnOperator | undefined, number>,
+): JoinShape {
   let operator = top;
-  while (passesOn(operator)) operator = inputsOf(operator)[0] as Operator;
+  while (passesOn(operator)) operator = inputsOf(operator)[0] as DrawnOperator;
   const inputs =
     operator.kind === 'join' ? inputsOf(operator).map((input, side) => joinTreeOf(input, side > 0, positions)) : [];
-  const position = (tree: JoinTree): number => positions.get(leavesOf(tree)[0]?.operator.other) ?? Number.NaN;
+  const position = (tree: JoinShape): number => positions.get(leavesOf(tree)[0]?.operator.other) ?? Number.NaN;
   inputs.sort((one, other) => {
     const excess = other.leaves - one.leaves;
     return (Math.abs(excess) <= 1 && position(one) - position(other)) || excess;
@@ -67,7 +71,7 @@ function joinTreeOf(top: Operator, isInner: boolean, positions: ReadonlyMap<Oper
   };
 }
 
-function firstFew(roots: readonly JoinTree[]): JoinTree[] {
+function firstFew(roots: readonly JoinShape[]): JoinShape[] {
   let tables = 0;
   return roots.filter(({ leaves }) => {
     tables += leaves;

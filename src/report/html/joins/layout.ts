@@ -1,8 +1,8 @@
 // Places join trees as a tanglegram: two dendrograms whose leaves face each other, with a line between equal tables.
 import { longestRising } from '../../../collections.js';
-import type { Operator } from '../../tree/operators.js';
+import type { DrawnOperator } from '../../tree/operators.js';
 import { tablesText } from '../../tree/wording.js';
-import { type JoinTree, leavesOf } from './join-trees.js';
+import { type JoinShape, leavesOf } from './join-trees.js';
 
 export const ROW_HEIGHT = 15;
 const TITLE_HEIGHT = 22;
@@ -21,7 +21,7 @@ export interface Point {
 }
 
 export interface PlacedNode extends Point {
-  readonly tree: JoinTree;
+  readonly tree: JoinShape;
   readonly inputs: readonly PlacedNode[];
   /** For a leaf: its name, cut to fit. It starts at `x` and runs toward the other plan. */
   readonly name?: string;
@@ -49,7 +49,7 @@ export interface Tanglegram {
   readonly links: readonly TableLink[];
 }
 
-export function layOut(forests: readonly (readonly JoinTree[])[], width: number): Tanglegram {
+export function layOut(forests: readonly (readonly JoinShape[])[], width: number): Tanglegram {
   const leaves = forests.flat().flatMap(leavesOf);
   const longest = leaves.reduce((most, { operator }) => Math.max(most, tablesText(operator).length), 0);
   const characters = Math.min(longest, Math.floor((width * SHARES.names * (3 - forests.length)) / CHARACTER_WIDTH));
@@ -70,10 +70,10 @@ export function layOut(forests: readonly (readonly JoinTree[])[], width: number)
   return { height: bottom + ROW_HEIGHT, dendrograms, links: linksOf(dendrograms) };
 }
 
-function placed(roots: readonly JoinTree[], xOf: (height: number) => number, characters: number): PlacedNode[] {
+function placed(roots: readonly JoinShape[], xOf: (height: number) => number, characters: number): PlacedNode[] {
   const nodes: PlacedNode[] = [];
   let bottom = TITLE_HEIGHT - ROW_HEIGHT / 2;
-  function place(tree: JoinTree): PlacedNode {
+  function place(tree: JoinShape): PlacedNode {
     const inputs = tree.inputs.map(place);
     const isLeaf = inputs.length === 0;
     if (isLeaf) bottom += ROW_HEIGHT;
@@ -90,14 +90,14 @@ function placed(roots: readonly JoinTree[], xOf: (height: number) => number, cha
 }
 
 /** Names that share a start differ at their ends, so the middle goes. */
-function cut(operator: Operator, characters: number): string {
+function cut(operator: DrawnOperator, characters: number): string {
   const name = tablesText(operator);
   const half = Math.floor((characters - 1) / 2);
   return name.length <= characters ? name : `${name.slice(0, characters - 1 - half)}…${name.slice(-half)}`;
 }
 
 function linksOf([before, after]: readonly Dendrogram[]): TableLink[] {
-  const later = new Map<Operator | undefined, PlacedNode>(after?.nodes.map((node) => [node.tree.operator, node]));
+  const later = new Map<DrawnOperator | undefined, PlacedNode>(after?.nodes.map((node) => [node.tree.operator, node]));
   const pairs = (before?.nodes ?? []).flatMap((from) => {
     const to = from.inputs.length === 0 && later.get(from.tree.operator.other);
     return to ? { from, to } : [];

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { SourceFile } from '../../../source-file.js';
-import type { Operator } from '../../tree/operators.js';
+import type { DrawnOperator } from '../../tree/operators.js';
 import type { Entry, Outline } from '../../types.js';
 import { textsAt } from '../model.js';
 import type { Spotlight } from '../selection.js';
@@ -11,7 +11,7 @@ import { SourceText } from './source-text.js';
 interface DetailsProps {
   readonly outline: Outline;
   readonly spotlight: Spotlight;
-  onSelect(picked: Entry | Operator): void;
+  onSelect(picked: Entry | DrawnOperator): void;
 }
 
 /** For an operator, its facts beside its lines. For an entry, the lines of the two texts that say most. */

@@ -1,16 +1,16 @@
 import type { VNode } from 'preact';
 import { capitalised, count, counted, duration } from '../../../words.js';
-import type { Operator } from '../../tree/operators.js';
+import type { DrawnOperator } from '../../tree/operators.js';
 import { rowsText } from '../../tree/wording.js';
 import type { Entry } from '../../types.js';
 import { EntryTitle } from '../entry.js';
 import { OperatorName } from '../plans/operator-name.js';
 
 interface OperatorFactsProps {
-  readonly operator: Operator;
+  readonly operator: DrawnOperator;
   readonly compared: boolean;
   readonly entries: readonly Entry[];
-  onSelect(picked: Entry | Operator): void;
+  onSelect(picked: Entry | DrawnOperator): void;
 }
 
 /** An operator's numbers, those of its counterpart, and the hints, changes and findings that concern it. */
@@ -44,11 +44,11 @@ export function OperatorFacts({ operator, compared, entries, onSelect }: Operato
   );
 }
 
-function missingText({ kind }: Operator): string {
+function missingText({ kind }: DrawnOperator): string {
   return kind === 'join' ? 'No join there brings just these tables together.' : 'No counterpart.';
 }
 
-function factsText(operator: Operator): string {
+function factsText(operator: DrawnOperator): string {
   const { ownTimeMs, timeMs, timeShare = 0, rowsRemovedByFilter, spilled, cost } = operator;
   const facts = [
     rowsText(operator),

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import type { Operator } from '../../tree/operators.js';
+import type { DrawnOperator } from '../../tree/operators.js';
 import type { Entry, Outline } from '../../types.js';
 import { useSize } from '../hooks.js';
 import { JoinOrders } from '../joins/join-orders.js';
@@ -18,7 +18,7 @@ interface PanelProps {
   readonly spotlight: Spotlight;
   readonly tab: PanelTab;
   onTab(tab: PanelTab): void;
-  onSelect(picked: Entry | Operator, tab?: PanelTab): void;
+  onSelect(picked: Entry | DrawnOperator, tab?: PanelTab): void;
 }
 
 /** What stands under the trees: the selection's details, the join orders, or one of the texts. */

@@ -1,7 +1,7 @@
 // The columns of numbers beside a tree.
 import { count } from '../../../words.js';
 import { DEEPEST_INDENT, deepestOf } from '../../tree/branches.js';
-import type { Operator, PlanPair } from '../../tree/operators.js';
+import type { DrawnOperator, PlanPair } from '../../tree/operators.js';
 
 /** The pixels that the deepest row may spend on its branches, and the least and most for one level. */
 const INDENT = { all: 115, least: 6, most: 16 };
@@ -35,7 +35,7 @@ export function scaleOf(trees: PlanPair): Scale {
 }
 
 /** Over all loops; the estimate where the plan was not run. */
-export function allRows({ actualRows, estimatedRows, loops = 1 }: Operator): number | undefined {
+export function allRows({ actualRows, estimatedRows, loops = 1 }: DrawnOperator): number | undefined {
   return actualRows === undefined ? estimatedRows : actualRows * loops;
 }
 

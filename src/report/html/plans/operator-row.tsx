@@ -1,7 +1,7 @@
 import type { HTMLAttributes, VNode } from 'preact';
 import { SYMBOLS } from '../../symbols.js';
 import { branchesOf, DEEPEST_INDENT } from '../../tree/branches.js';
-import type { Operator } from '../../tree/operators.js';
+import type { DrawnOperator } from '../../tree/operators.js';
 import { joinedText, levelText, rowsText, STATUS_MARKS, timeText } from '../../tree/wording.js';
 import type { Entry } from '../../types.js';
 import { classes, percent } from '../classes.js';
@@ -12,7 +12,7 @@ const MOST_PINS = 3;
 const SLIGHT_TIME_SHARE = 0.01;
 
 interface OperatorRowProps extends HTMLAttributes<HTMLDivElement> {
-  readonly operator: Operator;
+  readonly operator: DrawnOperator;
   readonly scale: Scale;
   readonly pinned: readonly Entry[];
   readonly modifier?: string;
@@ -75,7 +75,13 @@ function Pins({ entries }: { entries: readonly Entry[] }): VNode {
   );
 }
 
-function Numbers({ operator, scale: { mostRows, mostMs, measured } }: { operator: Operator; scale: Scale }): VNode {
+function Numbers({
+  operator,
+  scale: { mostRows, mostMs, measured },
+}: {
+  operator: DrawnOperator;
+  scale: Scale;
+}): VNode {
   const { estimatedRows, actualRows, loops, ownTimeMs } = operator;
   const rows = actualRows ?? estimatedRows;
   const bar = (value = 0, most = 0): string => `--share:${percent(most && Math.min(1, value / most))}`;

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
-import type { Operator, Side } from '../../tree/operators.js';
+import type { DrawnOperator, Side } from '../../tree/operators.js';
 import { classes } from '../classes.js';
 import type { QueryPlans } from '../model.js';
 import type { Spotlight } from '../selection.js';
@@ -12,7 +12,7 @@ import { TreeView } from './tree-view.js';
 interface PlansViewProps {
   readonly plans: QueryPlans;
   readonly spotlight: Spotlight;
-  onSelect(operator: Operator): void;
+  onSelect(operator: DrawnOperator): void;
 }
 
 /** A query's trees side by side under a search box. A narrow window shows one at a time. */
@@ -21,7 +21,7 @@ export function PlansView({ plans, spotlight, onSelect }: PlansViewProps): VNode
   const box = useRef<HTMLDivElement>(null);
   const scale = useMemo(() => scaleOf(trees), []);
   const [front, setFront] = useState<Side>('after');
-  const [search, setSearch] = useState({ query: '', matches: [] as readonly Operator[] });
+  const [search, setSearch] = useState({ query: '', matches: [] as readonly DrawnOperator[] });
   const found = useMemo(() => new Set(search.matches), [search]);
 
   useLayoutEffect(() => {
@@ -36,7 +36,7 @@ export function PlansView({ plans, spotlight, onSelect }: PlansViewProps): VNode
     wasInTree.current = false;
   }, [front]);
 
-  function selectInTree(operator: Operator): void {
+  function selectInTree(operator: DrawnOperator): void {
     wasInTree.current = operator.side !== front;
     onSelect(operator);
   }

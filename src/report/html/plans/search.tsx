@@ -1,27 +1,28 @@
 import type { VNode } from 'preact';
 import { useRef } from 'preact/hooks';
 import { count } from '../../../words.js';
-import type { Operator, PlanPair } from '../../tree/operators.js';
+import type { DrawnOperator, PlanPair } from '../../tree/operators.js';
 import { useWindowEvent } from '../hooks.js';
 
 /** The operators whose labels hold `query`, in the later plan first. A whole word, such as an alias, outranks a part. */
-export function operatorsMatching(query: string, trees: PlanPair): Operator[] {
+export function operatorsMatching(query: string, trees: PlanPair): DrawnOperator[] {
   const wanted = query.trim().toLowerCase();
   if (!wanted) return [];
-  const matches = (operator: Operator | undefined): boolean => operator?.label.toLowerCase().includes(wanted) ?? false;
+  const matches = (operator: DrawnOperator | undefined): boolean =>
+    operator?.label.toLowerCase().includes(wanted) ?? false;
   // A match in both plans counts once, since selecting it shows the other too.
-  const isEcho = ({ side, other }: Operator): boolean => side === 'before' && matches(other);
+  const isEcho = ({ side, other }: DrawnOperator): boolean => side === 'before' && matches(other);
   const found = trees.toReversed().flatMap(({ operators }) => operators.filter((one) => matches(one) && !isEcho(one)));
-  const rank = ({ label }: Operator): number => (` ${label.toLowerCase()} `.includes(` ${wanted} `) ? 0 : 1);
+  const rank = ({ label }: DrawnOperator): number => (` ${label.toLowerCase()} `.includes(` ${wanted} `) ? 0 : 1);
   return found.sort((one, other) => rank(one) - rank(other));
 }
 
 interface SearchProps {
   readonly query: string;
-  readonly matches: readonly Operator[];
-  readonly current: Operator | undefined;
+  readonly matches: readonly DrawnOperator[];
+  readonly current: DrawnOperator | undefined;
   onQuery(query: string): void;
-  onSelect(operator: Operator): void;
+  onSelect(operator: DrawnOperator): void;
 }
 
 export function Search({ query, matches, current, onQuery, onSelect }: SearchProps): VNode {

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { foldedRuns, foldLabel, isNotable } from '../../tree/folds.js';
-import { isReordered, type Operator } from '../../tree/operators.js';
+import { type DrawnOperator, isReordered } from '../../tree/operators.js';
 import { JoinOrders } from '../joins/join-orders.js';
 import type { QueryPlans } from '../model.js';
 import { scaleOf } from './columns.js';
@@ -15,8 +15,8 @@ export function StaticPlans({ plans }: { plans: QueryPlans }): VNode {
   const { trees, title } = plans;
   const scale = scaleOf(trees);
   const compared = trees.length > 1;
-  const matters = (operator: Operator): boolean => isNotable(operator) || plans.entriesAt(operator).length > 0;
-  const row = (operator: Operator): VNode => (
+  const matters = (operator: DrawnOperator): boolean => isNotable(operator) || plans.entriesAt(operator).length > 0;
+  const row = (operator: DrawnOperator): VNode => (
     <OperatorRow operator={operator} scale={scale} pinned={plans.pinnedAt(operator)} />
   );
   return (

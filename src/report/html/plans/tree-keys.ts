@@ -1,19 +1,19 @@
 // The keys of the ARIA tree pattern, and Enter for the counterpart.
-import type { Operator } from '../../tree/operators.js';
+import type { DrawnOperator } from '../../tree/operators.js';
 import type { Folded } from './folding.js';
 
 const PAGE_ROWS = 10;
 
 export interface TreeMove {
-  readonly select?: Operator;
-  readonly toggle?: Operator;
+  readonly select?: DrawnOperator;
+  readonly toggle?: DrawnOperator;
 }
 
 /** Nothing for a key that the tree does not use. */
 export function moveFor(
   key: string,
-  current: Operator | undefined,
-  visible: readonly Operator[],
+  current: DrawnOperator | undefined,
+  visible: readonly DrawnOperator[],
   folded: Folded,
 ): TreeMove | undefined {
   const at = current ? visible.indexOf(current) : -1;

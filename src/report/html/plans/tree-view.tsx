@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useMemo, useState } from 'preact/hooks';
 import { isNotable } from '../../tree/folds.js';
-import type { Operator, PlanTree } from '../../tree/operators.js';
+import type { DrawnOperator, PlanTree } from '../../tree/operators.js';
 import { classes } from '../classes.js';
 import type { QueryPlans } from '../model.js';
 import { anchorIn, highlightOf, type Spotlight } from '../selection.js';
@@ -20,15 +20,15 @@ interface TreeViewProps {
   readonly scale: Scale;
   readonly spotlight: Spotlight;
   /** What the search matches. */
-  readonly found: ReadonlySet<Operator>;
+  readonly found: ReadonlySet<DrawnOperator>;
   /** It is the one to show where there is room for only one. */
   readonly isInFront: boolean;
-  onSelect(operator: Operator): void;
+  onSelect(operator: DrawnOperator): void;
 }
 
 /** One plan as a tree that folds, scrolls to the selection and answers the keyboard. */
 export function TreeView({ tree, plans, scale, spotlight, found, isInFront, onSelect }: TreeViewProps): VNode {
-  const hasEntries = (operator: Operator): boolean => plans.entriesAt(operator).length > 0;
+  const hasEntries = (operator: DrawnOperator): boolean => plans.entriesAt(operator).length > 0;
   const [folded, setFolded] = useState(() => foldedAtFirst(tree, hasEntries));
   const visible = useMemo(() => visibleOperators(tree, folded), [folded]);
   const anchor = anchorIn(tree, spotlight);
@@ -48,7 +48,7 @@ export function TreeView({ tree, plans, scale, spotlight, found, isInFront, onSe
   }
 
   function row(index: number): VNode {
-    const operator = visible[index] as Operator;
+    const operator = visible[index] as DrawnOperator;
     const highlight = highlightOf(operator, spotlight);
     return (
       <OperatorRow
