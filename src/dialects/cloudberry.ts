@@ -169,8 +169,11 @@ export function cloudberry(variant: Variant): Dialect {
     wishes: [],
     alsoRuledOut: optimizer === 'gporca' ? {} : { index: 'index-only' },
     settingMarks: [OPTIMIZER_SWITCH, ...(optimizer ? MARKS[optimizer] : [])],
-    settingsToPin: (_, relations) =>
-      optimizer === 'planner' ? [{ name: 'optimizer', value: 'off' }, ...shared.joinSettingsFor(relations)] : [],
+    settingsToPin: (_, { written }) => ({
+      assignments:
+        optimizer === 'planner' ? [{ name: 'optimizer', value: 'off' }, ...shared.joinSettingsFor(written)] : [],
+    }),
+    orderHintFaults: { disablesOtherJoins: optimizer === 'planner', missesOuterJoins: false },
     logOf: optimizer === 'gporca' ? 'gporca' : 'pg_hint_plan',
     fallback: {
       from: 'gporca',

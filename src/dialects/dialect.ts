@@ -4,7 +4,9 @@ import type { HintLanguage } from '../hints/hint.js';
 import type { Naming } from '../hints/naming.js';
 import type { Rule } from '../hints/rules/rule.js';
 import type { SettingMark } from '../hints/settings.js';
-import type { DialectName, Optimizer, Plan, PlanForm, ScanMethod } from '../plan/types.js';
+import type { Decision } from '../plan/decisions.js';
+import type { DialectName, Optimizer, PlanForm, ScanMethod } from '../plan/types.js';
+import type { PlanView } from '../plan/view.js';
 import type { SqlSyntax } from '../sql/lexer.js';
 import type { ServerProfile } from './server.js';
 
@@ -28,8 +30,11 @@ export interface Dialect {
   readonly settingMarks: readonly SettingMark[];
   /** With this setting on, every join stays as written. */
   readonly orderSwitch?: string;
-  /** The settings that the hints for a plan depend on. `relations` is how many the largest of them names. */
-  settingsToPin?(plan: Plan, relations: number): readonly Assignment[];
+  /** The settings that the hints for a plan depend on, given the largest join that they speak of. */
+  settingsToPin?(view: PlanView, largest: JoinSize): PinSettings;
+  /** The switches that, once off, leave the optimizer no other choice than this one. */
+  readonly rivalSwitches?: (decision: Decision) => readonly string[];
+  readonly orderHintFaults?: OrderHintFaults;
   /** Where the server keeps hints for statements that cannot be changed. */
   readonly hintStore?: HintStore;
   /** Its plans may have nothing that tells them from those of the engines built on it. */
@@ -52,6 +57,26 @@ export interface Dialect {
   /** What to check when no hint seems to be read. */
   readonly checklist: readonly string[];
   readonly server: ServerProfile;
+}
+
+/** How many relations a query level joins, as it is written and once the planner has removed some. */
+export interface JoinSize {
+  readonly written: number;
+  readonly planned: number;
+}
+
+export interface PinSettings {
+  readonly assignments: readonly Assignment[];
+  /** What the user should know of their side effects. */
+  readonly caveats?: readonly string[];
+}
+
+/** Ways in which an order hint leaves the planner nothing but nested loops. */
+interface OrderHintFaults {
+  /** It switches off every method for the joins of its query level that it does not name. */
+  readonly disablesOtherJoins: boolean;
+  /** It does not recognise an inner side that holds an outer join, and switches off every method for its join. */
+  readonly missesOuterJoins: boolean;
 }
 
 /** The hint table's `key` is the column by which a row finds its statement; absent where the version is open. */

@@ -119,7 +119,7 @@ export const PLANNER_MARKS: readonly SettingMark[] = [
   operatorSwitch('enable_material', 'a Materialize', /^Materialize$/),
   operatorSwitch('enable_sort', 'a Sort', /^Sort$/),
   operatorSwitch('enable_incremental_sort', 'an Incremental Sort', /^Incremental Sort$/),
-  operatorSwitch('enable_hashagg', 'a HashAggregate', /HashAggregate$/),
+  operatorSwitch('enable_hashagg', 'a HashAggregate', /(?:Hash|Mixed)Aggregate$|^HashSetOp/),
   operatorSwitch('enable_gathermerge', 'a Gather Merge', /^Gather Merge$/),
   operatorSwitch('enable_parallel_append', 'a Parallel Append', /^Parallel Append$/),
   operatorSwitch('enable_parallel_hash', 'a Parallel Hash', /^Parallel Hash$/),

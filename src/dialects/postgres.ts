@@ -1,4 +1,4 @@
-import type { Assignment, Demand } from '../hints/demands.js';
+import type { Demand } from '../hints/demands.js';
 import type { HintLanguage } from '../hints/hint.js';
 import { hintPlanLanguage } from '../hints/languages/hint-plan.js';
 import {
@@ -22,12 +22,11 @@ import { enabledBy, knownSettings } from '../hints/rules/settings.js';
 import { endsReading, needsVersion, notOnExecute } from '../hints/rules/statement-kind.js';
 import { namesInStatement, noRepeatedName } from '../hints/rules/statement-names.js';
 import type { Cause } from '../hints/types.js';
-import type { Plan } from '../plan/types.js';
-import { nodesOf } from '../plan/walk.js';
 import { POSTGRES_SYNTAX } from '../sql/lexer.js';
 import { type Dialect, type HintStore, isAtLeast, type Variant } from './dialect.js';
 import * as shared from './pg-hint-plan.js';
 import { ADVICE_SETTING, planAdvice } from './pg-plan-advice.js';
+import { rivalSwitches, settingsToPin } from './postgres-pinning.js';
 import { PLANNER_BLIND_SPOTS } from './postgres-planner.js';
 import { loadedSetting, type ServerProfile } from './server.js';
 
@@ -97,7 +96,9 @@ export function postgres(variant: Variant): Dialect {
     settingMarks: shared.PLANNER_MARKS,
     collectsStatistics: 'ANALYZE',
     memorySetting: { name: 'work_mem', isPerOperator: true },
-    settingsToPin: (plan, relations) => [...shared.joinSettingsFor(relations), ...stayingSerial(plan)],
+    settingsToPin: (view, largest) => settingsToPin(view, largest, variant),
+    rivalSwitches,
+    orderHintFaults: { disablesOtherJoins: true, missesOuterJoins: isAtLeast(variant, 16) !== false },
     hintStore: hintTableOf(variant),
     printsUnmarkedPlans: true,
     checklist: shared.CHECKLIST,
@@ -152,12 +153,4 @@ function commentRules(variant: Variant): Rule[] {
         onlyIf('up to PostgreSQL 16', noInnerComment),
       ];
   }
-}
-
-/** A scan hint on a partition or on a branch of a UNION ALL can turn a serial plan parallel. */
-function stayingSerial({ root }: Plan): Assignment[] {
-  const nodes = nodesOf(root);
-  const isSerial = !nodes.some(({ kind }) => kind === 'exchange');
-  const appends = nodes.some(({ kind }) => kind === 'set-operation');
-  return isSerial && appends ? [{ name: 'max_parallel_workers_per_gather', value: '0' }] : [];
 }

@@ -1,12 +1,14 @@
 import { unique } from '../collections.js';
 import type { Dialect } from '../dialects/index.js';
+import { changesBetweenPlans, changesByOperator } from '../diff/changes.js';
 import { decidedBy } from '../judge/kinds/index.js';
 import type { BoundPlan } from '../load/bound-plan.js';
 import type { Decision, DecisionKind } from '../plan/decisions.js';
 import { subjectOf } from '../plan/keys.js';
 import type { Warning } from '../results.js';
 import { listed } from '../words.js';
-import { decisionsAskedBy, type PinnedHint } from './select.js';
+import type { Pinning } from './pinning.js';
+import { decisionsAskedBy } from './select.js';
 import { ordersJoins } from './writing.js';
 
 const WHAT: Readonly<Partial<Record<DecisionKind, string>>> = {
@@ -14,38 +16,53 @@ const WHAT: Readonly<Partial<Record<DecisionKind, string>>> = {
   'join-method': 'the join method of',
   movement: 'the data movement of',
   scan: 'the scan of',
+  memoize: 'the cache in the join of',
   parallel: 'the parallel workers of',
   aggregation: 'the aggregation stages of',
+  'aggregation-method': 'the aggregation method, hashed or sorted, of',
 };
 
-/** What an optimizer does where it has no choice, which no hint needs to ask for. */
-function isPlain(decision: Decision, isKindHinted: boolean): boolean {
-  if (decision.kind === 'scan')
-    return decision.choices.every(
-      ({ method, indexes }) => method === 'none' || method === 'cte' || (method === 'seq' && !indexes && !isKindHinted),
-    );
-  // The stages follow from where the rows are, which the joins and scans settle.
-  if (decision.kind === 'aggregation') return true;
-  if (isKindHinted) return false;
-  return decision.kind === 'join-method' && !decision.choices.includes('merge');
-}
-
-/** The plan's decisions that none of the hints asks for. `only` narrows them to those that differ from another plan. */
-export function gapsOf(
-  view: BoundPlan,
-  pinned: readonly PinnedHint[],
-  dialect: Dialect,
-  only?: (decision: Decision) => boolean,
-): Warning[] {
+/** The decisions that could differ, or do differ in the plan to get away from, and that no hint asks for. */
+export function unhintedDecisions({ pair: { after: view, before: from, dialect }, all, kept }: Pinning): Decision[] {
+  const pinned = [...all, ...kept];
   const covered = new Set(pinned.flatMap((one) => decisionsAskedBy(one, view)));
   const hinted = new Set(pinned.flatMap(({ hint }) => decidedBy(hint.demand)));
-  const matters = only ?? ((decision: Decision) => !isPlain(decision, hinted.has(decision.kind)));
-  const open = view
-    .decisions()
-    .filter(
-      (decision) =>
-        matters(decision) && !decision.nodes.some((node) => covered.has(`${decision.kind} ${view.idOf(node)}`)),
-    );
+  const matters = from
+    ? differsFrom(from, view)
+    : (decision: Decision): boolean => couldDiffer(decision, hinted.has(decision.kind), dialect);
+  const isCovered = ({ kind, nodes }: Decision): boolean =>
+    nodes.some((node) => covered.has(`${kind} ${view.idOf(node)}`));
+  return view.decisions().filter((decision) => decision.kind in WHAT && matters(decision) && !isCovered(decision));
+}
+
+/** False for what an optimizer does where it has no choice. */
+function couldDiffer(decision: Decision, isKindHinted: boolean, { rivalSwitches }: Dialect): boolean {
+  const hasRivals = isKindHinted || (rivalSwitches?.(decision).length ?? 0) > 0;
+  switch (decision.kind) {
+    case 'scan':
+      return decision.choices.some(
+        ({ method, indexes }) => method !== 'none' && method !== 'cte' && (method !== 'seq' || indexes || hasRivals),
+      );
+    case 'join-method':
+      return hasRivals || decision.choices.includes('merge');
+    case 'aggregation-method':
+      return hasRivals;
+    // The stages follow from where the rows are, which the joins and scans settle.
+    case 'aggregation':
+      return false;
+    default:
+      return true;
+  }
+}
+
+function differsFrom(from: BoundPlan, view: BoundPlan): (decision: Decision) => boolean {
+  const changesAt = changesByOperator(view, changesBetweenPlans(from, view), 'after');
+  return ({ kind, nodes }) =>
+    changesAt(nodes).some((change) => (change.kind === 'join-order' ? 'build-side' : change.kind) === kind);
+}
+
+/** One warning for each kind of decision. */
+export function gapWarnings(open: readonly Decision[], view: BoundPlan, dialect: Dialect): Warning[] {
   return Object.entries(WHAT).flatMap(([kind, what]): Warning[] => {
     const gaps = open.filter((decision) => decision.kind === kind);
     if (gaps.length === 0) return [];

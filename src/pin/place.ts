@@ -13,7 +13,9 @@ const LONGEST_ONE_LINE_COMMENT = 100;
 type PlacedHint = Pick<Hint, 'text' | 'block' | 'demand'>;
 
 function commentOf(hints: readonly PlacedHint[], { language }: Dialect): string {
-  const texts = hints.map(({ text }) => text);
+  // A version that lacks Memoize stops reading there, so those hints go last.
+  const isNew = ({ demand }: PlacedHint): number => Number(demand?.kind === 'memoize');
+  const texts = hints.toSorted((one, other) => isNew(one) - isNew(other)).map(({ text }) => text);
   const inline = `${language.marker} ${texts.join(' ')} */`;
   if (inline.length <= LONGEST_ONE_LINE_COMMENT) return inline;
   return `${language.marker}\n${texts.map((text) => `  ${text}\n`).join('')}*/`;

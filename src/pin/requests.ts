@@ -1,10 +1,11 @@
-import { sole, unique } from '../collections.js';
+import { groupBy, sole, unique } from '../collections.js';
 import type { Dialect } from '../dialects/index.js';
 import type { Demand, JoinOrderDemand, MovementWish } from '../hints/demands.js';
 import type { BoundPlan } from '../load/bound-plan.js';
 import { gatherOf } from '../plan/decide.js';
 import { type Join, type Leaf, leavesUnder, type Part } from '../plan/skeleton.js';
 import type { Block } from '../sql/types.js';
+import { safeOrderOf } from './order.js';
 import { type JoinRun, runsOf } from './runs.js';
 import { ordersJoins } from './writing.js';
 
@@ -20,9 +21,12 @@ export interface PinRequest {
 export function requestsFor(view: BoundPlan, dialect: Dialect): PinRequest[] {
   const runs = runsOf(view, dialect);
   return [
-    ...runs.flatMap((run) => [{ demand: orderOf(run, dialect), block: run.block }, ...joinRequests(run, view)]),
+    ...runs.flatMap((run) => {
+      const order = safeOrderOf(orderOf(run, dialect), run, view, dialect);
+      return [...(order ? [{ demand: order, block: run.block }] : []), ...joinRequests(run, view)];
+    }),
     ...bracketRequests(view, dialect),
-    ...view.skeleton.leaves.flatMap((leaf) => scanRequests(leaf, view)),
+    ...[...groupBy(view.skeleton.leaves, view.nameOf)].flatMap(([name, leaves]) => scanRequests(name, leaves, view)),
   ];
 }
 
@@ -92,12 +96,15 @@ export function bracketOn(right: Part, wish: MovementWish | undefined, view: Bou
   };
 }
 
-function scanRequests(leaf: Leaf, view: BoundPlan): PinRequest[] {
-  const relation = view.nameOf(leaf);
-  const method = sole(unique(leaf.scans.map((scan) => scan.method)));
-  if (leaf.scans.length === 0) return [];
-  const indexes = leaf.partitioned ? [] : unique(leaf.scans[0]?.indexes ?? []);
-  const gather = leaf.scans.some((scan) => scan.parallel) ? gatherOf(leaf) : undefined;
+/** One hint speaks for all the relations of a name. */
+function scanRequests(relation: string, leaves: readonly Leaf[], view: BoundPlan): PinRequest[] {
+  const tables = leaves.filter(({ scans }) => scans.length > 0);
+  if (tables.length === 0) return [];
+  const method = sole(unique(tables.flatMap(({ scans }) => scans.map((scan) => scan.method))));
+  const namesIndexes = !tables.some(({ partitioned }) => partitioned);
+  const indexes = namesIndexes ? unique(tables.flatMap(({ scans }) => scans[0]?.indexes ?? [])) : [];
+  const shared = tables.find(({ scans }) => scans.some((scan) => scan.parallel));
+  const gather = shared && gatherOf(shared);
   const workers = (gather && view.facts(gather).workersPlanned) ?? 0;
   const parallel: PinRequest = {
     demand: { kind: 'parallel', relation, workers, hard: workers > 0 },

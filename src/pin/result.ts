@@ -6,6 +6,7 @@ import { readScript } from '../hints/script.js';
 import type { LoadedPair } from '../load/index.js';
 import { type Explained, isQuery } from '../load/statement.js';
 import type { Warning } from '../results.js';
+import { unhintedDecisions } from './gaps.js';
 import { textOf } from './infer.js';
 import type { Pinning } from './pinning.js';
 import { soleComment, withHints } from './place.js';
@@ -22,7 +23,7 @@ const NO_LOOKUP: Warning = {
 
 export function resultOf(pinning: Pinning, { sql: given = '', fileName = 'query.sql' }: PinInput): PinResult {
   const { dialect, explained } = pinning.pair;
-  const settings = settingsFor(pinning);
+  const { settings, ...unsettled } = settingsFor(pinning, unhintedDecisions(pinning));
   const fresh = [...pinning.needed, ...settings];
   const hints = fresh.map(({ hint }) => hint);
   const comment = soleComment(hints, dialect);
@@ -35,7 +36,7 @@ export function resultOf(pinning: Pinning, { sql: given = '', fileName = 'query.
     ...(comment && { comment }),
     ...(sql !== undefined && { sql }),
     ...(sql !== undefined && explained?.sql !== given && { patch: patchOf(fileName, given, sql) }),
-    warnings: warningsOn(pinning, settings),
+    warnings: warningsOn(pinning, unsettled),
   };
 }
 

@@ -6,7 +6,7 @@ import type { BoundPlan } from '../load/bound-plan.js';
 import { partsOf } from '../plan/parts.js';
 import type { Part } from '../plan/skeleton.js';
 import { type PinRequest, requestsFor } from './requests.js';
-import { acceptedHints, ordersJoins, type WrittenHint, writeHint, writtenJoinOf } from './writing.js';
+import { acceptedHints, type WrittenHint, writeHint, writtenJoinOf } from './writing.js';
 
 /** A hint that the engine reads and that the plan bears out. */
 export interface PinnedHint {
@@ -30,7 +30,9 @@ export function judgeOn(
 
 /** Each as the kind of the decision and the id of its operator. */
 export function decisionsAskedBy({ hint, outcome }: PinnedHint, view: BoundPlan): string[] {
-  return decidedBy(hint.demand).flatMap((kind) => outcome.nodes.map((node) => `${kind} ${view.idOf(node)}`));
+  const leavesSides = hint.demand.kind === 'join-order' && !hint.demand.fixesSides;
+  const kinds = decidedBy(hint.demand).filter((kind) => !leavesSides || kind !== 'build-side');
+  return kinds.flatMap((kind) => outcome.nodes.map((node) => `${kind} ${view.idOf(node)}`));
 }
 
 /** The hints that ask for a plan, each checked by the rules and judged on that plan as `verify` would. */
@@ -66,11 +68,11 @@ export function hintsFor(view: BoundPlan, dialect: Dialect, from?: BoundPlan): P
 }
 
 /**
- * Where the engine has no order hint, a join hint stops it from reordering any join below. So a hint is safe only
- * where all of those are written as the plan has them.
+ * A hint on a written join stops the engine from reordering the joins below it. So it is safe only where all of those
+ * are written as the plan has them, or have an order hint.
  */
 export function freezingNoOtherOrder(pinned: readonly PinnedHint[], view: BoundPlan, dialect: Dialect): PinnedHint[] {
-  if (ordersJoins(dialect) || !view.statement) return [...pinned];
+  if (!view.statement || !pinned.some(({ hint }) => writtenJoinOf(hint))) return [...pinned];
   const hinted = new Set(pinned.map(({ hint }) => writtenJoinOf(hint)));
   const unhinted = view.statement.blocks
     .flatMap(({ joins }) => joins.filter((join) => !hinted.has(join)))
@@ -85,5 +87,5 @@ export function freezingNoOtherOrder(pinned: readonly PinnedHint[], view: BoundP
     const isUnsafe = unsafe.has(part.node) || (part.kind === 'join' && !asWritten.has(part.node));
     if (isUnsafe && part.parent) unsafe.add(part.parent.node);
   }
-  return pinned.filter(({ outcome }) => !outcome.nodes.some((node) => unsafe.has(node)));
+  return pinned.filter(({ hint, outcome }) => !writtenJoinOf(hint) || !outcome.nodes.some((node) => unsafe.has(node)));
 }

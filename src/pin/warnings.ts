@@ -1,11 +1,14 @@
-import { changesBetweenPlans, changesByOperator } from '../diff/changes.js';
-import type { BoundPlan } from '../load/bound-plan.js';
+import type { CauseCode } from '../hints/causes.js';
 import { isQuery } from '../load/statement.js';
-import type { Decision } from '../plan/decisions.js';
 import type { Warning } from '../results.js';
-import { gapsOf } from './gaps.js';
+import { listed } from '../words.js';
+import { gapWarnings } from './gaps.js';
 import type { Pinning } from './pinning.js';
+import { orderOf } from './requests.js';
+import { runsOf } from './runs.js';
 import type { PinnedHint } from './select.js';
+import type { PinnedSettings } from './settings.js';
+import { objectionsTo, writeHint } from './writing.js';
 
 const NO_QUERY: Warning = {
   code: 'cannot-express',
@@ -13,23 +16,21 @@ const NO_QUERY: Warning = {
   input: 'sql',
 };
 
-export function warningsOn(pinning: Pinning, settings: readonly PinnedHint[]): Warning[] {
-  const { pair, all, needed, kept } = pinning;
-  const { after: view, before: from, explained, dialect } = pair;
+const UNREAD: readonly CauseCode[] = ['needs-newer-version', 'optimizer-ignores'];
+
+export function warningsOn(pinning: Pinning, { open, caveats }: Omit<PinnedSettings, 'settings'>): Warning[] {
+  const { pair, needed } = pinning;
+  const { after: view, explained, dialect } = pair;
   return [
     ...pair.warnings,
     ...(explained?.input === 'sql' && !isQuery(explained) ? [NO_QUERY] : []),
     ...namesUnsure(pinning),
     ...onlyPermitted(needed),
     ...pinning.warnings,
-    ...gapsOf(view, [...all, ...kept, ...settings], dialect, from && differsFrom(from, view)),
+    ...caveats.map((message): Warning => ({ code: 'hint-at-risk', message })),
+    ...(open.length > 0 ? hintsUnread(pinning) : []),
+    ...gapWarnings(open, view, dialect),
   ];
-}
-
-function differsFrom(from: BoundPlan, view: BoundPlan): (decision: Decision) => boolean {
-  const changesAt = changesByOperator(view, changesBetweenPlans(from, view), 'after');
-  return ({ kind, nodes }) =>
-    changesAt(nodes).some((change) => (change.kind === 'join-order' ? 'build-side' : change.kind) === kind);
 }
 
 function namesUnsure({ pair: { after, dialect }, needed }: Pinning): Warning[] {
@@ -39,10 +40,18 @@ function namesUnsure({ pair: { after, dialect }, needed }: Pinning): Warning[] {
 }
 
 function onlyPermitted(pinned: readonly PinnedHint[]): Warning[] {
-  return pinned
-    .filter(({ hint: { demand } }) => demand.kind === 'memoize' && !demand.negated)
-    .map(({ hint }) => ({
-      code: 'cannot-express',
-      message: `${hint.text} only permits the cache; the planner decides by cost`,
-    }));
+  const caches = pinned.filter(({ hint: { demand } }) => demand.kind === 'memoize' && !demand.negated);
+  if (caches.length === 0) return [];
+  const hints = listed(caches.map(({ hint }) => hint.text));
+  const message = `${hints} only ${caches.length > 1 ? 'permit' : 'permits'} the cache; the planner decides by cost`;
+  return [{ code: 'cannot-express', message }];
+}
+
+/** Says so where the version or the planner is why there is no order hint. */
+function hintsUnread({ pair: { after: view, dialect }, all }: Pinning): Warning[] {
+  const [run] = all.some(({ hint }) => hint.demand.kind === 'join-order') ? [] : runsOf(view, dialect);
+  const order = run && writeHint(orderOf(run, dialect), run.block, dialect);
+  const objections = order ? (objectionsTo([order], view, dialect).get(order) ?? []) : [];
+  const reason = objections.find(({ cause }) => UNREAD.includes(cause.code));
+  return reason ? [{ code: 'cannot-express', message: reason.cause.message }] : [];
 }

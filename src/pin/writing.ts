@@ -31,9 +31,8 @@ export function writeHint(wanted: Demand, block: Block | undefined, dialect: Dia
   return { ...hint, block, demand: isBracket ? { ...demand, join: wanted.join } : demand };
 }
 
-/** The hints that no rule objects to. Of two that clash, dropping the one that is an error saves the other. */
-export function acceptedHints(hints: readonly WrittenHint[], view: BoundPlan, dialect: Dialect): WrittenHint[] {
-  const context = {
+export function objectionsTo(hints: readonly WrittenHint[], view: BoundPlan, dialect: Dialect): Map<Hint, Objection[]> {
+  return applyRules(dialect.rules, hints, {
     sql: '',
     statement: view.statement,
     catalog: view.catalog,
@@ -41,9 +40,14 @@ export function acceptedHints(hints: readonly WrittenHint[], view: BoundPlan, di
     session: { ...NEW_SESSION, settings: new Map([['geqo', 'off']]) },
     language: dialect.language,
     ...view.binder.planNames(),
-  };
+  });
+}
+
+/** The hints that no rule objects to. Of two that clash, dropping the one that is an error saves the other. */
+export function acceptedHints(hints: readonly WrittenHint[], view: BoundPlan, dialect: Dialect): WrittenHint[] {
   function without(candidates: readonly WrittenHint[], counts: (objection: Objection) => boolean): WrittenHint[] {
-    const objections = applyRules(dialect.rules, candidates, context);
+    if (candidates.length === 0) return [];
+    const objections = objectionsTo(candidates, view, dialect);
     return candidates.filter((hint) => !objections.get(hint)?.some((one) => one.force !== 'risk' && counts(one)));
   }
   const valid = without(hints, ({ verdict }) => verdict === 'invalid');

@@ -102,7 +102,7 @@ describe('leaves FROM alone, and writes no hint that would freeze it', () => {
     [`SELECT 1 FROM vans v LEFT SEMI JOIN trips t ON t.van_id = v.v_id ${last}`, 'semi'],
     [`SELECT 1 FROM vans v JOIN LATERAL (SELECT * FROM trips) t ON t.van_id = v.v_id ${last}`, 'LATERAL'],
     [`SELECT * EXCLUDE (km) FROM vans v JOIN trips t ON t.van_id = v.v_id ${last}`, 'columns of its *'],
-    [`SELECT 1 FROM trips t LEFT JOIN (vans v ${last}) ON t.van_id = v.v_id`, 'outer join'],
+    [`SELECT 1 FROM trips t LEFT JOIN (vans v ${last}) ON t.van_id = v.v_id WHERE d.d_id > 0`, 'outer join'],
     [unknownColumn, 'which table has seats'],
   ])('%s', (sql, reason) => {
     const pinned = pin({ plan: CHAIN, sql });

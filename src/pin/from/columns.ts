@@ -7,7 +7,7 @@ import { hullOf, includes, sizeOf, smallest } from './ranges.js';
 import { columnsInPlan, columnsOf } from './schema.js';
 import type { ColumnRef, Condition, Reordering } from './types.js';
 
-type Mention = Omit<ColumnRef, 'within'>;
+type ColumnMention = Omit<ColumnRef, 'within'>;
 
 const WORD_OPERATOR =
   /^(?:and|or|xor|not|like|rlike|regexp|div|mod|between|case|when|then|else|from|on|where|interval)$/;
@@ -24,7 +24,7 @@ export function withColumns(written: readonly Omit<Condition, 'columns'>[], reor
   const one = (index: number): Range => ({ from: index, to: index + 1 });
 
   /** In `t.c` and `db.t.c`, but not in `t.struct.field`. */
-  function qualifierOf({ tokens }: Mention): number | undefined {
+  function qualifierOf({ tokens }: ColumnMention): number | undefined {
     for (let at = tokens.from; at < tokens.to - 3; at += 2) if (numbers.has(stream.name(at))) return undefined;
     return isQualified(tokens) ? numbers.get(stream.name(tokens.to - 3)) : undefined;
   }
@@ -35,12 +35,12 @@ export function withColumns(written: readonly Omit<Condition, 'columns'>[], reor
   ]);
 
   /** Scopes nest, and a name that is sound in two nested scopes is the same column in both. */
-  function hasNamesake({ name, scope }: Mention): boolean {
-    const isApart = (other: Mention): boolean => other.scope.to <= scope.from || scope.to <= other.scope.from;
+  function hasNamesake({ name, scope }: ColumnMention): boolean {
+    const isApart = (other: ColumnMention): boolean => other.scope.to <= scope.from || scope.to <= other.scope.from;
     return byName.get(name)?.some((other) => isQualified(other.tokens) || isApart(other)) ?? false;
   }
 
-  function byPlan(mention: Mention): Range | undefined {
+  function byPlan(mention: ColumnMention): Range | undefined {
     const isShared = hasNamesake(mention);
     const ranges = (inPlan.get(mention.name) ?? []).flatMap(({ from, to }) => {
       const all = reordering.relations.slice(from, to).map((relation) => indexOf.get(relation) as number);
@@ -52,7 +52,7 @@ export function withColumns(written: readonly Omit<Condition, 'columns'>[], reor
     return smallest(ranges);
   }
 
-  function within(mention: Mention): Range | undefined {
+  function within(mention: ColumnMention): Range | undefined {
     const owners = isQualified(mention.tokens) ? [qualifierOf(mention) ?? -1] : new Set(ownersOf(mention.name));
     const owner = sole([...owners].filter((index) => includes(mention.scope, one(index))));
     if (owner !== undefined) return cover(one(owner));
@@ -93,8 +93,8 @@ export function callsIn({ from, to }: Range, stream: TokenStream): string[] {
 }
 
 /** Every word that may be a column. One that is none finds no relation, which keeps its condition in its scope. */
-function mentionsIn({ tokens, scope }: Omit<Condition, 'columns'>, stream: TokenStream): Mention[] {
-  const mentions: Mention[] = [];
+function mentionsIn({ tokens, scope }: Omit<Condition, 'columns'>, stream: TokenStream): ColumnMention[] {
+  const mentions: ColumnMention[] = [];
   for (let last = tokens.from; last < tokens.to; last++) {
     let from = last;
     while (stream.key(from - 1) === '.') from -= 2;

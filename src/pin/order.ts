@@ -1,0 +1,57 @@
+import type { Dialect } from '../dialects/index.js';
+import type { JoinOrderDemand } from '../hints/demands.js';
+import { levelsWith } from '../levels/query-levels.js';
+import type { BoundPlan } from '../load/bound-plan.js';
+import { endsQueryLevel } from '../plan/levels.js';
+import type { JoinType } from '../plan/types.js';
+import type { JoinRun } from './runs.js';
+
+const OUTER: readonly JoinType[] = ['left', 'right', 'full'];
+
+/** As much of `order`, which asks for the whole run, as the engine can be told without harm to the plan. */
+export function safeOrderOf(
+  order: JoinOrderDemand,
+  run: JoinRun,
+  view: BoundPlan,
+  { orderHintFaults: faults }: Dialect,
+): JoinOrderDemand | undefined {
+  if (faults?.disablesOtherJoins && !isWholeLevel(run, view)) return undefined;
+  return faults?.missesOuterJoins && hasOuterJoinOnInnerSide(run, view) ? withoutSides(run) : order;
+}
+
+function isWholeLevel({ relations, steps }: JoinRun, { binder, skeleton }: BoundPlan): boolean {
+  const top = steps.at(-1)?.join;
+  if (top?.parent?.kind !== 'join' || top.above.some(endsQueryLevel)) return true;
+  const [reading] = binder.planNames().resolved?.readings() ?? [];
+  const levels = reading ? levelsWith(reading, relations) : [];
+  // A table that the planner has removed is no join's input.
+  const scanned = new Set(skeleton.leaves.map(({ name }) => name));
+  const inputsOf = ([members]: (typeof levels)[number]): number =>
+    members?.[0]?.level.members.filter(({ name, body }) => body || scanned.has(name)).length ?? 0;
+  return levels.length > 0 && levels.every((level) => inputsOf(level) === relations.length);
+}
+
+function hasOuterJoinOnInnerSide({ steps }: JoinRun, { binder }: BoundPlan): boolean {
+  // An anti join is an outer join to the planner where it was written as one, with IS NULL.
+  const blocks = binder.planNames().resolved?.relations.map(({ block }) => block);
+  const isWritten = !blocks || [...new Set(blocks)].some(({ joins }) => joins.some(({ type }) => OUTER.includes(type)));
+  const outerJoins = steps.filter(
+    ({ join: { node } }) => OUTER.includes(node.type) || (isWritten && /anti/.test(node.type)),
+  );
+  return outerJoins.some((inner) => steps.some(({ middle, to }) => middle <= inner.from && inner.to <= to));
+}
+
+/** `Leading(a b c)` leaves the sides open, and can only add one relation at a time. */
+function withoutSides({ relations, steps }: JoinRun): JoinOrderDemand | undefined {
+  if (steps.some(({ from, middle, to }) => middle - from > 1 && to - middle > 1)) return undefined;
+  const added = steps.flatMap(({ from, middle, to }) => [
+    ...(middle - from === 1 ? [from] : []),
+    ...(to - middle === 1 ? [middle] : []),
+  ]);
+  return {
+    kind: 'join-order',
+    relations: added.map((index) => relations[index] as string),
+    steps: steps.map((_, index) => ({ from: 0, middle: index + 1, to: index + 2 })),
+    fixesSides: false,
+  };
+}
