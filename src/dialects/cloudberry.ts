@@ -173,7 +173,10 @@ export function cloudberry(variant: Variant): Dialect {
       assignments:
         optimizer === 'planner' ? [{ name: 'optimizer', value: 'off' }, ...shared.joinSettingsFor(written)] : [],
     }),
-    orderHintFaults: { disablesOtherJoins: optimizer === 'planner', missesOuterJoins: false },
+    orderHintFaults:
+      optimizer === 'planner'
+        ? { needsFullSearch: true, disablesOtherJoins: true, missesOuterJoins: false }
+        : undefined,
     logOf: optimizer === 'gporca' ? 'gporca' : 'pg_hint_plan',
     fallback: {
       from: 'gporca',

@@ -71,8 +71,10 @@ export interface PinSettings {
   readonly caveats?: readonly string[];
 }
 
-/** Ways in which an order hint leaves the planner nothing but nested loops. */
+/** Ways in which an order hint can do harm. */
 interface OrderHintFaults {
+  /** Like every join hint, it needs the planner to search all join orders. */
+  readonly needsFullSearch: boolean;
   /** It switches off every method for the joins of its query level that it does not name. */
   readonly disablesOtherJoins: boolean;
   /** It does not recognise an inner side that holds an outer join, and switches off every method for its join. */

@@ -98,7 +98,11 @@ export function postgres(variant: Variant): Dialect {
     memorySetting: { name: 'work_mem', isPerOperator: true },
     settingsToPin: (view, largest) => settingsToPin(view, largest, variant),
     rivalSwitches,
-    orderHintFaults: { disablesOtherJoins: true, missesOuterJoins: isAtLeast(variant, 16) !== false },
+    orderHintFaults: {
+      needsFullSearch: true,
+      disablesOtherJoins: true,
+      missesOuterJoins: isAtLeast(variant, 16) !== false,
+    },
     hintStore: hintTableOf(variant),
     printsUnmarkedPlans: true,
     checklist: shared.CHECKLIST,

@@ -64,7 +64,7 @@ function respects(set: readonly Part[], join: Join, graph: JoinGraph): boolean {
   });
 }
 
-function joinGraphOf({ skeleton, conditions }: BoundPlan): JoinGraph {
+export function joinGraphOf({ skeleton, conditions }: BoundPlan): JoinGraph {
   const parts = partsOf(skeleton);
   const nodesIn = (part: Part): PlanNode[] => [
     ...part.above,

@@ -7,6 +7,7 @@ import { type Join, type Leaf, leavesUnder, type Part } from '../plan/skeleton.j
 import type { Block } from '../sql/types.js';
 import { safeOrderOf } from './order.js';
 import { type JoinRun, runsOf } from './runs.js';
+import { isTooLargeToSearch } from './search-size.js';
 import { ordersJoins } from './writing.js';
 
 /** One decision of a plan, or several, as a demand. */
@@ -19,7 +20,7 @@ export interface PinRequest {
 
 /** Everything that might be asked for. Which of it the engine can say, and the plan bears out, is settled later. */
 export function requestsFor(view: BoundPlan, dialect: Dialect): PinRequest[] {
-  const runs = runsOf(view, dialect);
+  const runs = runsOf(view, dialect).filter((run) => !isTooLargeToSearch(run, view, dialect));
   return [
     ...runs.flatMap((run) => {
       const order = safeOrderOf(orderOf(run, dialect), run, view, dialect);

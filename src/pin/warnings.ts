@@ -6,6 +6,7 @@ import { gapWarnings } from './gaps.js';
 import type { Pinning } from './pinning.js';
 import { orderOf } from './requests.js';
 import { runsOf } from './runs.js';
+import { isTooLargeToSearch } from './search-size.js';
 import type { PinnedHint } from './select.js';
 import type { PinnedSettings } from './settings.js';
 import { objectionsTo, writeHint } from './writing.js';
@@ -28,7 +29,7 @@ export function warningsOn(pinning: Pinning, { open, caveats }: Omit<PinnedSetti
     ...onlyPermitted(needed),
     ...pinning.warnings,
     ...caveats.map((message): Warning => ({ code: 'hint-at-risk', message })),
-    ...(open.length > 0 ? hintsUnread(pinning) : []),
+    ...(open.length > 0 ? [...hintsUnread(pinning), ...tooLarge(pinning)] : []),
     ...gapWarnings(open, view, dialect),
   ];
 }
@@ -54,4 +55,15 @@ function hintsUnread({ pair: { after: view, dialect }, all }: Pinning): Warning[
   const objections = order ? (objectionsTo([order], view, dialect).get(order) ?? []) : [];
   const reason = objections.find(({ cause }) => UNREAD.includes(cause.code));
   return reason ? [{ code: 'cannot-express', message: reason.cause.message }] : [];
+}
+
+function tooLarge({ pair: { after: view, dialect } }: Pinning): Warning[] {
+  return runsOf(view, dialect)
+    .filter((run) => isTooLargeToSearch(run, view, dialect))
+    .map(({ relations, steps }) => ({
+      code: 'cannot-express',
+      message: `join hints on these ${relations.length} relations would need a search of all their orders, which can exhaust the server's memory`,
+      input: 'plan',
+      line: steps.at(-1)?.join.node.line,
+    }));
 }

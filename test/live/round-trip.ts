@@ -19,7 +19,7 @@ const NAMED_BY: Record<string, RegExp> = {
 
 /** The database has the depot with its views. */
 export async function roundTrips(url: string, count: number, seed: number) {
-  const setup = ["LOAD 'pg_hint_plan'", 'SET search_path = depot', 'SET jit = off'];
+  const setup = ["LOAD 'pg_hint_plan'", 'SET search_path = depot', 'SET jit = off', "SET statement_timeout = '20s'"];
   const usual = await openPlanner({ url, setup });
   const changed = await openPlanner({ url, setup: [...setup, ...NEW_COSTS.map((cost) => `SET ${cost}`)] });
   const roll = dice(seed);

@@ -77,6 +77,19 @@ test('the collapse limits count the relations that the planner removes', () => {
   expect(settings(pin({ plan, sql: `SELECT 1 FROM ${names}` }))).toContain('Set(join_collapse_limit 9)');
 });
 
+test.each([
+  ['a chain', (index) => `leg${index - 1}.next = leg${index}.id`, true],
+  ['a star', (index) => `leg0.to${index} = leg${index}.id`, false],
+  ['one key', (index) => `leg${index - 1}.id = leg${index}.id`, false],
+])('GEQO is switched off only where a full search stays small: %s of 16', (_, keyOf, isPinned) => {
+  const legs = Array.from({ length: 16 }, (_, index) => scan(`leg${index}`));
+  const pinned = pin({
+    plan: postgres(legs.reduce((outer, inner, index) => join(outer, inner, { key: keyOf(index) }))),
+  });
+  expect([leading(pinned).length > 0, settings(pinned).includes('Set(geqo off)')]).toEqual([isPinned, isPinned]);
+  expect(messages(pinned)).toContain(isPinned ? 'planning time' : 'memory');
+});
+
 test('Memoize hints go last, where a version without them loses nothing else', () => {
   const plan = postgres(join(t, v, { method: 'loop' })).replace(
     'Seq Scan on vans',

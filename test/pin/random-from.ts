@@ -85,7 +85,9 @@ export function randomFrom(roll: Dice): { sql: string; plan: Sketch } {
   ].join(roll.below(8) ? ' AND ' : ' OR ');
   const list = roll.pick(['*', '*', `1 AS one, *, ${column(relations, relations).text}`, `${relations[1].name}.*`]);
   const sql = `SELECT ${list} FROM ${from}${where && ` WHERE ${where}`}`;
-  return { sql, plan: randomPlan(relations, equalities, roll) };
+  const plan = randomPlan(relations, equalities, roll);
+  // A plan with only inner joins would be taken for another statement's.
+  return { sql, plan: /LEFT|RIGHT|FULL/.test(sql) && plan.kind === 'join' ? { ...plan, type: 'left' } : plan };
 }
 
 function randomRelation(table: number, roll: Dice): Relation {
