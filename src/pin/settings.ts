@@ -38,8 +38,9 @@ export function settingsFor({ pair, all, needed }: Pinning, unhinted: readonly D
   };
 
   const switches = unique(unhinted.flatMap(rivalsOf)).filter(isUnused).map(off);
+  const joins = all.flatMap(({ hint: { demand } }) => (addressesJoin(demand) ? [relationsNamedBy(demand)] : []));
   const required =
-    needed.length + switches.length > 0 ? dialect.settingsToPin?.(view, largestJoin(all, view)) : undefined;
+    needed.length + switches.length > 0 ? dialect.settingsToPin?.(view, largestJoin(joins, view)) : undefined;
   const own = (explained ? hintsInForce(explained, dialect) : []).flatMap(({ demand }) => assignmentsOf(demand));
   return {
     settings: [...(required?.assignments ?? []), ...switches]
@@ -50,12 +51,11 @@ export function settingsFor({ pair, all, needed }: Pinning, unhinted: readonly D
   };
 }
 
-/** The collapse limits count the relations as they are written, with those that the planner then removes. */
-function largestJoin(pinned: readonly PinnedHint[], { binder }: BoundPlan): JoinSize {
+/** Of joins with these names. The collapse limits also count the relations that the planner then removes. */
+export function largestJoin(joins: readonly (readonly string[])[], { binder }: BoundPlan): JoinSize {
   const named = binder.planNames().resolved?.readings()[0]?.named;
   let largest = { written: 0, planned: 0 };
-  for (const { hint } of pinned) {
-    const names = addressesJoin(hint.demand) ? relationsNamedBy(hint.demand) : [];
+  for (const names of joins) {
     const levels = (named?.get(names[0] ?? '') ?? []).map(({ level }) => level.members.length);
     const size = { written: levels.reduce((most, one) => Math.max(most, one), names.length), planned: names.length };
     if ((size.written - largest.written || size.planned - largest.planned) > 0) largest = size;

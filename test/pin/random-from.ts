@@ -87,7 +87,10 @@ export function randomFrom(roll: Dice): { sql: string; plan: Sketch } {
   const sql = `SELECT ${list} FROM ${from}${where && ` WHERE ${where}`}`;
   const plan = randomPlan(relations, equalities, roll);
   // A plan with only inner joins would be taken for another statement's.
-  return { sql, plan: /LEFT|RIGHT|FULL/.test(sql) && plan.kind === 'join' ? { ...plan, type: 'left' } : plan };
+  return {
+    sql,
+    plan: /LEFT|RIGHT|FULL/.test(sql) && plan.kind === 'join' ? { ...plan, type: 'left', method: 'hash' } : plan,
+  };
 }
 
 function randomRelation(table: number, roll: Dice): Relation {

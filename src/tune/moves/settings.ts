@@ -1,4 +1,5 @@
 import { addressesJoin, relationsNamedBy } from '../../hints/demands.js';
+import { largestJoin } from '../../pin/settings.js';
 import type { Join } from '../../plan/skeleton.js';
 import { type HintChoice, type Move, settingChoices, settingNameOf } from '../choices.js';
 import type { SearchPosition } from './position.js';
@@ -54,16 +55,19 @@ export function withJoinSettings(move: Move, position: SearchPosition): Move {
   const { dialect, view, runs } = position;
   const named = move.add.flatMap(({ demand }) => relationsNamedBy(demand));
   const level = runs.find(({ relations }) => relations.some((name) => named.includes(name)));
-  const needed = dialect.settingsToPin?.(view.plan, level?.relations.length ?? 0) ?? [];
+  const needed = dialect.settingsToPin?.(view, largestJoin([level?.relations ?? []], view)).assignments ?? [];
   const settings = settingChoices(Object.fromEntries(needed.map(({ name, value }) => [name, value])));
   return { ...move, add: [...move.add, ...settings], drop: [...(move.drop ?? []), ...searchLimitsAmong(position)] };
 }
 
 function searchLimitsAmong({ dialect, tuning, choices, view, runs }: SearchPosition): HintChoice[] {
-  const largest = Math.max(0, ...runs.map(({ relations }) => relations.length));
+  const largest = largestJoin(
+    runs.map(({ relations }) => relations),
+    view,
+  );
   const names = new Set<string | undefined>([
     ...tuning.searchLimits.flatMap(Object.keys),
-    ...(dialect.settingsToPin?.(view.plan, largest).map(({ name }) => name) ?? []),
+    ...(dialect.settingsToPin?.(view, largest).assignments.map(({ name }) => name) ?? []),
   ]);
   return choices.filter((choice) => names.has(settingNameOf(choice)));
 }
