@@ -8,6 +8,8 @@ export interface AnalyzeInput {
   readonly dialect?: DialectName;
   /** DDL that says what the statement's names are: one text, or several in the order in which they apply. */
   readonly schema?: string | readonly string[];
+  /** Adds each partition to `tree`, under the row of its table. */
+  readonly trees?: boolean;
 }
 
 export interface AnalyzeResult extends Result {

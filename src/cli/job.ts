@@ -33,6 +33,8 @@ interface Job<R> {
   /** Texts that the result points into and that no file held. */
   fetched?(result: R): SourceFiles;
   view(result: R, grading: Grading): Report;
+  /** Text formats draw its plan without `--tree`. */
+  readonly alwaysDraws?: boolean;
 }
 
 /** Reads named inputs and reports one result. */
@@ -47,7 +49,8 @@ export async function runJob<R>(paths: Paths, flags: JobFlags, job: Job<R>): Pro
     const result = await job.compute({ ...texts, schema: schema?.texts }, trees);
     const found = { result, sources: { ...job.fetched?.(result), ...withHints(sources, flags) } };
     const shown = flags.redact ? redactAll(found.result, found.sources, redactOptions(flags, result)) : found;
-    await deliver(job.view(shown.result, { sources: shown.sources, strict: flags.strict }), targets, flags);
+    const report = job.view(shown.result, { sources: shown.sources, strict: flags.strict });
+    await deliver(report, targets, { ...flags, tree: flags.tree || job.alwaysDraws });
   } catch (error) {
     if (!(error instanceof HintcheckError)) throw error;
     const message = flags.redact

@@ -37,13 +37,10 @@ Exits 0 whatever it finds, unless --strict is given; 2 if it could not read the 
       import('../analyze/index.js'),
       import('../report/views/analyze.js'),
     ]);
-    await runJob(
-      { plan: args.plan, sql: flags.sql },
-      { ...flags, tree: true },
-      {
-        compute: ({ plan = '', sql, schema }) => analyze({ plan, sql, schema, dialect: flags.dialect }),
-        view: analyzeReport,
-      },
-    );
+    await runJob({ plan: args.plan, sql: flags.sql }, flags, {
+      compute: ({ plan = '', sql, schema }, trees) => analyze({ plan, sql, schema, trees, dialect: flags.dialect }),
+      view: analyzeReport,
+      alwaysDraws: true,
+    });
   }
 }

@@ -1,5 +1,4 @@
 import { sum } from '../collections.js';
-import { contextsOf } from '../plan/contexts.js';
 import { keysOf } from '../plan/keys.js';
 import { partsOf } from '../plan/parts.js';
 import type { Part } from '../plan/skeleton.js';
@@ -8,7 +7,7 @@ import type { PlanNode } from '../plan/types.js';
 import { located, type PlanView } from '../plan/view.js';
 import { isAttached } from '../plan/walk.js';
 import { leafLabel, nodeLabel } from './labels.js';
-import { numbersOf, partitionRows, roleOf } from './row-facts.js';
+import { numbersOf, roleOf } from './row-facts.js';
 import type { TreeRow } from './types.js';
 
 /** A row, and where in the plan it comes from. */
@@ -36,7 +35,7 @@ export function compactTree(view: PlanView, isKept: (node: PlanNode) => boolean 
     return part?.kind === 'leaf' && part.node === node ? part : undefined;
   };
   const drafts = draftsOf(view.plan.root, (node) => leafAt(node) !== undefined, isKept);
-  const [keyOf, contextOf] = [keysOf(view), contextsOf(view)];
+  const keyOf = keysOf(view);
   return drafts.map((draft) => {
     const { node, depth, nodes } = draft;
     const leaf = leafAt(node);
@@ -49,7 +48,6 @@ export function compactTree(view: PlanView, isKept: (node: PlanNode) => boolean 
       ...numbersOf(view, node),
       ...timingOf(view, draft),
       ...(part?.node === node && roleOf(part, keyOf)),
-      ...(leaf && leaf.scans.length > 1 && { partitions: partitionRows(view, leaf, depth + 1, contextOf) }),
     };
     return { row, node, part };
   });

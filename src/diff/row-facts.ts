@@ -1,8 +1,8 @@
 // What a row of a compact tree says beside its label.
 import { present, sole } from '../collections.js';
-import { type Context, elapsedMs } from '../plan/contexts.js';
 import type { KeyOf } from '../plan/keys.js';
-import type { Leaf, Part } from '../plan/skeleton.js';
+import type { Part } from '../plan/skeleton.js';
+import { timingsOf } from '../plan/timings.js';
 import type { Distribution, PlanNode } from '../plan/types.js';
 import { located, type PlanView } from '../plan/view.js';
 import { partitionLabel } from './labels.js';
@@ -60,22 +60,19 @@ function printedMovement({ above }: Part): InputMovement | undefined {
   return undefined;
 }
 
-export function partitionRows(
-  view: PlanView,
-  { scans }: Leaf,
-  depth: number,
-  contextOf: (node: PlanNode) => Context,
-): TreeRow[] {
-  return scans.map((scan) => {
-    const facts = view.facts(scan);
-    const ms = elapsedMs(facts, contextOf(scan)) ?? facts.ownTimeMs;
-    return {
-      depth,
+/** The row with one for each of its partitions, if it has several. They may be thousands, so only a drawing asks. */
+export function withPartitions(view: PlanView, row: TreeRow, part: Part | undefined): TreeRow {
+  if (row.relation === undefined || part?.kind !== 'leaf' || part.scans.length < 2) return row;
+  const { totalMs } = timingsOf(view);
+  const partitions = part.scans.map(
+    (scan): TreeRow => ({
+      depth: row.depth + 1,
       kind: 'scan',
       label: partitionLabel(scan),
       ...located(view, [scan]),
       ...numbersOf(view, scan),
-      ...present({ relation: scan.table, timeMs: ms, ownTimeMs: ms }),
-    };
-  });
+      ...present({ relation: scan.table, ownTimeMs: totalMs(scan) }),
+    }),
+  );
+  return { ...row, partitions };
 }

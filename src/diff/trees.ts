@@ -4,6 +4,7 @@ import { operatorsOf } from '../plan/parts.js';
 import type { PlanView } from '../plan/view.js';
 import { changesByOperator } from './changes.js';
 import { type CompactRow, compactTree } from './compact-tree.js';
+import { withPartitions } from './row-facts.js';
 import type { Change, ComparedRow, PairLines, PlanTrees } from './types.js';
 
 interface IdentifiedRow extends CompactRow {
@@ -34,15 +35,14 @@ function identified(view: PlanView): Identified {
   const keyOf = keysOf(view);
   const seen = new Map<string, number>();
   return new Map(
-    compactTree(view).map((compact) => {
-      const { row, node, part } = compact;
+    compactTree(view).map(({ row, node, part }) => {
       const role = part?.node === node ? part.kind : node.kind === 'aggregate' ? node.stage : row.label;
       const identity = `${role}\n${part ? keyOf(part) : ''}`;
       const occurrence = (seen.get(identity) ?? 0) + 1;
       seen.set(identity, occurrence);
       const inputs = part?.node === node && part.kind === 'join' ? part.inputs.map(keyOf).sort() : [];
       const join = node.kind === 'join' ? [node.type, ...inputs].join('\n') : undefined;
-      return [`${identity}\n${occurrence}`, { join, ...compact }];
+      return [`${identity}\n${occurrence}`, { row: withPartitions(view, row, part), node, part, join }];
     }),
   );
 }

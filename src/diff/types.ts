@@ -94,7 +94,7 @@ export interface TreeRow {
   readonly method?: JoinMethod;
   /** How the rows of a scan, join or set operation travel to the join that reads them. */
   readonly movement?: InputMovement;
-  /** On a row that stands for several partitions. */
+  /** On a row that stands for several partitions, where `trees` was asked for. */
   readonly partitions?: readonly TreeRow[];
 }
 
