@@ -1,4 +1,5 @@
 import { diff } from '../diff/index.js';
+import { displayName } from '../files/read.js';
 import type { LivePinResult, ParameterCase } from '../live/types.js';
 import { pin } from '../pin/index.js';
 import type { PinInput } from '../pin/types.js';
@@ -35,11 +36,24 @@ export function runPin(planPath: string | undefined, flags: PinFlags): Promise<v
 }
 
 function pinOffline({ plan = '', from, sql, schema }: Texts, { dialect, as, ...flags }: PinFlags): LivePinResult {
-  return { ...pin({ plan, from, sql, schema, dialect, as, engineVersion: flags['engine-version'] }), plan };
+  const options = { dialect, as, engineVersion: flags['engine-version'], fileName: fileNameIn(flags) };
+  return { ...pin({ plan, from, sql, schema, ...options }), plan };
 }
 
 async function pinOnServer({ plan, from, sql = '' }: Texts, flags: PinFlags): Promise<LivePinResult> {
   const { pinAndProve } = await import('../live/prove.js');
-  const input = { plan, from, sql, ...plannerOptions(flags), as: flags.as, parameters: flags.params };
+  const input = {
+    plan,
+    from,
+    sql,
+    ...plannerOptions(flags),
+    as: flags.as,
+    fileName: fileNameIn(flags),
+    parameters: flags.params,
+  };
   return interruptible((signal) => pinAndProve({ ...input, signal }));
+}
+
+function fileNameIn({ sql }: Pick<PinFlags, 'sql'>): string | undefined {
+  return sql === undefined ? undefined : displayName(sql);
 }

@@ -19,7 +19,7 @@ const TABLE_UNREAD: Warning = {
 /** `pin`, and then a server's plan under the new hints, compared with the one that they ask for. */
 export function pinAndProve(input: LivePinInput): Promise<LivePinResult> {
   return withServer(input, async (server) => {
-    const { sql, from, as, parameters } = input;
+    const { sql, from, as, fileName, parameters } = input;
     const { dialect, switches } = server;
     const given = queryIn(sql, dialect, undefined, server.optionNames);
     const original = await asExecuted({ server, query: given, parameters, advice: given.advice });
@@ -28,7 +28,7 @@ export function pinAndProve(input: LivePinInput): Promise<LivePinResult> {
     const plan = input.plan ?? (await capture({ ...original, command })).after;
     const isForTable = as === 'hint-table' && dialect.server.hintTable !== undefined;
     const key = isForTable ? await hintTableKey(original) : undefined;
-    const pinned = pinWithKey({ plan, from, sql, as, schema: original.schema, ...server.identity }, key);
+    const pinned = pinWithKey({ plan, from, sql, as, fileName, schema: original.schema, ...server.identity }, key);
     if (pinned.incomplete) return { ...pinned, plan };
 
     const hinted: Explainer = {

@@ -173,7 +173,7 @@ export interface Pruned {
 
 export interface LivePinInput
   extends Omit<PlannerOptions, 'poolSize'>,
-    Pick<PinInput, 'from' | 'as'>,
+    Pick<PinInput, 'from' | 'as' | 'fileName'>,
     Pick<CaptureOptions, 'parameters'> {
   readonly sql: string;
   /** By default, the plan that the server gives the statement now. */

@@ -7,11 +7,11 @@ import type { JoinRun } from './runs.js';
 // Join hints are read only in a full search of the join orders, whose time and memory can grow exponentially.
 
 /** Even if all of these are linked with each other, the search stays within `MOST_JOINS`. */
-const ALWAYS_SMALL = 10;
+const ALWAYS_SMALL = 11;
 /** A set of relations is a bit mask. */
 const MOST_RELATIONS = 30;
-const MOST_SETS = 5000;
-const MOST_JOINS = 50_000;
+const MOST_SETS = 10_000;
+const MOST_JOINS = 100_000;
 
 /**
  * The planner weighs a join for each two linked sets of relations. A chain of 17 has about 800 such pairs, a star

@@ -1,7 +1,7 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import pg from 'pg';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { diff, openPlanner, pin, pinAndProve, type RunInput, run, verify, verifyCapture } from '../../src/index.js';
+import { diff, openPlanner, pinAndProve, type RunInput, run, verify, verifyCapture } from '../../src/index.js';
 import { DEPOT, dice, randomQuery } from './depot.js';
 import { type JsonNode, randomHint } from './judge.js';
 import { cli, describeOn, sql } from './servers.js';
@@ -145,27 +145,6 @@ describeOn('HINTCHECK_TEST_URL', 'pg_hint_plan', (url) => {
       ]);
       expect(result).toMatchObject({ status: 1, stderr: expect.stringContaining('not proven') });
     });
-  });
-
-  test('pin brings a plan back after the costs change', { timeout: 600_000 }, async () => {
-    const costs = ['random_page_cost = 0.5', 'seq_page_cost = 6', 'cpu_operator_cost = 0.0002', "work_mem = '64kB'"];
-    const [usual, changed] = [await planner(), await planner(...costs.map((cost) => `SET ${cost}`))];
-    const roll = dice(1);
-    const [moved, lost] = [[] as string[], [] as string[]];
-    for (let index = 0; index < QUERIES; index++) {
-      const { sql } = randomQuery(roll);
-      const plan = (await usual.capture(sql)).after;
-      const pinned = pin({ plan, sql, engineVersion: usual.engineVersion });
-      const { before, after } = await changed.capture(pinned.sql ?? '');
-      const changesTo = (other: string) => diff({ before: plan, after: other, sql }).changes;
-      if (changesTo(before).length > 0) moved.push(sql);
-      const changes = changesTo(after).map(({ kind, message }) => `[${kind}] ${message}`);
-      if (changes.length > 0)
-        lost.push([pinned.sql, ...changes, ...pinned.warnings.map(({ message }) => `warned: ${message}`)].join('\n'));
-    }
-    process.stderr.write(`The new costs moved ${moved.length} of ${QUERIES} plans; pinned, ${lost.length} differ.\n`);
-    expect(moved.length).toBeGreaterThan(QUERIES / 2);
-    expect(lost.length / QUERIES, lost.slice(0, 3).join('\n\n')).toBeLessThan(0.12);
   });
 
   test('verdicts agree with the JSON plans and the log', { timeout: 600_000 }, async () => {

@@ -1,21 +1,20 @@
 import pg from 'pg';
-import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from 'vitest';
+import { beforeAll, beforeEach, expect, onTestFinished, test } from 'vitest';
 import { normalizedQuery } from '../../src/hints/hint-table.js';
 import { pin, pinAndProve, run } from '../../src/index.js';
 import { NORMALIZED } from '../pin/normalized.js';
+import { ownDatabase } from './database.js';
 import { cli, describeOn, sql } from './servers.js';
 
 const PLAIN = "SELECT b\n  FROM t WHERE a = 7 AND b <> 'it''s \\'";
 const PREPARED = 'SELECT b FROM t WHERE b <> $2 AND a = $1';
 
 describeOn('HINTCHECK_TEST_URL', 'pin --as hint-table', (admin) => {
-  const database = `hintcheck_pin_${process.pid}`;
-  const url = Object.assign(new URL(admin), { pathname: database }).href;
+  const url = ownDatabase(admin, 'pin_store');
   const setup = ["LOAD 'pg_hint_plan'", 'SET pg_hint_plan.enable_hint_table = on'];
   let version: number;
 
   beforeAll(async () => {
-    await sql(admin, `CREATE DATABASE ${database}`);
     const [{ server_version_num }] = await sql(
       url,
       `CREATE EXTENSION pg_hint_plan;
@@ -25,7 +24,6 @@ describeOn('HINTCHECK_TEST_URL', 'pin --as hint-table', (admin) => {
     version = Math.floor(server_version_num / 10_000);
   }, 60_000);
   beforeEach(() => sql(url, 'TRUNCATE hint_plan.hints'));
-  afterAll(() => sql(admin, `DROP DATABASE ${database} WITH (FORCE)`), 60_000);
 
   /** An application's connection. Each call runs a statement, and gives what pg_hint_plan logged for it. */
   async function application(level = 'on') {
