@@ -1,6 +1,5 @@
-import type { Demand } from '../hints/demands.js';
-import { type HintLanguage, ignored, invalid } from '../hints/hint.js';
-import { hintPlanLanguage } from '../hints/languages/hint-plan.js';
+import { assignmentsOf } from '../hints/demands.js';
+import { ignored } from '../hints/hint.js';
 import { firstCommentOnly, marker, noInnerComment, plainBlanks } from '../hints/rules/comments.js';
 import { sameLevel } from '../hints/rules/conflicts.js';
 import { needsEquality } from '../hints/rules/feasibility.js';
@@ -8,17 +7,17 @@ import { indexExists } from '../hints/rules/index-exists.js';
 import { joinsFitOneTree } from '../hints/rules/one-tree.js';
 import { respectsOuterJoins, swapNeedsEquality } from '../hints/rules/outer-joins.js';
 import { nearStatementStart, notInView } from '../hints/rules/placement.js';
-import { type BlindSpot, plannerReads } from '../hints/rules/planners.js';
+import { plannerReads } from '../hints/rules/planners.js';
 import { plainPunctuation } from '../hints/rules/punctuation.js';
 import { joinHintsNameMembers, namesOnOneLevel, scanHintsNameTables } from '../hints/rules/query-levels.js';
 import { onlyIf, type Rule, syntax } from '../hints/rules/rule.js';
 import { enabledBy, knownSettings, whileOff } from '../hints/rules/settings.js';
-import { against, endsReading, notOnExecute } from '../hints/rules/statement-kind.js';
+import { against, notOnExecute } from '../hints/rules/statement-kind.js';
 import { namesInStatement, noRepeatedName } from '../hints/rules/statement-names.js';
 import { isOff, type SettingMark } from '../hints/settings.js';
-import type { Cause } from '../hints/types.js';
 import { POSTGRES_SYNTAX } from '../sql/lexer.js';
-import { type Dialect, isAtLeast, isOlderThan, type Variant } from './dialect.js';
+import { GREENPLUM_6, languageOf, memoizeDoubts, tooOldForHints } from './cloudberry-versions.js';
+import type { Dialect, Variant } from './dialect.js';
 import { FALLBACK_RISKS, GPORCA_DOUBTS, GPORCA_MARKS, GPORCA_RULES } from './gporca.js';
 import * as shared from './pg-hint-plan.js';
 import { PLANNER_BLIND_SPOTS } from './postgres-planner.js';
@@ -31,72 +30,24 @@ const server: ServerProfile = {
   logSettings: { ...shared.SERVER.logSettings, optimizer_trace_fallback: 'on' },
 };
 
-const NO_MOTION_HINTS: Cause = { code: 'unknown-keyword', message: 'Cloudberry has no hints for Motions' };
-
-const NO_MEMOIZE: Cause = {
-  code: 'needs-newer-version',
-  message: 'Cloudberry 2.0 and Greenplum 7 have no Memoize hints',
-};
-
-/** Greenplum counts its versions from 4 to 7, and Cloudberry from 1. */
-function isGreenplum(variant: Variant): boolean {
-  return isAtLeast(variant, 4) === true;
-}
-
-/** Newer builds have them, from a release that is not known. */
-function lacksMemoize(variant: Variant): boolean {
-  return isGreenplum(variant) || isOlderThan(variant, 2.1) === true;
-}
-
-function languageOf(variant: Variant): HintLanguage {
-  const lacks = new Map([
-    ...['broadcast', 'nobroadcast', 'gather', 'nogather', 'redistribute'].map(
-      (word) => [word, NO_MOTION_HINTS] as const,
-    ),
-    ...(lacksMemoize(variant) ? ['memoize', 'nomemoize'] : []).map((word) => [word, NO_MEMOIZE] as const),
-  ]);
-  return hintPlanLanguage({
-    ...shared.GRAMMAR,
-    engine: 'Cloudberry',
-    keywords: Object.fromEntries(
-      Object.entries(shared.GRAMMAR.keywords).filter(([word]) => !lacks.has(word.toLowerCase())),
-    ),
-    lacks,
-    manual: {
-      halfNestedLeading: 'writes a nested Leading without them',
-      bareSetting: 'writes name=value in a hint comment',
-    },
-  });
-}
-
-const isMemoize = ({ kind }: Demand): boolean => kind === 'memoize';
-
-const MEMOIZE_DOUBTS: readonly Rule[] = [
-  against(isMemoize, invalid('needs-newer-version', 'there are no Memoize hints', { next: 'pass --engine-version' })),
-  endsReading(isMemoize),
-].map((rule) => onlyIf('on Cloudberry 2.0 and Greenplum 7', rule));
-
-/** pg_hint_plan can be built for the planner of these versions, but their GPORCA has no code for hints. */
-function tooOldForHints(variant: Variant): BlindSpot {
-  const isOld = isOlderThan(variant, isGreenplum(variant) ? 7 : 2) === true;
-  return {
-    plans: isOld && (variant.optimizer === 'gporca' && isGreenplum(variant) ? true : 'likely'),
-    code: 'needs-newer-version',
-    message: 'this version reads no hints: they came with Greenplum 7 and Cloudberry 2.0',
-    next: 'steer the plan with SET and the optimizer_enable_… or enable_… switches',
-  };
-}
-
 const plannerLacksRows = against(
   ({ kind }) => kind === 'rows',
   ignored('optimizer-ignores', 'only GPORCA applies Rows, and this query goes to the Postgres planner'),
+);
+
+/** Such a hint may be why GPORCA gave up, so it is no fault. */
+const plannerLacksSwitches = against(
+  (demand) => assignmentsOf(demand).some(({ name }) => name.startsWith('optimizer_')),
+  ignored('optimizer-ignores', "the Postgres planner made this plan, and does not read GPORCA's settings", {
+    force: 'possible',
+  }),
 );
 
 const PLANNER_RULES: readonly Rule[] = [namesOnOneLevel, shared.lastScanWins, indexExists, shared.lastLeadingWins];
 
 const OPTIMIZER_RULES: Readonly<Record<'gporca' | 'planner' | 'unknown', readonly Rule[]>> = {
   gporca: GPORCA_RULES,
-  planner: [plannerLacksRows, ...PLANNER_RULES],
+  planner: [plannerLacksRows, plannerLacksSwitches, ...PLANNER_RULES],
   unknown: [
     whileOff('optimizer', plannerLacksRows),
     ...GPORCA_DOUBTS,
@@ -149,7 +100,7 @@ export function cloudberry(variant: Variant): Dialect {
       noInnerComment,
       plainBlanks,
       syntax,
-      ...(isAtLeast(variant, 3) ? [] : MEMOIZE_DOUBTS),
+      ...memoizeDoubts(variant),
       shared.lastSettingWins,
       knownSettings({ ...shared.SETTINGS, ...switches }),
       ...PLANNER_BLIND_SPOTS,
@@ -192,6 +143,7 @@ export function cloudberry(variant: Variant): Dialect {
       outerJoinsKeepNesting: "says that outer joins must keep the statement's nesting",
     },
     checklist: shared.CHECKLIST,
+    ...(!variant.versions && { tooOld: GREENPLUM_6 }),
     server,
   };
 }

@@ -54,6 +54,8 @@ export interface Dialect {
   /** A scan's estimate is the table's size, whatever its filters. */
   readonly estimatesScansUnfiltered?: boolean;
   readonly manualErrors?: ManualErrors;
+  /** Where the version is not given: a line by which a plan shows a version that reads no hints. */
+  readonly tooOld?: { readonly label: string; readonly wording: RegExp };
   /** What to check when no hint seems to be read. */
   readonly checklist: readonly string[];
   readonly server: ServerProfile;

@@ -1,4 +1,4 @@
-import { relationNamed } from '../catalog/index.js';
+import { isKnownView } from '../catalog/index.js';
 import { assignmentsOf, type Demand, relationsNamedBy } from '../hints/demands.js';
 import { ignored } from '../hints/hint.js';
 import { conflicts } from '../hints/rules/conflicts.js';
@@ -62,12 +62,10 @@ const knowsOnlyTables: Rule = eachHint(({ demand }, context) => {
 
 /** Undefined where any relation of this name may be a table. */
 function otherThanTable(name: string, { statement, catalog }: RuleContext): string | undefined {
-  const kinds = statement?.named.get(name)?.map(({ source, table }) => {
-    if (source === 'derived') return 'the subquery';
-    if (source === 'cte') return 'the CTE';
-    return source === 'table' && table && catalog && relationNamed(catalog, table)?.kind === 'view'
-      ? 'the view'
-      : undefined;
+  const kinds = statement?.named.get(name)?.map((relation) => {
+    if (relation.source === 'derived') return 'the subquery';
+    if (relation.source === 'cte') return 'the CTE';
+    return isKnownView(relation, catalog) ? 'the view' : undefined;
   });
   if (!kinds) return SUBLINK_NAME.test(name) ? 'the subquery' : undefined;
   return kinds.every(Boolean) ? kinds[0] : undefined;

@@ -32,6 +32,7 @@ export function warningsOf(review: Review): Warning[] {
   return [
     filesSwapped,
     hintsNotRead,
+    seemsTooOld,
     optimizerFallback,
     logDisagrees,
     manualDisagrees,
@@ -71,6 +72,17 @@ function hintsNotRead({ pair, judged, changes }: Review): Warning[] {
   const message = 'the hints seem not to be read: nothing changed and none of them holds';
   const advice = judged.every(({ trial }) => isAdvice(trial.hint.demand)) ? pair.dialect.advice : undefined;
   return [{ code: 'hints-not-read', message, checklist: (advice ?? pair.dialect).checklist }];
+}
+
+/** A log, or a plan that changed as asked, shows that this server does read hints. */
+function seemsTooOld({ pair: { dialect, after, log }, judged }: Review): Warning[] {
+  const { tooOld } = dialect;
+  const readsHints = log.entries.length > 0 || judged.some(({ ruling }) => ruling.verdict === 'effective');
+  if (!tooOld || readsHints || judged.length === 0) return [];
+  const lines = [...after.plan.notes, ...nodesOf(after.plan.root).map(({ line, head }) => ({ line, text: head }))];
+  const line = lines.find(({ text }) => tooOld.wording.test(text))?.line;
+  const message = `the plan is worded as by ${tooOld.label}, which reads no hints; pass --engine-version`;
+  return line === undefined ? [] : [{ code: 'hint-at-risk', message, input: 'after', line }];
 }
 
 /** A penalty or a disabled mark is a sign that a hint was read. */

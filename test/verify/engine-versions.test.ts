@@ -81,6 +81,18 @@ describe('Greenplum and Cloudberry', () =>
         { after: gporca(joinedByHash), engineVersion },
       ],
     ),
+    [
+      'wording that suggests 6',
+      ahead('HashJoin(o c)'),
+      'satisfied',
+      { after: `${gporca(joinedByHash)}Planning time: 3 ms`, warns: ['hint-at-risk'], says: 'Greenplum 6' },
+    ],
+    [
+      "GPORCA's switch on the planner's plan",
+      ahead('Set(optimizer_enable_hashjoin off)'),
+      'unverifiable:optimizer-ignores',
+      { after: planner(joinedByHash) },
+    ],
     ['Greenplum 7 does', ahead('HashJoin(o c)'), 'satisfied', { after: gporca(joinedByHash), engineVersion: '7' }],
     [
       'Memoize ends the reading on 2.0',

@@ -57,19 +57,23 @@ function isBrokenDetail(detail: string): boolean {
 function isBrokenHead(last: Branch, path: readonly Branch[]): boolean {
   if (isUnbalanced(last.head)) return true;
   if (last.isLabel) return false;
-  const { name, object, index, end } = readHead(last.head);
-  const figures = last.head.slice(end);
+  const figures = figuresOf(last.head);
   const above = path.filter((branch) => branch !== last && !branch.isLabel);
   const lacks = (group: RegExp): boolean =>
     above.length > 0 && !group.test(figures) && above.every(({ head }) => group.test(figuresOf(head)));
-  if (lacks(/\(cost=/) || lacks(/\((?:actual|never)/)) return true;
-  if (figures.includes('(')) return false;
+  return lacks(HAS_COSTS) || lacks(/\((?:actual|never)/) || lacksWords(last.head);
+}
+
+/** The line ends inside an operator's name, or ahead of the table that it scans. */
+function lacksWords(head: string): boolean {
+  const { name, object, index, end } = readHead(head);
+  if (head.includes('(', end)) return false;
   const operator = operatorNamed(name);
-  if (operator === UNKNOWN) return beginsOperatorName(last.head);
+  if (operator === UNKNOWN) return beginsOperatorName(head);
   const namesTable = operator.kind === 'scan' && operator.method !== 'other';
   const namesObject =
     namesTable || operator.kind === 'bitmap-index' || operator.kind === 'cte-scan' || index !== undefined;
-  return namesObject && object === undefined && !last.head.endsWith('Partitioned Table');
+  return namesObject && object === undefined && !head.endsWith('Partitioned Table');
 }
 
 function isUnbalanced(text: string): boolean {
@@ -132,7 +136,7 @@ function costsOf(head: string): ReturnType<typeof costIn> {
 
 /**
  * Lines that were all cut at one width harm a plan where one of them is an operator's. That shows where it or another
- * breaks off inside brackets, or short of its costs. Lines `inQuotes` are parts of one, which may end anywhere.
+ * breaks off inside brackets, or short of its table or its costs. Lines `inQuotes` are parts of one, which may end anywhere.
  */
 export function choppedLine(text: PlanText, inQuotes: ReadonlySet<number>): Gap | undefined {
   const { lines } = text;
@@ -141,7 +145,9 @@ export function choppedLine(text: PlanText, inQuotes: ReadonlySet<number>): Gap 
   const lacksCosts = (at: number): boolean => HAS_COSTS.test(lines[0] ?? '') && !HAS_COSTS.test(lines[at] ?? '');
   const [first] = operators;
   if (first === undefined || (widest.length === 1 && first === lines.length - 1)) return undefined;
-  const breaksOff = widest.some((at) => isUnbalanced(lines[at] ?? '')) || operators.some(lacksCosts);
+  const breaksOff =
+    widest.some((at) => isUnbalanced(lines[at] ?? '')) ||
+    operators.some((at) => lacksCosts(at) || lacksWords(lines[at]?.replace(/^ *-> */, '').trim() ?? ''));
   return breaksOff ? choppedAt(text, first) : undefined;
 }
 

@@ -1,3 +1,4 @@
+import { isKnownView } from '../../catalog/index.js';
 import { memoize, sole, unique } from '../../collections.js';
 import { isClosed } from '../../sql/structure.js';
 import type { Block, Relation } from '../../sql/types.js';
@@ -49,7 +50,7 @@ function missesIn({ relations }: Scope, { statement }: RuleContext): (word: stri
 export function enoughValidNames(naming: Naming): Rule {
   return onBlockNames(naming, (hint, { found, misses }, context) => {
     // One translation of the manual excludes views, and another allows them.
-    const view = found.find(({ table, source }) => source === 'table' && context.session.views.has(table ?? ''));
+    const view = found.find((relation) => isKnownView(relation, context.catalog));
     if (view) return ignored('not-a-table', `"${view.name}" is a view, which a hint cannot name`, { force: 'likely' });
     const hasEnough = unique(found).length >= (addressesJoin(hint.demand) ? 2 : 1);
     const [miss] = misses.values();
