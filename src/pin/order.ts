@@ -1,3 +1,4 @@
+import { unique } from '../collections.js';
 import type { Dialect } from '../dialects/index.js';
 import type { JoinOrderDemand } from '../hints/demands.js';
 import { levelsWith } from '../levels/query-levels.js';
@@ -33,8 +34,9 @@ function isWholeLevel({ relations, steps }: JoinRun, { binder, skeleton }: Bound
 
 function hasOuterJoinOnInnerSide({ steps }: JoinRun, { binder }: BoundPlan): boolean {
   // An anti join is an outer join to the planner where it was written as one, with IS NULL.
-  const blocks = binder.planNames().resolved?.relations.map(({ block }) => block);
-  const isWritten = !blocks || [...new Set(blocks)].some(({ joins }) => joins.some(({ type }) => OUTER.includes(type)));
+  const { resolved } = binder.planNames();
+  const conditions = unique(resolved?.relations.map(({ block }) => block) ?? []).flatMap((block) => block.conditions);
+  const isWritten = !resolved || conditions.some((tokens) => tokens.some(({ key }) => /^(?:is)?null$/.test(key)));
   const outerJoins = steps.filter(
     ({ join: { node } }) => OUTER.includes(node.type) || (isWritten && /anti/.test(node.type)),
   );
