@@ -1,3 +1,4 @@
+import { levelsWith } from '../levels/query-levels.js';
 import { groupBy, lazy, memoize, sole, unique } from '../collections.js';
 import { scopeOf } from '../hints/naming.js';
 import type { PlanNames } from '../hints/rules/rule.js';
@@ -90,6 +91,12 @@ export class Binder {
   /** For each subquery or view that is planned apart, the name that it joins under. */
   subqueryNames(): ReadonlyMap<Part, string> {
     return this.printsAliases ? this.#byAlias().subqueryNames() : new Map();
+  }
+
+  /** The names of all that is joined on the one query level that has `names`. */
+  namesOnLevelOf(names: readonly string[]): string[] {
+    const [levels] = this.#source.resolved?.readings() ?? [];
+    return sole(levels ? levelsWith(levels, names) : [])?.[0]?.[0]?.level.members.map(({ name }) => name) ?? [];
   }
 
   planNames(): PlanNames {

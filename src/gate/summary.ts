@@ -10,7 +10,7 @@ const CHANGED_TO: Readonly<Partial<Record<CheckedHint['verdict'], Fate>>> = {
 /** None for a hint that is new, is still only linted, or fails or does nothing just as it did. */
 export function fateOf({ verdict, was }: CheckedHint): Fate | undefined {
   if (was === undefined) return undefined;
-  if (verdict === 'effective') return 'stillNeeded';
+  if (verdict === 'effective') return was === 'ignored' || was === 'invalid' ? 'nowEffective' : 'stillNeeded';
   if (verdict === 'satisfied') return 'stillHolding';
   return verdict === was ? undefined : CHANGED_TO[verdict];
 }
@@ -37,6 +37,7 @@ export function summaryOf(queries: readonly CheckedQuery[]): CheckSummary {
     sinceBaseline: {
       stillNeeded: withFate('stillNeeded'),
       stillHolding: withFate('stillHolding'),
+      nowEffective: withFate('nowEffective'),
       nowRedundant: withFate('nowRedundant'),
       nowIgnored: withFate('nowIgnored'),
       nowInvalid: withFate('nowInvalid'),

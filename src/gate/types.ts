@@ -62,7 +62,8 @@ export interface CheckedQuery {
 }
 
 /** What has become of a hint that has a verdict from a plan, both in its baseline and now. */
-export type Fate = 'stillNeeded' | 'stillHolding' | 'nowRedundant' | 'nowIgnored' | 'nowInvalid' | 'nowUnverifiable';
+export type Fate =
+  'stillNeeded' | 'stillHolding' | 'nowEffective' | 'nowRedundant' | 'nowIgnored' | 'nowInvalid' | 'nowUnverifiable';
 
 export interface CheckSummary {
   readonly queries: number;

@@ -1,106 +1,94 @@
-// Which joins PostgreSQL's planner could make besides those of its plan, as far as the plan's conditions show.
-
 import { concat, memoize } from '../collections.js';
-import type { BoundPlan } from '../load/bound-plan.js';
+import { mayEndQueryLevel } from '../plan/levels.js';
 import { printedName } from '../plan/names.js';
 import { partsOf } from '../plan/parts.js';
-import { contains, type Join, overlaps, type Part } from '../plan/skeleton.js';
+import { contains, type Leaf, type Part } from '../plan/skeleton.js';
 import type { PlanNode } from '../plan/types.js';
+import type { PlanView } from '../plan/view.js';
 import { equivalenceClasses, predicatesOf } from '../sql/conditions.js';
 import { POSTGRES_SYNTAX, tokenize } from '../sql/lexer.js';
 
-/** The search tries every order, so it stops at hints with this many names. */
-const MOST_OPERANDS = 7;
-
-interface JoinGraph {
+/** How the conditions of a plan that prints aliases link its relations. */
+export interface JoinGraph {
   /** Each holds the relations whose columns are equal to each other. */
   readonly equalities: readonly (readonly Part[])[];
-  /** The relations that the conditions of a join mention, those that it hands to its inner side included. */
-  mentionedBy(join: Join): readonly Part[];
+  /** Each holds the relations that some other condition mentions. */
+  readonly otherLinks: readonly (readonly Part[])[];
+  /** The relations that a part's conditions mention, those that a nested loop hands to its inner side included. */
+  mentionedBy(part: Part): readonly Part[];
+  /** The relations outside a LATERAL subquery that the conditions inside it mention. */
+  lateralInputsOf(part: Part): readonly Part[];
+  /** The columns of a table that any condition mentions, in lower case. */
+  columnsTestedOn(leaf: Leaf): ReadonlySet<string>;
 }
 
-const GRAPHS = new WeakMap<BoundPlan, JoinGraph>();
+interface PlanColumn {
+  readonly owner: Part;
+  readonly name: string;
+}
 
-/**
- * An order in which the operands can be joined one by one, as indexes into them: an equality links each to those
- * ahead of it, since the planner weighs no other join, and no step changes the meaning of an outer or semi join.
- */
-export function joinableOrder(operands: readonly Part[], view: BoundPlan): number[] | undefined {
-  if (operands.length > MOST_OPERANDS) return undefined;
-  const graph = GRAPHS.get(view) ?? joinGraphOf(view);
+interface PlanPredicate {
+  readonly isEquality: boolean;
+  readonly columns: readonly PlanColumn[];
+}
+
+const GRAPHS = new WeakMap<PlanView, JoinGraph>();
+
+export function joinGraphOf(view: PlanView): JoinGraph {
+  const graph = GRAPHS.get(view) ?? buildGraph(view);
   GRAPHS.set(view, graph);
-  const special = view.skeleton.joins.filter(
-    (join) => join.node.type !== 'inner' && !operands.some((operand) => contains(operand, join)),
-  );
-  function extend(order: readonly number[]): readonly number[] | undefined {
-    if (order.length === operands.length) return order;
-    const joined = order.map((at) => operands[at] as Part);
-    for (const [at, next] of operands.entries()) {
-      if (order.includes(at)) continue;
-      const isLinked = graph.equalities.some((equal) => touches([next], equal) && touches(joined, equal));
-      const fits =
-        order.length === 0 || (isLinked && special.every((join) => respects([...joined, next], join, graph)));
-      const whole = fits ? extend([...order, at]) : undefined;
-      if (whole) return whole;
-    }
-    return undefined;
-  }
-  return extend([])?.slice();
+  return graph;
 }
 
-function touches(parts: readonly Part[], others: readonly Part[]): boolean {
-  return parts.some((part) => others.some((other) => overlaps(part, other)));
-}
+function buildGraph(view: PlanView): JoinGraph {
+  const parts = partsOf(view.skeleton);
+  const predicatesIn = predicateReader(view, parts);
+  const predicates = parts.flatMap(predicatesIn);
+  const ownersIn = (some: readonly Part[]): Part[] =>
+    some.flatMap(predicatesIn).flatMap(({ columns }) => columns.map(({ owner }) => owner));
+  const under = (top: Part): Part[] => parts.filter((part) => contains(top, part));
 
-/** A set that reaches into a side that is not preserved, and out of it, needs all of that side and the join's condition. */
-function respects(set: readonly Part[], join: Join, graph: JoinGraph): boolean {
-  const { node, inputs } = join;
-  const dependent = node.type === 'full' ? inputs : [inputs[node.type.startsWith('right') ? 0 : 1]];
-  return dependent.every((side) => {
-    const inside = set.filter((part) => overlaps(part, side));
-    if (inside.length === 0 || inside.length === set.length) return true;
-    const isWhole = inside.reduce((leaves, { from, to }) => leaves + to - from, 0) >= side.to - side.from;
-    return isWhole && graph.mentionedBy(join).every((part) => touches(set, [part]));
-  });
-}
-
-export function joinGraphOf({ skeleton, conditions }: BoundPlan): JoinGraph {
-  const parts = partsOf(skeleton);
-  const nodesIn = (part: Part): PlanNode[] => [
-    ...part.above,
-    ...(part.kind === 'leaf' && part.scans.length > 0 ? part.scans : [part.node]),
-  ];
-  const byAlias = new Map(
-    parts.flatMap((part) => nodesIn(part).map((node) => [printedName(node)?.toLowerCase(), part])),
-  );
-  // An Append of partitions goes by the alias that its scans have with a suffix.
-  for (const leaf of skeleton.leaves)
-    if (!byAlias.has(leaf.name.toLowerCase())) byAlias.set(leaf.name.toLowerCase(), leaf);
-
-  const predicatesIn = memoize((part: Part) =>
-    nodesIn(part).flatMap((node) => {
-      const { keys, filters } = conditions(node);
-      return [...keys, ...filters].flatMap((text) =>
-        predicatesOf(tokenize(text, POSTGRES_SYNTAX)).map(({ columns, hasEquality }) => ({
-          isEquality: hasEquality && !text.includes(' OR '),
-          columns: columns.flatMap(({ qualifier, name }) => {
-            const owner = qualifier === undefined ? part.kind === 'leaf' && part : byAlias.get(qualifier);
-            return owner ? [{ owner, id: `${owner.from} ${owner.to} ${name}` }] : [];
-          }),
-        })),
-      );
-    }),
-  );
-  const links = parts.flatMap((part) =>
-    predicatesIn(part).flatMap(({ isEquality, columns }) => (isEquality ? [columns] : [])),
-  );
-  const ownerOf = new Map(concat(links).map(({ id, owner }) => [id, owner]));
-  const classes = new Set(equivalenceClasses(links.map((columns) => columns.map(({ id }) => id))).values());
+  const idOf = ({ owner, name }: PlanColumn): string => `${owner.from} ${owner.to} ${name}`;
+  const equated = predicates.filter(({ isEquality }) => isEquality).map(({ columns }) => columns);
+  const ownerOf = new Map(concat(equated).map((column) => [idOf(column), column.owner]));
+  const classes = new Set(equivalenceClasses(equated.map((columns) => columns.map(idOf))).values());
+  const columns = predicates.flatMap((predicate) => predicate.columns);
   return {
     equalities: Array.from(classes, (ids) => Array.from(ids, (id) => ownerOf.get(id) as Part)),
-    mentionedBy: memoize((join) => {
-      const inner = join.node.method === 'nested-loop' ? parts.filter((part) => contains(join.inputs[1], part)) : [];
-      return [join, ...inner].flatMap(predicatesIn).flatMap(({ columns }) => columns.map(({ owner }) => owner));
+    otherLinks: predicates.flatMap((one) => (one.isEquality ? [] : [one.columns.map(({ owner }) => owner)])),
+    mentionedBy: memoize((part) => {
+      const isLoop = part.kind === 'join' && part.node.method === 'nested-loop';
+      return ownersIn([part, ...(isLoop ? under(part.inputs[1]) : [])]);
     }),
+    lateralInputsOf: memoize((part) =>
+      part.above.some(mayEndQueryLevel) ? ownersIn(under(part)).filter((owner) => !contains(part, owner)) : [],
+    ),
+    columnsTestedOn: (leaf) => new Set(columns.flatMap(({ owner, name }) => (contains(owner, leaf) ? name : []))),
   };
+}
+
+function predicateReader({ skeleton, conditions }: PlanView, parts: readonly Part[]): (part: Part) => PlanPredicate[] {
+  const byAlias = new Map<string | undefined, Part>([
+    // An Append of partitions goes by the alias that its scans have with a suffix.
+    ...skeleton.leaves.map((leaf) => [leaf.name.toLowerCase(), leaf] as const),
+    ...parts.flatMap((part) => operatorsOf(part).map((node) => [printedName(node)?.toLowerCase(), part] as const)),
+  ]);
+  const read = (text: string, part: Part): PlanPredicate[] =>
+    predicatesOf(tokenize(text, POSTGRES_SYNTAX)).map(({ columns, hasEquality }) => ({
+      isEquality: hasEquality && !text.includes(' OR '),
+      columns: columns.flatMap(({ qualifier, name }) => {
+        const owner = qualifier === undefined ? part.kind === 'leaf' && part : byAlias.get(qualifier);
+        return owner ? [{ owner, name }] : [];
+      }),
+    }));
+  return memoize((part) =>
+    operatorsOf(part).flatMap((node) => {
+      const { keys, filters } = conditions(node);
+      return [...keys, ...filters].flatMap((text) => read(text, part));
+    }),
+  );
+}
+
+function operatorsOf(part: Part): PlanNode[] {
+  return [...part.above, ...(part.kind === 'leaf' && part.scans.length > 0 ? part.scans : [part.node])];
 }

@@ -1,8 +1,9 @@
-import type { Binding } from '../binding/types.js';
+import { type Binding, isUnbound } from '../binding/types.js';
 import { concat, unique } from '../collections.js';
 import { contains, type Join, type Leaf, leavesUnder, meetingPoint, type Part } from '../plan/skeleton.js';
+import type { JoinMethod } from '../plan/types.js';
 import { listed } from '../words.js';
-import { joinableOrder } from './join-graph.js';
+import { joinableOrder } from './joinable.js';
 import {
   fails,
   holdsByAbsence,
@@ -136,12 +137,12 @@ export function onJoin(
   names: readonly string[],
   context: JudgeContext,
   judge: (join: Join) => Outcome,
-  ifAbsent: (failure: Unmet, binding: Binding) => Outcome = withLeading(names, context),
+  ifAbsent: (failure: Unmet) => Outcome = withLeading(names, context),
 ): Outcome {
   return inEveryPlace(context.view.binder.names(names, context.block), (binding) => {
     const join = partOf(concat(binding.operands), binding, context);
     if (join?.kind === 'join') return judge(join);
-    return ifAbsent(notJoinedAlone(names, binding.operands, binding, context), binding);
+    return ifAbsent(notJoinedAlone(names, binding.operands, binding, context));
   });
 }
 
@@ -149,17 +150,26 @@ export function onJoin(
 export function withLeading(
   names: readonly string[],
   context: JudgeContext,
-): (failure: Unmet, binding: Binding) => Unmet {
-  const { view } = context;
-  return (failure, { operands }) => {
-    if (!view.binder.printsAliases) return { ...failure, remedy: leadingFor(names) };
-    const parts = operands.flatMap((operand) => meetingPoint(operand) ?? []);
-    const order = joinableOrder(parts, view)?.map((at) => names[at] as string);
-    if (order) return { ...failure, remedy: leadingFor(order) };
-    const next =
-      'name a set that the planner can join alone: linked by conditions, and with any outer or semi join whole';
-    return { ...failure, cause: { ...failure.cause, next } };
+  method?: JoinMethod,
+): (failure: Unmet) => Unmet {
+  return (failure) => {
+    const remedy = leadingToJoin(names, context, method);
+    const next = 'name a set that the planner can join alone: linked by conditions, with any outer or semi join whole';
+    return remedy ? { ...failure, remedy } : { ...failure, isHopeless: true, cause: { ...failure.cause, next } };
   };
+}
+
+/** pg_hint_plan leaves only nested loops to the joins that a Leading omits, so it names the whole level if it can. */
+export function leadingToJoin(names: readonly string[], context: JudgeContext, method?: JoinMethod): Remedy | undefined {
+  const { view } = context;
+  if (!view.binder.printsAliases) return leadingFor(names);
+  for (const named of [unique([...names, ...view.binder.namesOnLevelOf(names)]), names]) {
+    const [[binding] = []] = view.binder.names(named, context.block);
+    const parts = binding && !isUnbound(binding) ? binding.operands.flatMap((one) => meetingPoint(one) ?? []) : [];
+    const order = parts.length === named.length ? joinableOrder(parts, view, names.length, method) : undefined;
+    if (order) return leadingFor(order.map((at) => named[at] as string));
+  }
+  return undefined;
 }
 
 export function leadingFor(relations: readonly string[], fixesSides = false): Remedy {

@@ -45,6 +45,8 @@ export interface Unmet extends Shown {
   readonly status: 'fails' | 'unknown';
   readonly cause: Cause;
   readonly remedy?: Remedy;
+  /** As far as the input shows, no other plan of the statement can meet the demand either. */
+  readonly isHopeless?: boolean;
 }
 
 /** A hint to write beside the one that failed, or in its place. */
@@ -60,6 +62,8 @@ export interface HintKind<D extends Demand> {
   /** The planner obeys it by disabling the alternatives, which the plan may mark. */
   readonly disables?: boolean;
   judge(demand: D, context: JudgeContext): Outcome;
+  /** A hint that it needs beside it to hold in a plan that the planner makes afresh. */
+  companion?(demand: D, context: JudgeContext): Remedy | undefined;
 }
 
 export function printsDetails({ view, dialect }: JudgeContext): boolean {
@@ -77,7 +81,7 @@ export function holdsByAbsence(shows: string, nodes: readonly PlanNode[] = []): 
 export function fails(
   code: CauseCode,
   message: string,
-  rest: Partial<Pick<Unmet, 'shows' | 'nodes' | 'remedy'>> = {},
+  rest: Partial<Pick<Unmet, 'shows' | 'nodes' | 'remedy' | 'isHopeless'>> = {},
 ): Unmet {
   return { status: 'fails', cause: { code, message }, nodes: [], ...rest };
 }
@@ -87,7 +91,7 @@ export function unknown(code: CauseCode, message: string, nodes: readonly PlanNo
 }
 
 export function likely(outcome: Unmet): Unmet {
-  return { ...outcome, cause: { code: outcome.cause.code, message: outcome.cause.message, likely: true } };
+  return { ...outcome, cause: { ...outcome.cause, likely: true } };
 }
 
 const DEPENDS_ON_READING =
@@ -105,7 +109,12 @@ function agreed(candidates: Iterable<Binding | Unbound>, judge: (binding: Bindin
   let first: Outcome | undefined;
   for (const candidate of candidates) {
     const outcome: Outcome = isUnbound(candidate)
-      ? { status: candidate.failed ? 'fails' : 'unknown', cause: candidate.cause, nodes: [] }
+      ? {
+          status: candidate.failed ? 'fails' : 'unknown',
+          cause: candidate.cause,
+          nodes: [],
+          isHopeless: candidate.failed,
+        }
       : assuming(candidate.assumption, judge(candidate));
     if (outcome.status === 'unknown') return outcome;
     if (first && outcome.status !== first.status) {

@@ -40,6 +40,12 @@ export function searchOf(
   return { search: first[parting - 1] as JoinSearch, joinsThemAlone: sizeOf([...inputs]) === members.length };
 }
 
+/** By default, the planner may join all of the level's members in any order. */
+export function isOneSearch(level: QueryLevel): boolean {
+  const outer = outerSearches(level, { join: DEFAULT_COLLAPSE_LIMIT, from: DEFAULT_COLLAPSE_LIMIT });
+  return new Set(outer.values()).size === 1;
+}
+
 function outerSearches(level: QueryLevel | undefined, limits: CollapseLimits): Map<SearchInput, JoinSearch> {
   const outer = new Map<SearchInput, JoinSearch>();
   const closed = (inputs: SearchInput[]): SearchInput[] => {

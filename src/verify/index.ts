@@ -11,7 +11,7 @@ import { verifyError } from './engine-error.js';
 import { withFixes } from './fixes.js';
 import { hintReport } from './hint-report.js';
 import { ruleContextOf, subjectsOf } from './subjects.js';
-import { type HintWithChanges, tryHints } from './trials.js';
+import { type HintWithChanges, judgeContextOf, tryHints } from './trials.js';
 import type { VerifyInput, VerifyResult } from './types.js';
 import { type Ruling, rulingsOn } from './verdict.js';
 import { warningsOf } from './warnings.js';
@@ -45,11 +45,11 @@ export function verifyPair(input: VerifyOptions, sources: ExplainPair, pair: Loa
   const subjects = subjectsOf(hintSources);
   const differences = before ? changesBetweenPlans(before, after) : [];
   const trials = tryHints(subjects, pair, differences);
+  const context = { rules: ruleContextOf(hintSources), judging: judgeContextOf(subjects, pair) };
   const rulings = withFixes(
     rulingsOn(trials),
     subjects.map(({ hint }) => hint),
-    dialect,
-    ruleContextOf(hintSources),
+    context,
   );
   const judged = trials.map((trial, index) => ({ trial, ruling: rulings[index] as Ruling }));
   const changes = credited(differences, judged);

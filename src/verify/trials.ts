@@ -20,16 +20,22 @@ export interface HintWithChanges extends JudgedHint {
   readonly changes: readonly Change[];
 }
 
+export function judgeContextOf(subjects: readonly ReadHint[], pair: LoadedPair): JudgeContext {
+  const { dialect, before, after, explained } = pair;
+  const demands = subjects.flatMap(({ hint, objections }) =>
+    hint.demand && !objections.some(isFatal) ? [hint.demand] : [],
+  );
+  return { view: after, unhinted: before, dialect, statement: explained?.statement, block: undefined, demands };
+}
+
 /** Judges each hint's demand on both plans. */
 export function tryHints(
   subjects: readonly ReadHint[],
   pair: LoadedPair,
   changes: readonly Change[],
 ): HintWithChanges[] {
-  const { dialect, before, after, explained } = pair;
-  const demands = subjects.flatMap(({ hint, objections }) =>
-    hint.demand && !objections.some(isFatal) ? [hint.demand] : [],
-  );
+  const { before, after } = pair;
+  const shared = judgeContextOf(subjects, pair);
   const changesAt = {
     before: changesByOperator(before ?? after, changes, 'before'),
     after: changesByOperator(after, changes, 'after'),
@@ -38,14 +44,7 @@ export function tryHints(
     const { demand, block } = subject.hint;
     if (!demand) return { ...subject, changes: [] };
     const judge = (view: BoundPlan): Outcome => {
-      const context: JudgeContext = {
-        view,
-        unhinted: before,
-        dialect,
-        statement: explained?.statement,
-        block,
-        demands,
-      };
+      const context: JudgeContext = { ...shared, view, block };
       const kind = kindOf(demand);
       const outcome = despiteUnknownOperators(kind.judge(demand, context), view);
       return despiteCut(kind.disables ? withDisabledMark(outcome, view) : outcome, demand, context);

@@ -10,7 +10,7 @@ export interface Ruling {
   readonly verdict: Verdict;
   readonly cause?: Cause;
   readonly fix?: Fix;
-  /** What the plan suggests, beside any `fix` that follows from the SQL. */
+  /** What the plan suggests, where `fix` follows from the SQL. */
   readonly remedy?: Remedy;
   readonly manual?: string;
 }
@@ -35,10 +35,7 @@ export function rulingsOn(hints: readonly JudgedHint[]): Ruling[] {
 /** The SQL shows that the engine does not read the hint, whatever the plan has. */
 function faultInSql(hint: JudgedHint): Ruling | undefined {
   // A plan that changed as asked speaks against a guess, though another hint may have changed it.
-  const fault =
-    objectionOf(hint, 'certain') ?? (tookEffect(hint) && !hint.logged ? undefined : objectionOf(hint, 'likely'));
-  const needsRemedyToo = fault?.cause.code === 'optimizer-ignores' && fault.fix && hint.after?.status === 'fails';
-  return needsRemedyToo ? { ...fault, remedy: hint.after.remedy } : fault;
+  return objectionOf(hint, 'certain') ?? (tookEffect(hint) && !hint.logged ? undefined : objectionOf(hint, 'likely'));
 }
 
 function rejectedInLog(hint: JudgedHint): Ruling | undefined {
@@ -94,8 +91,7 @@ function complaintOf({ status, message }: LogEntry): Objection {
 /** A risk that the SQL shows tells more than the plan's account of its effect. */
 function explained(ruling: Ruling, objections: readonly Objection[]): Ruling {
   const risk = riskBehind(ruling.cause, objections);
-  // The risk's own fix lifts an obstacle, after which the plan's remedy is still needed.
-  return risk ? { ...risk, verdict: 'ignored', remedy: risk.fix && ruling.remedy } : ruling;
+  return risk ? { ...risk, verdict: 'ignored' } : ruling;
 }
 
 function riskBehind(cause: Cause | undefined, objections: readonly Objection[]): Objection | undefined {

@@ -34,7 +34,7 @@ export class HintPlanServer {
   }
 
   async open() {
-    await this.#client.query(`LOAD 'pg_hint_plan'; SET search_path = depot; SET jit = off;
+    await this.#client.query(`LOAD 'pg_hint_plan'; SET search_path = depot; SET jit = off; SET statement_timeout = '5s';
       SET pg_hint_plan.debug_print = on; SET client_min_messages = log`);
     this.version = Number.parseInt((await this.#client.query('SHOW server_version')).rows[0].server_version, 10);
     return this;
@@ -51,7 +51,12 @@ export class HintPlanServer {
     const plan: JsonNode = rows[0][0].Plan;
     const truths: Truth[] = [];
     for (const text of texts) {
-      const truth = truthIn(plan, text, query);
+      const truth = truthIn(
+        plan,
+        text,
+        query,
+        texts.filter((other) => isUsed(other, log)),
+      );
       if (isUsed(text, log)) truths.push(truth);
       else truths.push(truth !== 'fails' && (await this.#isMoot(text, query)) ? 'unseen' : 'fails');
     }
@@ -127,10 +132,8 @@ export class HintPlanServer {
   /** A fix adds hints beside the one that failed, or gives the text that replaces it. */
   async #fixWorks({ sql, query }: Sample, { text, fix }: HintReport) {
     const fixed = applyFixes(sql, fix ? [fix] : []);
-    const hint = fix?.text.startsWith('add ')
-      ? text
-      : (/^\w+\(.*?\)(?= |$)(?! \w+\))/.exec(fix?.text ?? '')?.[0] ?? text);
-    return (await this.#truthsOf([hint], fixed, query))[0] !== 'fails';
+    const [first = text] = /^\w+\(.*?\)(?= [A-Z]\w+\(|$)/.exec(fix?.text ?? '') ?? [];
+    return (await this.#truthsOf([first], fixed, query))[0] !== 'fails';
   }
 }
 

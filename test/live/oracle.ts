@@ -58,12 +58,14 @@ export function isUsed(hint: string, log: string) {
 }
 
 /** What the plan has of a hint whose names the server found. */
-export function truthIn(plan: JsonNode, hint: string, query: RandomQuery): Truth {
+export function truthIn(plan: JsonNode, hint: string, query: RandomQuery, others: string[] = []): Truth {
   const [word, ...names] = wordsOf(hint);
   if (word === 'Set') {
     const [, type] = Object.entries(NODE_TYPES).find(([key]) => `enable_${key.toLowerCase()}` === names[0]) ?? [];
     if (!type) return 'unseen';
-    return nodesOf(plan).some((node) => node['Node Type'] === type) ? 'fails' : 'holds';
+    if (!nodesOf(plan).some((node) => node['Node Type'] === type)) return 'holds';
+    // Another hint may switch the method on again for its own scan or join.
+    return others.some((other) => NODE_TYPES[wordsOf(other)[0]] === type) ? 'unseen' : 'fails';
   }
   return /Scan|Parallel/.test(word) ? ofScans(plan, word, names) : ofJoins(plan, hint, query);
 }

@@ -146,7 +146,7 @@ describe('join methods', () =>
       'a join that is not formed',
       ahead('HashJoin(o c)', THREE),
       'ignored:join-not-formed',
-      { ...on(itemsFirst), says: 'o meets i first, so o and c are never joined alone', fix: 'add Leading(o c)' },
+      { ...on(itemsFirst), says: 'o meets i first, so o and c are never joined alone', fix: 'add Leading(o c i)' },
     ],
     ['only the join of all the names counts', ahead('NestLoop(o c i)', THREE), 'satisfied', on(loop(hash(o, i), c))],
     ['a No hint holds without its join', ahead('NoHashJoin(o c)', THREE), 'satisfied', on(itemsFirst)],

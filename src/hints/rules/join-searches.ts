@@ -11,7 +11,6 @@ import { fixOf, inserting } from '../edits.js';
 import { type Hint, ignored } from '../hint.js';
 import { settingsInForce } from '../session.js';
 import { isOff } from '../settings.js';
-import type { Fix } from '../types.js';
 import { OTHER_TREE } from './feasibility.js';
 import { type BlindSpot, type Likelihood, plannerReads } from './planners.js';
 import { placesOf } from './query-levels.js';
@@ -41,10 +40,8 @@ function searchSettings(hints: readonly Hint[], { session }: RuleContext): Searc
   };
 }
 
-function adding(settings: readonly string[], hint: Hint): Fix {
-  const text = settings.map((setting) => `Set(${setting})`).join(' ');
-  return fixOf(`add ${text}`, [inserting(hint.end, ` ${text}`)], 'suggested');
-}
+/** An exhaustive search of as many relations as GEQO takes can need minutes and gigabytes, so no edit asks for one. */
+const IN_WRITTEN_ORDER = 'write the joins with JOIN in the order wanted, and add Set(join_collapse_limit 1)';
 
 /** The members that the hint names, on each level where no name is ambiguous. */
 function membersNamedBy(hint: Hint, context: RuleContext): Member[][] {
@@ -72,14 +69,14 @@ export const notUnderGeqo: Rule = (hints, context) => {
     plans,
     skips: addressesJoin,
     message: `the genetic optimizer (GEQO) plans joins of ${threshold} relations or more, and applies no join hint`,
-    fix: (hint) => adding(['geqo off'], hint),
+    next: `${IN_WRITTEN_ORDER}; Set(geqo off) works too, but can make planning take minutes`,
   };
   return plannerReads([geqo])(hints, context);
 };
 
 export const withinCollapseLimit: Rule = (hints, context) => {
   if (!hints.some(({ demand }) => addressesJoin(demand))) return [];
-  const { limits, hasLimits, threshold } = searchSettings(hints, context);
+  const { limits, hasLimits } = searchSettings(hints, context);
   return eachHint((hint) => {
     const names = relationsNamedBy(hint.demand);
     const isWanted =
@@ -95,13 +92,14 @@ export const withinCollapseLimit: Rule = (hints, context) => {
       const message = 'a full join stands between these relations, and the planner joins each of its sides first';
       return ignored('illegal-order', message, { force: 'risk', explains: OTHER_TREE });
     }
-    const settings = [
-      `join_collapse_limit ${size}`,
-      `from_collapse_limit ${size}`,
-      ...(size >= threshold ? ['geqo off'] : []),
-    ];
+    const settings = `Set(join_collapse_limit ${size}) Set(from_collapse_limit ${size})`;
     const message = `the query joins ${size} relations, and past join_collapse_limit (${limits.join}) the written order stands`;
-    const fix = hasLimits ? undefined : adding(settings, hint);
-    return ignored('collapse-limit', message, { force: 'risk', explains: OTHER_TREE, fix });
+    const fix = hasLimits || size >= DEFAULT_GEQO_THRESHOLD ? undefined : fixOf(`add ${settings}`, [inserting(hint.end, ` ${settings}`)], 'suggested');
+    return ignored('collapse-limit', message, {
+      force: 'risk',
+      explains: OTHER_TREE,
+      fix,
+      next: fix ? undefined : IN_WRITTEN_ORDER,
+    });
   })(hints, context);
 };

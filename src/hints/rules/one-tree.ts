@@ -1,10 +1,12 @@
 import { groupBy } from '../../collections.js';
+import { isOneSearch } from '../../levels/join-searches.js';
 import { listed } from '../../words.js';
 import { joinKey, joinsNamedBy, relationsNamedBy } from '../demands.js';
-import { type Hint, ignored } from '../hint.js';
-import { type Conflict, sameLevel } from './conflicts.js';
+import { type Hint, ignored, type Objection } from '../hint.js';
+import { type Conflict, mayMissItsLevel, sameLevel } from './conflicts.js';
 import { OTHER_TREE } from './feasibility.js';
 import { NameSets } from './name-sets.js';
+import { placesOf } from './query-levels.js';
 import { betweenHints, type Rule } from './rule.js';
 
 interface WantedJoin {
@@ -33,11 +35,17 @@ export function joinsFitOneTree(arena: Conflict['arena']): Rule {
       for (const hint of rivals) {
         const clash = addJoins(tree, hint);
         if (!clash) continue;
-        const message = `${clash.hint.text} asks for a join of ${listed([...clash.names])}, and no tree holds both`;
-        yield [hint, ignored('incompatible-joins', message, { force: 'risk', explains: OTHER_TREE })];
+        yield [hint, clashWith(clash.hint, [...clash.names])];
+        // Of two hints that do not make their joins, the planner may pass over either.
+        if (wantsItsJoin(clash.hint)) yield [clash.hint, clashWith(hint, relationsNamedBy(hint.demand))];
       }
     }
   });
+}
+
+function clashWith({ text }: Hint, names: readonly string[]): Objection {
+  const message = `${text} asks for a join of ${listed(names)}, and no tree holds both`;
+  return ignored('incompatible-joins', message, { force: 'risk', explains: OTHER_TREE });
 }
 
 /** Adds the hint's joins to `tree`, or returns one there that crosses them. */
@@ -68,6 +76,9 @@ export const flatLeadingDropsOtherMethods: Rule = betweenHints(function* (hints,
     if (prefix.length < names.length || joinKey(names) === joinKey(prefix)) continue;
     const step = `${leading?.text} joins ${listed(prefix)} at that step`;
     const message = `${step}, and drops method hints on other joins of that size`;
-    yield [hint, ignored('incompatible-joins', message, { force: 'likely' })];
+    // A collapse limit or a full join can keep the method's join out of the search that the Leading applies to.
+    const level = placesOf(hint, context)[0]?.[0]?.[0]?.level;
+    const isSure = level && isOneSearch(level) && ![hint, leading].some((one) => one && mayMissItsLevel(one, context));
+    yield [hint, ignored('incompatible-joins', message, { force: isSure ? 'certain' : 'likely' })];
   }
 });

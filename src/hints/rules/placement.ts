@@ -36,12 +36,10 @@ export const nearStatementStart: Rule = eachComment((comment, { sql, statement, 
   const what = /^(?:--|\/\*)/.test(sql.slice(obstacle, obstacle + 2)) ? 'another comment' : `a ${sql[obstacle]}`;
   const message = `${what} stands before the hint comment, where only letters, digits, blanks and _ , ( ) may`;
 
-  // psql drops the line comments that lead a statement; drivers send them.
-  const code = statement.tokens[0]?.start ?? comment.start;
-  const sent = Math.min(code, statement.comments.find(({ text }) => !text.startsWith('--'))?.start ?? code);
   const hidden = statement.templated && sql[obstacle] !== '*' && sql[obstacle] !== '.';
   if (hidden) return ignored('templated', 'a template stands before the hint comment', { fix, force: 'possible' });
-  return ignored('misplaced-hint', message, { fix, force: obstacleFrom(sent) >= comment.start ? 'likely' : 'certain' });
+  // No plan shows hints_anywhere, and psql drops the line comments that lead a statement.
+  return ignored('misplaced-hint', message, { fix, force: 'likely' });
 });
 
 /** The comment must follow one of `keywords` directly. */

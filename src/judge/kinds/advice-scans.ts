@@ -7,7 +7,16 @@ import type { Leaf, Part } from '../../plan/skeleton.js';
 import type { ScanNode } from '../../plan/types.js';
 import { nodesOf } from '../../plan/walk.js';
 import { mayBePartitionwise, namesOf, onPart, onSites, PARTITIONWISE_UNSEEN, unlessConfirmed } from '../advised.js';
-import { fails, type HintKind, holds, type Outcome, type Remedy, type Unmet, unknown } from '../outcome.js';
+import {
+  fails,
+  type HintKind,
+  holds,
+  type JudgeContext,
+  type Outcome,
+  type Remedy,
+  type Unmet,
+  unknown,
+} from '../outcome.js';
 import { uses } from './scan.js';
 
 type AdvisedScan = DemandOf<'advised-scan'>;
@@ -15,14 +24,21 @@ type AdvisedScan = DemandOf<'advised-scan'>;
 export const advisedScan: HintKind<AdvisedScan> = {
   decides: ['scan'],
   judge: (demand, context) =>
-    onSites(demand, context, ([[site]]) => (site.scan ? readsAsAsked(demand, site, site.scan) : notScannable(site))),
+    onSites(demand, context, ([[site]]) =>
+      site.scan ? readsAsAsked(demand, site, site.scan, context) : notScannable(site),
+    ),
 };
 
-function readsAsAsked(demand: AdvisedScan, site: Site, scan: ScanNode): Outcome {
+function readsAsAsked(demand: AdvisedScan, site: Site, scan: ScanNode, context: JudgeContext): Outcome {
   const { method, index } = demand;
   const [relation, indexes] = [namesOf([site]), index ? [index.name] : []];
   const asHint: ScanDemand = { kind: 'scan', relation, method, indexes, negated: false, regexp: false };
-  const outcome = uses(asHint, { scan, leaf: site.parts[0] as Leaf, viaParent: false }, (name) => name === index?.name);
+  const outcome = uses(
+    asHint,
+    { scan, leaf: site.parts[0] as Leaf, viaParent: false },
+    (name) => name === index?.name,
+    context,
+  );
   const instead = (change: Partial<AdvisedScan>): Remedy => ({
     how: 'replace',
     demand: { ...demand, ...change },

@@ -1,5 +1,6 @@
 import type { DemandOf } from '../../hints/demands.js';
 import { respelt } from '../index-names.js';
+import { parentIndexesOf } from '../indexes.js';
 import { fails, type HintKind, holds, likely, unknown } from '../outcome.js';
 import { onScans, scanShown } from '../scans.js';
 
@@ -8,7 +9,10 @@ export const disableIndex: HintKind<DemandOf<'disable-index'>> = {
   judge: (demand, context) =>
     onScans(demand, context, ({ scan: node, viaParent }) => {
       const shown = { shows: scanShown(node), nodes: [node] };
-      if (node.indexes.some((index) => demand.indexes.includes(index))) {
+      const parents = node.indexes.map((index) =>
+        viaParent ? parentIndexesOf(index, node, context.view.catalog) : [],
+      );
+      if ([...node.indexes, ...parents.flat()].some((index) => index && demand.indexes.includes(index))) {
         return fails('other-index', `${demand.relation} is still read by ${shown.shows}`, shown);
       }
       const indexes = respelt(demand.indexes, context);
@@ -17,7 +21,7 @@ export const disableIndex: HintKind<DemandOf<'disable-index'>> = {
         const message = `${demand.relation} is still read by ${shown.shows}, whose name the hint misspells`;
         return likely(fails('other-index', message, { ...shown, remedy }));
       }
-      return viaParent && node.indexes.length > 0
+      return parents.includes(undefined)
         ? unknown('not-in-this-form', `the partitions of ${demand.relation} print their own index names`, shown.nodes)
         : holds(shown.shows, shown.nodes);
     }),

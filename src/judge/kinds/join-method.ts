@@ -1,8 +1,10 @@
+import { isUnbound } from '../../binding/types.js';
 import type { DemandOf } from '../../hints/demands.js';
 import type { Join } from '../../plan/skeleton.js';
 import { JOIN_WORDS } from '../../plan/wording.js';
 import { listed } from '../../words.js';
-import { metByAbsence, onJoin } from '../joins.js';
+import { canJoin } from '../joinable.js';
+import { leadingToJoin, metByAbsence, onJoin, withLeading } from '../joins.js';
 import { fails, type HintKind, holds, type JudgeContext, likely, type Outcome, type Unmet } from '../outcome.js';
 
 /** `= o.id` or `(o.id + 1) =`, as an equality with another relation's column prints. */
@@ -18,8 +20,15 @@ export const joinMethod: HintKind<DemandOf<'join-method'>> = {
       const isMet = (join.node.method === demand.method) !== demand.negated;
       return isMet ? holds(JOIN_WORDS[join.node.method], [join.node]) : otherMethod(demand, join, context);
     };
-    return onJoin(demand.relations, context, judge, demand.negated ? metByAbsence(demand.relations) : undefined);
+    const { relations, negated, method } = demand;
+    return onJoin(
+      relations,
+      context,
+      judge,
+      negated ? metByAbsence(relations) : withLeading(relations, context, method),
+    );
   },
+  companion: ({ relations, negated, method }, context) => (negated ? undefined : leadingToJoin(relations, context, method)),
 };
 
 function otherMethod(
@@ -32,12 +41,16 @@ function otherMethod(
   const joined = `${listed(relations)} are ${negated ? 'still ' : ''}joined by a ${shown.shows}`;
   if (node.method === 'nested-loop' && !hasEquality(join, context)) {
     const verb = method === 'merge' ? 'merge' : 'hash';
-    return likely(fails('no-equality', `${joined}: this join has no equality to ${verb}`, shown));
+    return likely(
+      fails('no-equality', `${joined}: this join has no equality to ${verb}`, { ...shown, isHopeless: true }),
+    );
   }
   if (node.type === 'full' && method === 'nested-loop' && !negated) {
-    return fails('unsupported-join', `${joined}: a full join cannot be a nested loop`, shown);
+    return fails('unsupported-join', `${joined}: a full join cannot be a nested loop`, { ...shown, isHopeless: true });
   }
-  return fails('other-method', joined, shown);
+  const [outer, inner] = join.inputs;
+  const isHopeless = !negated && context.view.binder.printsAliases && !canJoin([outer], [inner], context.view, method);
+  return fails('other-method', joined, { ...shown, isHopeless });
 }
 
 /** A nested loop can hand its equality to an index scan on its inner side, however deep that is. */

@@ -3,9 +3,12 @@ import { unique } from '../../collections.js';
 import type { JoinOrderDemand } from '../../hints/demands.js';
 import type { Join, Part } from '../../plan/skeleton.js';
 import { listed } from '../../words.js';
+import { canJoin } from '../joinable.js';
 import { joinOf, notJoinedAlone, orderShown, partOf } from '../joins.js';
 import { allOf, fails, type HintKind, holds, inEveryPlace, type JudgeContext, type Outcome } from '../outcome.js';
 import { meetsWish } from './distribution.js';
+
+const MOST_STEPS_CHECKED = 30;
 
 type Order = Pick<JoinOrderDemand, 'relations' | 'steps' | 'fixesSides'>;
 
@@ -35,7 +38,14 @@ export function followsOrder(
         binding,
         context,
       );
-      return fails('other-order', cause.message, { shows: order, nodes });
+      const impossible = impossibleStep({ relations, steps }, binding, context);
+      const failure = fails('other-order', cause.message, {
+        shows: order,
+        nodes,
+        isHopeless: impossible !== undefined,
+      });
+      const next = `the planner may be unable to join ${impossible}: no condition links them, or an outer or semi join forbids it`;
+      return impossible ? { ...failure, cause: { ...failure.cause, next: `choose another order; ${next}` } } : failure;
     }
     const { join, swapped } = pairing;
     built[from] = join;
@@ -47,6 +57,21 @@ export function followsOrder(
   const methods = unique(outcomes.flatMap(({ shows }) => (shows ? `a ${shows}` : [])));
   const shows = methods.length > 0 ? `${order} with ${listed(methods)}` : order;
   return { ...outcome, shows, alone: `joined as ${shows}` };
+}
+
+/** The names of the first join that the planner cannot make, where the plan's conditions show one. */
+function impossibleStep(
+  { relations, steps }: Omit<Order, 'fixesSides'>,
+  { operands }: Binding,
+  { view }: JudgeContext,
+): string | undefined {
+  if (!view.binder.printsAliases || steps.length > MOST_STEPS_CHECKED) return undefined;
+  const step = steps.find(
+    ({ from, middle, to }) => !canJoin(operands.slice(from, middle).flat(), operands.slice(middle, to).flat(), view),
+  );
+  return (
+    step && `${listed(relations.slice(step.from, step.middle))} with ${listed(relations.slice(step.middle, step.to))}`
+  );
 }
 
 function sidesSwapped(outer: readonly string[], { node }: Join, order: string | undefined): Outcome {

@@ -17,8 +17,16 @@ export const memoize: HintKind<DemandOf<'memoize'>> = {
         node.method === 'nested-loop'
           ? 'the hint only permits one, and the planner saw no gain'
           : `only a nested loop can have one, and this is a ${JOIN_WORDS[node.method]}`;
-      return fails('memoize-differs', `the join of ${listed(relations)} has no Memoize: ${reason}`, shown);
+      return fails('memoize-differs', `the join of ${listed(relations)} has no Memoize: ${reason}`, {
+        ...shown,
+        isHopeless: true,
+      });
     };
-    return onJoin(relations, context, judge, negated ? metByAbsence(relations) : (failure) => failure);
+    return onJoin(
+      relations,
+      context,
+      judge,
+      negated ? metByAbsence(relations) : (failure) => ({ ...failure, isHopeless: true }),
+    );
   },
 };

@@ -5,6 +5,10 @@ import { fails, type HintKind, holds, likely, unknown } from '../outcome.js';
 import { onScans } from '../scans.js';
 import { workersOnSegments } from './segment-workers.js';
 
+/** "hard" zeroes the cost of the scan, but not that of the Gather. */
+const FREE_WORKERS =
+  'add Set(parallel_setup_cost 0) Set(parallel_tuple_cost 0); if that brings none, look for a CTE, a correlated subquery or a function that is not PARALLEL SAFE';
+
 export const parallel: HintKind<DemandOf<'parallel'>> = {
   decides: ['parallel'],
   judge: (demand, context) =>
@@ -30,10 +34,16 @@ export const parallel: HintKind<DemandOf<'parallel'>> = {
           remedy,
         });
       }
-      const reason =
-        planned === 0
-          ? 'this scan, or something in the query, cannot run in parallel'
-          : 'it shares its Gather with other scans';
-      return likely(fails('other-parallelism', `${scanned}: ${reason}`, { shows, nodes }));
+      if (planned > 0) {
+        return likely(
+          fails('other-parallelism', `${scanned}: it shares its Gather with other scans`, { shows, nodes }),
+        );
+      }
+      const writes = context.view.plan.root.kind === 'modify';
+      const reason = writes
+        ? 'a statement that writes runs without them'
+        : 'they cost more than they save, or cannot run here';
+      const failure = fails('other-parallelism', `${scanned}: ${reason}`, { shows, nodes, isHopeless: writes });
+      return writes ? failure : likely({ ...failure, cause: { ...failure.cause, next: FREE_WORKERS } });
     }),
 };

@@ -1,10 +1,12 @@
 import { memoize } from '../../collections.js';
 import type { ScanDemand } from '../../hints/demands.js';
+import { PASS_SCHEMA } from '../../hints/naming.js';
 import { accessOf } from '../../plan/decide.js';
 import type { ScanMethod, ScanNode } from '../../plan/types.js';
 import { accessWords, SCAN_WORDS } from '../../plan/wording.js';
 import { listed } from '../../words.js';
 import { matchesAny, respelt } from '../index-names.js';
+import { hasIndexForConditions, parentIndexesOf } from '../indexes.js';
 import {
   fails,
   type HintKind,
@@ -16,6 +18,9 @@ import {
   unknown,
 } from '../outcome.js';
 import { type NamedScan, onScans, scanShown } from '../scans.js';
+
+/** Undefined where a pattern cannot be applied. */
+type IndexTest = (index: string) => boolean | undefined;
 
 const WHY_NOT: Readonly<Partial<Record<ScanMethod, string>>> = {
   index: 'no usable index fits its conditions or the order wanted',
@@ -32,7 +37,7 @@ export const scan: HintKind<ScanDemand> = {
     const isListed = memoize((index: string) =>
       demand.regexp ? matchesAny(demand.indexes, index) : demand.indexes.includes(index),
     );
-    const outcome = onScans(demand, context, (named) => uses(demand, named, isListed));
+    const outcome = onScans(demand, context, (named) => uses(demand, named, isListed, context));
     if (outcome.status !== 'fails' || demand.regexp) return outcome;
     const indexes = respelt(demand.indexes, context);
     return indexes ? { ...outcome, remedy: { how: 'replace', demand: { ...demand, indexes } } } : outcome;
@@ -47,21 +52,30 @@ function avoids({ relation, method }: ScanDemand, node: ScanNode, { dialect }: J
   );
 }
 
-export function uses(demand: ScanDemand, named: NamedScan, isListed: (index: string) => boolean | undefined): Outcome {
-  return named.scan.method === demand.method ? usesIndex(demand, named, isListed) : otherScan(demand, named.scan);
+export function uses(demand: ScanDemand, named: NamedScan, isListed: IndexTest, context: JudgeContext): Outcome {
+  return named.scan.method === demand.method
+    ? usesIndex(demand, named, isListed, context)
+    : otherScan(demand, named, context);
 }
 
-function otherScan(demand: ScanDemand, node: ScanNode): Unmet {
+function otherScan(demand: ScanDemand, named: NamedScan, context: JudgeContext): Unmet {
+  const { scan: node } = named;
   const shows = scanShown(node);
-  const reason = whyNot(demand, node);
+  const looksUp = demand.method === 'index' || demand.method === 'bitmap';
+  const hasIndex = looksUp && !demand.regexp ? hasIndexForConditions(demand.indexes, named, context) : undefined;
+  const reason = hasIndex === undefined ? guessWhyNot(demand, node) : hasIndex ? undefined : noIndexFits(demand);
   const nearMiss = demand.method === 'index-only' && node.method === 'index';
   const remedy = nearMiss ? ({ how: 'replace', demand: { ...demand, method: node.method } } as const) : undefined;
   const message = `${demand.relation} is read by ${shows}${reason ? `: ${reason}` : ''}`;
-  const failure = fails('other-scan', message, { shows, nodes: [node], remedy });
+  const failure = fails('other-scan', message, { shows, nodes: [node], remedy, isHopeless: hasIndex === false });
   return reason ? likely(failure) : failure;
 }
 
-function whyNot({ method, indexes }: ScanDemand, node: ScanNode): string | undefined {
+function noIndexFits({ indexes }: ScanDemand): string {
+  return `no condition tests a key of ${indexes.length > 0 ? listed(indexes, 'or') : 'any of its indexes'}`;
+}
+
+function guessWhyNot({ method, indexes }: ScanDemand, node: ScanNode): string | undefined {
   if (method === 'index' && node.method === 'index-only') return undefined;
   if (method !== 'index-only' && node.indexes.some((index) => indexes.includes(index))) {
     return `that index allows no ${SCAN_WORDS[method]} here`;
@@ -73,7 +87,8 @@ function whyNot({ method, indexes }: ScanDemand, node: ScanNode): string | undef
 function usesIndex(
   { relation, indexes }: ScanDemand,
   { scan: node, viaParent }: NamedScan,
-  isListed: (index: string) => boolean | undefined,
+  isListed: IndexTest,
+  { view }: JudgeContext,
 ): Outcome {
   const [shows, nodes] = [viaParent ? accessWords(accessOf(node, true)) : scanShown(node), [node]];
   const hidden = (message: string): Outcome => unknown('not-in-this-form', message, nodes);
@@ -81,10 +96,15 @@ function usesIndex(
   const fits = node.indexes.map(isListed);
   if (fits.length === 0) return hidden(`the plan does not say which index it uses on ${relation}`);
   if (fits.includes(undefined)) return hidden("the index pattern is one that only PostgreSQL's own matcher can apply");
-  if (!fits.includes(false)) return holds(shows, nodes);
-  if (viaParent) return hidden(`the method is right, but the partitions of ${relation} print their own index names`);
-  return fails('other-index', `${relation} is read by ${shows}, which is not ${listed(indexes, 'or')}`, {
-    shows,
-    nodes,
-  });
+  const others = node.indexes.filter((_, at) => !fits[at]);
+  const parents = others.map((index) => (viaParent ? parentIndexesOf(index, node, view.catalog) : []));
+  if (parents.every((names) => names?.some(isListed))) return holds(shows, nodes);
+  if (!parents.includes(undefined)) {
+    return fails('other-index', `${relation} is read by ${shows}, which is not ${listed(indexes, 'or')}`, {
+      shows,
+      nodes,
+    });
+  }
+  const message = `the method is right, but the partitions of ${relation} print their own index names`;
+  return { status: 'unknown', cause: { code: 'not-in-this-form', message, next: PASS_SCHEMA }, nodes };
 }

@@ -1,7 +1,10 @@
 import type { Assignment, DemandOf } from '../../hints/demands.js';
-import { isOn } from '../../hints/settings.js';
+import { isOn, type SettingMark } from '../../hints/settings.js';
+import type { PlanNode } from '../../plan/types.js';
 import { nodesOf } from '../../plan/walk.js';
-import { allOf, fails, type HintKind, holds, type JudgeContext, type Outcome, unknown } from '../outcome.js';
+import { allOf, fails, type HintKind, holdsByAbsence, type JudgeContext, type Outcome, unknown } from '../outcome.js';
+import { joinMethod } from './join-method.js';
+import { scan } from './scan.js';
 import { writtenOrder } from './written-order.js';
 
 export const setting: HintKind<DemandOf<'setting'>> = {
@@ -29,10 +32,16 @@ function leavesMark({ name, value }: Assignment, context: JudgeContext): Outcome
   if (mark.appliesTo?.(view) === false) {
     return unknown('not-in-this-form', `this plan has nothing by which ${name} would show`);
   }
-  const nodes = nodesOf(view.plan.root).filter((node) => mark.offends(node, view));
+  const offenders = nodesOf(view.plan.root).filter((node) => mark.offends(node, view));
+  const hinted = new Set(offenders.length > 0 ? askedFor(mark, context) : []);
+  const nodes = offenders.filter((node) => !hinted.has(node));
   const doubt = nodes.length === 0 ? mark.doubt?.(view, statement) : undefined;
   if (doubt) return unknown('not-in-this-form', doubt);
-  if (nodes.length === 0) return holds(mark.rulesOut.replace(/^an? /, 'no '), []);
+  if (nodes.length === 0) {
+    return holdsByAbsence(
+      mark.rulesOut.replace(/^an? /, 'no ') + (offenders.length > 0 ? ' that no hint asks for' : ''),
+    );
+  }
   const allowed = mark.allowance && (statement ? mark.allowance(statement) : Number.POSITIVE_INFINITY);
   if (nodes.length <= (allowed ?? 0)) {
     return unknown(
@@ -42,4 +51,14 @@ function leavesMark({ name, value }: Assignment, context: JudgeContext): Outcome
     );
   }
   return fails('setting-not-reflected', `the plan still has ${mark.rulesOut}`, { shows: mark.rulesOut, nodes });
+}
+
+/** A hint for a method switches it on for its own scan or join, whatever the setting says. */
+function askedFor({ methods = [] }: SettingMark, context: JudgeContext): PlanNode[] {
+  return context.demands.flatMap((demand) => {
+    if ((demand.kind !== 'scan' && demand.kind !== 'join-method') || demand.negated) return [];
+    if (!methods.includes(demand.method)) return [];
+    const outcome = demand.kind === 'scan' ? scan.judge(demand, context) : joinMethod.judge(demand, context);
+    return outcome.status === 'holds' ? outcome.nodes : [];
+  });
 }

@@ -8,6 +8,7 @@ import type { Entry, Section } from '../types.js';
 const FATES: Readonly<Record<Fate, Pick<Entry, 'tone' | 'label'>>> = {
   stillNeeded: { tone: 'good', label: 'still needed' },
   stillHolding: { tone: 'good', label: 'still holding' },
+  nowEffective: { tone: 'neutral', label: 'now takes effect' },
   nowRedundant: { tone: 'neutral', label: 'now redundant' },
   nowIgnored: { tone: 'bad', label: 'now ignored' },
   nowInvalid: { tone: 'bad', label: 'now an error' },

@@ -1,0 +1,59 @@
+// What the catalog and the plans show of a table's indexes.
+
+import { relationNamed } from '../catalog/index.js';
+import type { Catalog, CatalogIndex, CatalogTable } from '../catalog/types.js';
+import type { Leaf } from '../plan/skeleton.js';
+import type { ScanNode } from '../plan/types.js';
+import { joinGraphOf } from './join-graph.js';
+import type { JudgeContext } from './outcome.js';
+
+/** The scan's table, then the tables that it is a partition of. */
+function lineOf({ table }: ScanNode, catalog: Catalog | undefined): CatalogTable[] {
+  const line: CatalogTable[] = [];
+  for (let name = table; catalog && name !== undefined; ) {
+    const entry = relationNamed(catalog, name);
+    if (!entry || entry.kind === 'view' || line.includes(entry)) break;
+    line.push(entry);
+    name = entry.parent;
+  }
+  return line;
+}
+
+/**
+ * The indexes of its parents that a partition's index stands for: pg_hint_plan pairs them by their definitions.
+ * Undefined where the catalog does not tell.
+ */
+export function parentIndexesOf(index: string, scan: ScanNode, catalog: Catalog | undefined): string[] | undefined {
+  const [partition, ...parents] = lineOf(scan, catalog);
+  const own = partition?.indexes.find(({ name }) => name === index);
+  const isCopyOf = ({ name, keys, partial }: CatalogIndex): boolean => {
+    if (own) return own.parent === name || (String(own.keys) === String(keys) && !partial && !own.partial);
+    // DDL does not list the copies that the server makes, which it names after the partition and the keys.
+    const suffix = index.slice(`${partition?.name}_`.length);
+    return suffix === 'pkey' ? name.endsWith('pkey') : suffix.replace(/_(?:idx|key)$/, '') === keys.join('_');
+  };
+  const copied = parents.flatMap(({ indexes }) => indexes.filter(isCopyOf).map(({ name }) => name));
+  return copied.length > 0 || (own && parents.length > 0) ? copied : undefined;
+}
+
+/** Whether one of the named indexes, or of all where none is named, has a key that a condition tests. Undefined if unknown. */
+export function hasIndexForConditions(
+  named: readonly string[],
+  { scan, leaf }: { readonly scan: ScanNode; readonly leaf: Leaf },
+  { view, unhinted }: JudgeContext,
+): boolean | undefined {
+  const isNamed = (index: string): boolean => named.length === 0 || named.includes(index);
+  const scans = [view, unhinted].flatMap(
+    (plan) => plan?.skeleton.leaves.find(({ name }) => name === leaf.name)?.scans ?? [],
+  );
+  const looksUp = (node: ScanNode): boolean =>
+    node.indexes.some(isNamed) && node.details.some((line) => /^\s*(?:Index|Recheck) Cond/.test(line));
+  if (scans.some(looksUp)) return true;
+
+  const line = lineOf(scan, view.catalog);
+  if (!line.at(-1)?.hasAllIndexes) return undefined;
+  const tested = joinGraphOf(view).columnsTestedOn(leaf);
+  const fits = ({ keys, partial }: CatalogIndex): boolean =>
+    partial === true || keys.some((key) => !/^\w+$/.test(key) || tested.has(key.toLowerCase()));
+  return line.some(({ indexes }) => indexes.some((index) => isNamed(index.name) && fits(index)));
+}
