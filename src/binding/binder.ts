@@ -1,8 +1,9 @@
-import { levelsWith } from '../levels/query-levels.js';
 import { groupBy, lazy, memoize, sole, unique } from '../collections.js';
 import { scopeOf } from '../hints/naming.js';
 import type { PlanNames } from '../hints/rules/rule.js';
 import type { ResolvedStatement } from '../levels/index.js';
+import { isAppendChild } from '../levels/pull-up.js';
+import { levelsWith } from '../levels/query-levels.js';
 import { printedName } from '../plan/names.js';
 import { partsOf } from '../plan/parts.js';
 import type { Leaf, Part } from '../plan/skeleton.js';
@@ -16,7 +17,7 @@ interface BinderSource extends Omit<OutlineSource, 'resolved' | 'byAlias'> {
   readonly resolved?: ResolvedStatement;
 }
 
-interface Partition {
+interface AppendChild {
   readonly scan: ScanNode;
   readonly leaf: Leaf;
 }
@@ -36,7 +37,12 @@ export class Binder {
   readonly #byOutline: (() => OutlineBinder) | undefined;
   readonly #scopeIn = memoize((block: Block) => scopeOf(block, this.#source.naming));
   readonly #leavesByName = lazy(() => groupBy(this.#source.skeleton.leaves, ({ name }) => name));
-  readonly #partitionsByTable = lazy(() => groupBy(this.#partitions(), ({ scan }) => scan.table));
+  readonly #appendChildrenByTable = lazy(() =>
+    groupBy(
+      this.#source.skeleton.leaves.flatMap((leaf) => this.#appendChildrenOf(leaf).map((scan) => ({ scan, leaf }))),
+      ({ scan }) => scan.table,
+    ),
+  );
   /** The plan calls relations what hints call them. */
   readonly printsAliases: boolean;
 
@@ -96,7 +102,8 @@ export class Binder {
   /** The names of all that is joined on the one query level that has `names`. */
   namesOnLevelOf(names: readonly string[]): string[] {
     const [levels] = this.#source.resolved?.readings() ?? [];
-    return sole(levels ? levelsWith(levels, names) : [])?.[0]?.[0]?.level.members.map(({ name }) => name) ?? [];
+    const members = sole(levels ? levelsWith(levels, names) : [])?.[0]?.[0]?.level.members ?? [];
+    return members.filter(({ isFromSublink }) => isFromSublink).length > 1 ? [] : members.map(({ name }) => name);
   }
 
   planNames(): PlanNames {
@@ -112,28 +119,34 @@ export class Binder {
         node.kind === 'subquery' && node.alias ? [{ name: node.alias }] : [],
       );
       if (part.kind !== 'leaf') return subqueries;
-      const partitions = this.#partitionsOf(part).map(({ table = '' }) => ({ name: table }));
+      const partitions = this.#appendChildrenOf(part).map(({ table = '' }) => ({ name: table }));
       return [
         ...subqueries,
-        { name: part.name, table: partitions.length > 0 ? undefined : part.scans[0]?.table },
+        { name: part.name, table: part.partitioned ? undefined : part.scans[0]?.table },
         ...partitions,
       ];
     });
   }
 
-  /** The partitions that a hint names by their table, which it can unless a relation goes by that name. */
-  partitionsCalled(name: string): readonly Partition[] {
-    return (this.#leavesByName().has(name) ? undefined : this.#partitionsByTable().get(name)) ?? [];
+  /** The scans that a hint reaches by their table's name, although they go by another: those under an Append. */
+  appendChildrenCalled(name: string): readonly AppendChild[] {
+    return (
+      this.#appendChildrenByTable()
+        .get(name)
+        ?.filter(({ leaf }) => leaf.name !== name) ?? []
+    );
   }
 
-  #partitions(): Partition[] {
-    return this.#source.skeleton.leaves.flatMap((leaf) => this.#partitionsOf(leaf).map((scan) => ({ scan, leaf })));
-  }
-
-  /** Tables that share an alias in the branches of a UNION ALL print just as partitions do. */
-  #partitionsOf(leaf: Leaf): ScanNode[] {
-    const declared = new Set(this.#relationsByName.get(leaf.name)?.map(({ table }) => table));
-    return leaf.partitioned ? leaf.scans.filter(({ table }) => !declared.has(table)) : [];
+  #appendChildrenOf(leaf: Leaf): readonly ScanNode[] {
+    const declared = this.#relationsByName.get(leaf.name) ?? [];
+    const { joinsAcrossLevels } = this.#source.naming;
+    return leaf.scans.filter(({ table }) => {
+      const written = declared.filter((relation) => relation.table === table);
+      if (written.length === 0) return leaf.partitioned;
+      return (
+        !joinsAcrossLevels && (leaf.parent?.kind === 'fork' || leaf.scans.length > 1) && written.every(isAppendChild)
+      );
+    });
   }
 
   /** Without the SQL, a plan that prints only tables can be bound only by those, and only where each occurs once. */

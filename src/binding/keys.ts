@@ -24,17 +24,22 @@ export function keysFor(skeleton: Skeleton, expanded: ExpandedStatement, byAlias
   const producers = new Map(
     skeleton.trees.flatMap((tree) => (tree.top.kind === 'cte' ? [[tree.top.cte, tree] as const] : [])),
   );
-  const functions = new Set(
-    byAlias ? expanded.relations.flatMap((one) => (one.source === 'function' ? one.name : [])) : [],
-  );
-  const baseKeyOf = ({ name, node, scans }: Leaf): string | undefined => {
-    if (scans.length === 0) return node.kind === 'source' && functions.has(name) ? name : undefined;
+  // A function, or the work table of a recursive CTE that is printed in place, reads no table but has its alias.
+  const readsNothing = ({ node }: Leaf): boolean =>
+    node.kind === 'source' || (node.kind === 'cte-scan' && producers.size === 0);
+  const sources = new Set(byAlias ? skeleton.leaves.filter(readsNothing).map(({ name }) => name) : []);
+  const isSource = ({ source, cte, block, name }: Relation): boolean =>
+    sources.has(name) && (source === 'function' || cte?.query === block.query);
+  const sourceNames = new Set(expanded.relations.filter(isSource).map(({ name }) => name));
+  const baseKeyOf = (leaf: Leaf): string | undefined => {
+    const { name, scans } = leaf;
+    if (scans.length === 0) return readsNothing(leaf) && sourceNames.has(name) ? name : undefined;
     return tableKey(name, scans.length > 1 ? name : scans[0]?.table);
   };
 
   const ownKeyOf = (relation: Relation): string | undefined => {
     const { source, name, table } = relation;
-    if (source === 'function') return functions.has(name) ? name : undefined;
+    if (isSource(relation)) return name;
     return isTable(relation) || source === 'template' ? (tableKey(name, table) ?? `template ${name}`) : undefined;
   };
 
@@ -46,7 +51,7 @@ export function keysFor(skeleton: Skeleton, expanded: ExpandedStatement, byAlias
     }),
   );
   const relationWeight = (relation: Relation): number => {
-    const body = bodyOf(relation);
+    const body = isSource(relation) ? undefined : bodyOf(relation);
     return body ? queryWeight(body) : weigh(relation.source === 'template' ? undefined : ownKeyOf(relation));
   };
   const queryWeight = guarded((query: Query): number =>
@@ -74,14 +79,14 @@ export function keysFor(skeleton: Skeleton, expanded: ExpandedStatement, byAlias
   });
 
   const ofLeaf = (leaf: Leaf): string | undefined =>
-    leaf.node.kind === 'cte-scan' ? `CTE ${identityOf(leaf.node.cte)}` : baseKeyOf(leaf);
+    baseKeyOf(leaf) ?? (leaf.node.kind === 'cte-scan' ? `CTE ${identityOf(leaf.node.cte)}` : undefined);
   const runningWeight = [0];
   for (const leaf of skeleton.leaves) runningWeight.push((runningWeight.at(-1) ?? 0) + weigh(ofLeaf(leaf)));
   return {
     ofLeaf,
     ofRelation(relation) {
       const { cte } = relation;
-      if (!cte) return ownKeyOf(relation);
+      if (!cte || isSource(relation)) return ownKeyOf(relation);
       return producersOf(cte).length > 0 ? `CTE ${queryWeight(cte.query)}` : undefined;
     },
     weigh,

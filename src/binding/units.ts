@@ -54,7 +54,7 @@ export function unitsOf(source: UnitSource): Unit[] | undefined {
     for (let seed = pending.pop(); seed; seed = pending.pop()) {
       const unit = unitFrom(seed, units.length, source);
       if (units.push(unit) > MOST_UNITS) return undefined;
-      const cte = unit.key === undefined ? undefined : unit.relation?.cte;
+      const cte = unit.key === undefined || isRecursion(seed) ? undefined : unit.relation?.cte;
       if (cte && !shared.has(cte)) roots.push({ query: cte.query, sharedCte: cte, copy: whole });
       if (cte) shared.add(cte);
       for (const child of seedsUnder(unit).toReversed()) pending.push(child);

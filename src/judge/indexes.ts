@@ -1,8 +1,8 @@
+import type { NamedScan } from './scans.js';
 // What the catalog and the plans show of a table's indexes.
 
 import { relationNamed } from '../catalog/index.js';
 import type { Catalog, CatalogIndex, CatalogTable } from '../catalog/types.js';
-import type { Leaf } from '../plan/skeleton.js';
 import type { ScanNode } from '../plan/types.js';
 import { joinGraphOf } from './join-graph.js';
 import type { JudgeContext } from './outcome.js';
@@ -39,7 +39,7 @@ export function parentIndexesOf(index: string, scan: ScanNode, catalog: Catalog 
 /** Whether one of the named indexes, or of all where none is named, has a key that a condition tests. Undefined if unknown. */
 export function hasIndexForConditions(
   named: readonly string[],
-  { scan, leaf }: { readonly scan: ScanNode; readonly leaf: Leaf },
+  { scan, leaf }: NamedScan,
   { view, unhinted }: JudgeContext,
 ): boolean | undefined {
   const isNamed = (index: string): boolean => named.length === 0 || named.includes(index);
@@ -56,4 +56,15 @@ export function hasIndexForConditions(
   const fits = ({ keys, partial }: CatalogIndex): boolean =>
     partial === true || keys.some((key) => !/^\w+$/.test(key) || tested.has(key.toLowerCase()));
   return line.some(({ indexes }) => indexes.some((index) => isNamed(index.name) && fits(index)));
+}
+
+/** False where the catalog has no index that holds all the columns which the plan's conditions test. */
+export function mayHaveCoveringIndex({ scan, leaf }: NamedScan, { view }: JudgeContext): boolean {
+  const line = lineOf(scan, view.catalog);
+  if (!line.at(-1)?.hasAllIndexes) return true;
+  const known = new Set(line.flatMap((table) => table.columns ?? []));
+  const tested = [...joinGraphOf(view).columnsTestedOn(leaf)].filter((column) => known.has(column));
+  const covers = ({ keys, columns = keys }: CatalogIndex): boolean =>
+    tested.every((column) => columns.includes(column));
+  return line.some(({ indexes }) => indexes.some(covers));
 }

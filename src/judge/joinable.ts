@@ -12,7 +12,12 @@ const MOST_OPERANDS = 8;
  * An order in which the operands can be joined one by one, as indexes into them. The first `count` come first, and
  * their topmost join can have `method`.
  */
-export function joinableOrder(operands: readonly Part[], view: PlanView, count = operands.length, method?: JoinMethod): number[] | undefined {
+export function joinableOrder(
+  operands: readonly Part[],
+  view: PlanView,
+  count = operands.length,
+  method?: JoinMethod,
+): number[] | undefined {
   const deadEnds = new Set<string>();
   function extend(order: number[]): number[] | undefined {
     if (order.length === operands.length) return order;

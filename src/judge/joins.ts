@@ -160,7 +160,11 @@ export function withLeading(
 }
 
 /** pg_hint_plan leaves only nested loops to the joins that a Leading omits, so it names the whole level if it can. */
-export function leadingToJoin(names: readonly string[], context: JudgeContext, method?: JoinMethod): Remedy | undefined {
+export function leadingToJoin(
+  names: readonly string[],
+  context: JudgeContext,
+  method?: JoinMethod,
+): Remedy | undefined {
   const { view } = context;
   if (!view.binder.printsAliases) return leadingFor(names);
   for (const named of [unique([...names, ...view.binder.namesOnLevelOf(names)]), names]) {

@@ -19,17 +19,19 @@ export function scanShown({ method, indexes }: ScanNode): string {
   return SCAN_WORDS[method] + (indexes.length > 0 ? `${USING}${listed(indexes)}` : '');
 }
 
-/** Judges every scan of a relation, or of the one partition that has this table name. */
-export function onScans(
-  demand: { readonly kind: string; readonly relation: string },
-  context: JudgeContext,
-  judge: (named: NamedScan) => Outcome,
-): Outcome {
+type OnRelation = { readonly kind: string; readonly relation: string };
+
+/** Judges every scan of a relation, and of each partition or branch of a UNION ALL that has this table name. */
+export function onScans(demand: OnRelation, context: JudgeContext, judge: (named: NamedScan) => Outcome): Outcome {
+  const { binder, skeleton } = context.view;
+  const children = binder.appendChildrenCalled(demand.relation).map((child) => judge({ ...child, viaParent: false }));
+  const isAlsoAlias = children.length === 0 || skeleton.leaves.some(({ name }) => name === demand.relation);
+  return allOf(isAlsoAlias ? [onAliased(demand, context, judge), ...children] : children, 'scans of it');
+}
+
+function onAliased(demand: OnRelation, context: JudgeContext, judge: (named: NamedScan) => Outcome): Outcome {
   const { binder } = context.view;
   const name = demand.relation;
-  const partitions = binder.partitionsCalled(name).map((partition) => ({ ...partition, viaParent: false }));
-  if (partitions.length > 0) return allOf(partitions.map(judge), 'scans of it');
-
   return inEveryPlace(binder.tables(name, context.block), ({ operands }) => {
     const [leaf] = concat(operands);
     if (leaf?.kind !== 'leaf' || leaf.scans.length === 0 || (binder.printsAliases && leaf.name !== name)) {

@@ -3,7 +3,7 @@
 import type { Catalog } from '../catalog/types.js';
 import { callsIn } from '../sql/read-expressions.js';
 import { isClosed } from '../sql/structure.js';
-import type { Block, Cte, Query } from '../sql/types.js';
+import type { Block, Cte, Query, Relation } from '../sql/types.js';
 import { blocksPullUp, isVolatile } from './functions.js';
 
 /**
@@ -28,6 +28,17 @@ export function isInlined({ query, materialized, readers }: Cte, catalog?: Catal
     [...block.calls, ...block.conditions.flatMap(callsIn)].some((name) => isVolatile(name, catalog));
   const readsItself = readers.some(({ block }) => block.query === query);
   return !(materialized ?? readers.length > 1) && !readsItself && !query.blocks.some(hasSideEffects);
+}
+
+/**
+ * The table becomes a child of an Append, as a partition is, and so answers to its own name beside its alias.
+ *
+ *     SELECT id FROM orders o UNION ALL SELECT id FROM returns r WHERE …    -- orders does, but not returns
+ */
+export function isAppendChild({ block }: Relation): boolean {
+  const { query, relations, grouped, windowed } = block;
+  const isPlain = relations.length === 1 && !grouped && !windowed && !hasClause(block, 'where');
+  return isPlain && query.blocks.length > 1 && !query.deduplicates && !query.limited;
 }
 
 export function hasClause({ clauses }: Block, ...names: string[]): boolean {

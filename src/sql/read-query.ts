@@ -21,6 +21,7 @@ export function readQuery(stream: TokenStream, range: Range, query: Query): void
     const to = stream.find({ from, to: range.to }, (index) => isSetOperator(stream, index));
     if (stream.key(from) === '(') readQuery(stream, stream.inside(from), query);
     else if (from < to) readBlock(stream, { from, to }, query);
+    query.deduplicates ||= to < range.to && `${stream.key(to)} ${stream.key(to + 1)}` !== 'union all';
     query.limited ||= stream.find({ from, to }, (index) => LIMITS.has(stream.keyword(index))) < to;
     from = stream.find({ from: to + 1, to: range.to }, (index) => stream.startsQuery(index));
   }

@@ -99,7 +99,7 @@ export class TokenStream {
 
   defer(role: QueryRole, range: Range, outer?: Query, parent?: Block): Query {
     const lead = this.tokens[range.from - 2];
-    const query: Query = { role, outer, parent, lead, ctes: [], blocks: [], limited: false };
+    const query: Query = { role, outer, parent, lead, ctes: [], blocks: [], limited: false, deduplicates: false };
     this.pending.push({ query, range });
     return query;
   }

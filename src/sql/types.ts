@@ -49,6 +49,8 @@ export interface Query {
   readonly ctes: Cte[];
   readonly blocks: Block[];
   limited: boolean;
+  /** Some set operator between its blocks is not UNION ALL. */
+  deduplicates: boolean;
 }
 
 export interface Cte {

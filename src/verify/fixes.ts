@@ -1,5 +1,6 @@
 import { present, sole } from '../collections.js';
 import type { Dialect } from '../dialects/index.js';
+import type { CauseCode } from '../hints/causes.js';
 import { applyEdits, fixOf, inserting, rewrite } from '../hints/edits.js';
 import { readLooseHints } from '../hints/find.js';
 import type { Hint } from '../hints/hint.js';
@@ -21,7 +22,7 @@ interface FixContext {
 /** Gives each ruling on `hints` a fix that can work, or else the next thing to try. */
 export function withFixes(rulings: readonly Ruling[], hints: readonly Hint[], context: FixContext): Ruling[] {
   const { dialect } = context.judging;
-  const accepts = addedHintsTest(hints, dialect, context.rules);
+  const revise = reviser(hints, dialect, context.rules);
   let tried = 0;
   return rulings.map((ruling, index) => {
     if (!ruling.cause) return ruling;
@@ -29,7 +30,7 @@ export function withFixes(rulings: readonly Ruling[], hints: readonly Hint[], co
     const draft = ruling.remedy?.how === 'replace' ? replacement(ruling.remedy, hint, dialect) : ruling.fix;
     const isTried = (draft || ruling.remedy) && tried++ < MOST_TRIED;
     const { fix, next } = isTried
-      ? completed({ ...ruling, fix: draft }, hint, context.judging, accepts)
+      ? completed({ ...ruling, fix: draft }, hint, context.judging, revise)
       : { fix: draft };
     const step = fix ? undefined : (next ?? ruling.cause.next ?? nextStepAfter(ruling, dialect));
     return { ...ruling, fix, cause: present({ ...ruling.cause, next: step }) as Cause };
@@ -46,7 +47,7 @@ function completed(
   { fix, remedy, cause }: Ruling,
   hint: Hint,
   judging: JudgeContext,
-  accepts: AddedHintsTest,
+  revise: Revise,
 ): { readonly fix?: Fix; readonly next?: string } {
   const { dialect } = judging;
   // With other limits the planner searches afresh, so the joins of the plan at hand are not to be counted on.
@@ -56,14 +57,16 @@ function completed(
   if (fixed?.demand) {
     const [kind, context] = [kindOf(fixed.demand), { ...judging, block: hint.block }];
     const outcome = kind.judge(fixed.demand, context);
-    if (outcome.status === 'fails' && outcome.isHopeless) {
-      return { next: `${fix?.text} is not enough: ${outcome.cause.message}` };
-    }
+    const hopeless = outcome.status === 'fails' && outcome.isHopeless && !outcome.remedy ? outcome.cause : undefined;
+    const obstacle = hopeless ?? revise(hint, [fixed], (code) => code === 'overridden');
+    if (obstacle) return { next: `${fix?.text} is not enough: ${obstacle.message}` };
     if (changesSearch) needed = kind.companion?.(fixed.demand, context);
     else if (outcome.status === 'fails') needed = outcome.remedy;
   }
-  const text = needed?.how === 'add' ? dialect.language.print(needed.demand) : undefined;
-  if (text === undefined || !accepts(text, hint, fixed, cause?.code)) return { fix };
+  if (needed?.how === 'replace') return { fix: replacement(needed, hint, dialect) };
+  const text = needed && dialect.language.print(needed.demand);
+  const added = text === undefined ? [] : readLooseHints(text, dialect.language);
+  if (added.length === 0 || revise(hint, [...added, fixed ?? hint], (code) => code !== cause?.code)) return { fix };
   const edits = [inserting(hint.start, `${text} `), ...(fix?.edits ?? [])];
   return { fix: fixOf(`${fix?.text ?? 'add'} ${text}`, edits, 'suggested') };
 }
@@ -75,19 +78,22 @@ function rewritten(hint: Hint, { edits }: Fix, { language }: Dialect): Hint | un
   return sole(readLooseHints(applyEdits(hint.text, own), language));
 }
 
-type AddedHintsTest = (text: string, beside: Hint, fixed: Hint | undefined, lifted: string | undefined) => boolean;
+/** Puts `revised` in the place of a written hint, unless the rules then find a new fault that `counts`: gives that. */
+type Revise = (hint: Hint, revised: readonly Hint[], counts: (code: CauseCode) => boolean) => Cause | undefined;
 
-/** The rules must find nothing new against an added hint, the hints as written, or those that earlier fixes add. */
-function addedHintsTest(written: readonly Hint[], { language, rules }: Dialect, context: RuleContext): AddedHintsTest {
-  let standing = written;
-  return (text, beside, fixed, lifted) => {
-    const objectionsTo = (hints: readonly Hint[]): number =>
-      [...applyRules(rules, hints, context).values()].flat().filter(({ cause }) => cause.code !== lifted).length;
-    const { block } = beside;
-    const before = standing.map((hint) => (hint === beside && fixed ? { ...fixed, block } : hint));
-    const after = [...before, ...readLooseHints(text, language).map((hint) => ({ ...hint, block }))];
-    if (objectionsTo(after) > objectionsTo(before)) return false;
-    standing = after;
-    return true;
+/** Each revision is tried with those before it, so that no two fixes cancel each other. */
+function reviser(written: readonly Hint[], { rules }: Dialect, context: RuleContext): Revise {
+  let standing = new Map(written.map((hint) => [hint, [hint] as readonly Hint[]]));
+  const causesIn = (hints: typeof standing): Cause[] =>
+    [...applyRules(rules, [...hints.values()].flat(), context).values()].flat().map(({ cause }) => cause);
+  return (hint, revised, counts) => {
+    const known = new Set(causesIn(standing).map(({ message }) => message));
+    const next = new Map(standing).set(
+      hint,
+      revised.map((one) => (one === hint ? one : { ...one, block: hint.block })),
+    );
+    const fault = causesIn(next).find(({ code, message }) => counts(code) && !known.has(message));
+    if (!fault) standing = next;
+    return fault;
   };
 }

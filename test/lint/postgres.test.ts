@@ -246,7 +246,7 @@ describe('risks', () =>
       'joins that no tree holds',
       ahead('HashJoin(o c) HashJoin(o i)', THREE),
       'ok, ok',
-      { ...RISK, says: 'no tree holds both' },
+      { warns: ['hint-at-risk', 'hint-at-risk'], says: 'no tree holds both' },
     ],
     ['disjoint joins', ahead('HashJoin(o c) HashJoin(i p)', FOUR), 'ok, ok'],
     ['a hash join without an equality', ahead('HashJoin(c i)', THREE), 'ok', { ...RISK, says: 'no equality to hash' }],

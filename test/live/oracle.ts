@@ -67,12 +67,16 @@ export function truthIn(plan: JsonNode, hint: string, query: RandomQuery, others
     // Another hint may switch the method on again for its own scan or join.
     return others.some((other) => NODE_TYPES[wordsOf(other)[0]] === type) ? 'unseen' : 'fails';
   }
-  return /Scan|Parallel/.test(word) ? ofScans(plan, word, names) : ofJoins(plan, hint, query);
+  return /Scan|Parallel/.test(word) ? ofScans(plan, hint, query) : ofJoins(plan, hint, query);
 }
 
-function ofScans(plan: JsonNode, word: string, [name, ...indexes]: string[]): Truth {
+function ofScans(plan: JsonNode, hint: string, { levels }: RandomQuery): Truth {
+  const [word, name, ...indexes] = wordsOf(hint);
+  const isPartition = (node: JsonNode) => node['Relation Name'] !== parentOf(node['Relation Name']);
   const isAppended = (node: JsonNode) =>
-    node['Relation Name'] !== parentOf(node['Relation Name']) || node['Parent Relationship'] === 'Member';
+    isPartition(node) ||
+    (node['Parent Relationship'] === 'Member' &&
+      levels.flat().some((one) => one.isAppended && one.name === aliasOf(node)));
   const scans = nodesOf(plan).filter(
     (node) => isScan(node) && (aliasOf(node) === name || (node['Relation Name'] === name && isAppended(node))),
   );
@@ -80,7 +84,7 @@ function ofScans(plan: JsonNode, word: string, [name, ...indexes]: string[]): Tr
   const complies = (scan: JsonNode) => {
     if (word === 'Parallel') {
       const path = pathTo(scan, plan);
-      const isShared = scan['Parallel Aware'] || (isAppended(scan) && path.at(-2)?.['Parallel Aware']);
+      const isShared = scan['Parallel Aware'] || (isPartition(scan) && path.at(-2)?.['Parallel Aware']);
       return isShared && path.findLast((node) => node['Workers Planned'])?.['Workers Planned'] === Number(indexes[0]);
     }
     if (word === 'NoIndexScan') return !scan['Node Type'].startsWith('Index');

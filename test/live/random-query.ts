@@ -7,6 +7,8 @@ export interface Member {
   name: string;
   table?: string;
   leaves: string[];
+  /** It is a child of an Append, and so answers to its table's name too. */
+  isAppended?: boolean;
 }
 
 export interface RandomQuery {
@@ -205,7 +207,9 @@ class Writer {
       };
     if (chance(15)) {
       const other = this.item(table, [], 0);
-      const sql = `${select()} ${pick(['UNION ALL', 'UNION ALL', 'UNION'])} SELECT ${COLUMNS[table]} FROM ${other.sql}`;
+      const operator = pick(['UNION ALL', 'UNION ALL', 'UNION']);
+      other.members[0].isAppended = operator === 'UNION ALL';
+      const sql = `${select()} ${operator} SELECT ${COLUMNS[table]} FROM ${other.sql}`;
       this.levels.push(members, other.members);
       return {
         sql,

@@ -16,8 +16,11 @@ export interface Options {
   after?: string;
   hints?: string[];
   engineVersion?: string;
+  schema?: string;
   /** Part of some hint's summary, or of a warning. */
   says?: string;
+  /** Part of the first hint's next step, which it has only where it has no fix. */
+  next?: string;
   /** The text of the first fix. */
   fix?: string;
   /** The codes of the warnings; none unless given. */
@@ -38,17 +41,19 @@ export function check(dialect: DialectName, cases: Case[], shared: Options = {})
       expect(warnings.map(({ code }) => code)).toEqual(options.warns ?? []);
       const sentences = [...hints.map(({ summary }) => summary), ...warnings.map(({ message }) => message)];
       if (options.says) expect(sentences.join('\n')).toContain(options.says);
+      if (options.next)
+        expect([hints[0].cause?.next, hints[0].fix]).toEqual([expect.stringContaining(options.next), undefined]);
       if (options.fix) expect(hints.find(({ fix }) => fix)?.fix?.text).toBe(options.fix);
       if (sql) expectFixesToWork(dialect, sql, hints, options);
     });
   }
 }
 
-function run(dialect: DialectName, sql: string | undefined, { before, after, hints, engineVersion }: Options) {
+function run(dialect: DialectName, sql: string | undefined, { before, after, hints, engineVersion, schema }: Options) {
   const result: Result & { hints: readonly Report[] } =
     after === undefined
-      ? lint({ dialect, engineVersion, sql: sql ?? '' })
-      : verify({ dialect, engineVersion, sql, before, after, hints });
+      ? lint({ dialect, engineVersion, schema, sql: sql ?? '' })
+      : verify({ dialect, engineVersion, sql, before, after, hints, schema });
   return result;
 }
 

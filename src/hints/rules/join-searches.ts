@@ -94,7 +94,10 @@ export const withinCollapseLimit: Rule = (hints, context) => {
     }
     const settings = `Set(join_collapse_limit ${size}) Set(from_collapse_limit ${size})`;
     const message = `the query joins ${size} relations, and past join_collapse_limit (${limits.join}) the written order stands`;
-    const fix = hasLimits || size >= DEFAULT_GEQO_THRESHOLD ? undefined : fixOf(`add ${settings}`, [inserting(hint.end, ` ${settings}`)], 'suggested');
+    const fix =
+      hasLimits || size >= DEFAULT_GEQO_THRESHOLD
+        ? undefined
+        : fixOf(`add ${settings}`, [inserting(hint.end, ` ${settings}`)], 'suggested');
     return ignored('collapse-limit', message, {
       force: 'risk',
       explains: OTHER_TREE,

@@ -78,7 +78,8 @@ export const flatLeadingDropsOtherMethods: Rule = betweenHints(function* (hints,
     const message = `${step}, and drops method hints on other joins of that size`;
     // A collapse limit or a full join can keep the method's join out of the search that the Leading applies to.
     const level = placesOf(hint, context)[0]?.[0]?.[0]?.level;
-    const isSure = level && isOneSearch(level) && ![hint, leading].some((one) => one && mayMissItsLevel(one, context));
-    yield [hint, ignored('incompatible-joins', message, { force: isSure ? 'certain' : 'likely' })];
+    const mayMiss = [hint, leading].some((one) => one && mayMissItsLevel(one, context));
+    const force = level && isOneSearch(level) ? 'certain' : 'likely';
+    yield [hint, ignored('incompatible-joins', message, { force: mayMiss ? 'possible' : force })];
   }
 });

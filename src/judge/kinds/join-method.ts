@@ -1,4 +1,3 @@
-import { isUnbound } from '../../binding/types.js';
 import type { DemandOf } from '../../hints/demands.js';
 import type { Join } from '../../plan/skeleton.js';
 import { JOIN_WORDS } from '../../plan/wording.js';
@@ -28,7 +27,8 @@ export const joinMethod: HintKind<DemandOf<'join-method'>> = {
       negated ? metByAbsence(relations) : withLeading(relations, context, method),
     );
   },
-  companion: ({ relations, negated, method }, context) => (negated ? undefined : leadingToJoin(relations, context, method)),
+  companion: ({ relations, negated, method }, context) =>
+    negated ? undefined : leadingToJoin(relations, context, method),
 };
 
 function otherMethod(

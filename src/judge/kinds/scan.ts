@@ -6,7 +6,7 @@ import type { ScanMethod, ScanNode } from '../../plan/types.js';
 import { accessWords, SCAN_WORDS } from '../../plan/wording.js';
 import { listed } from '../../words.js';
 import { matchesAny, respelt } from '../index-names.js';
-import { hasIndexForConditions, parentIndexesOf } from '../indexes.js';
+import { hasIndexForConditions, mayHaveCoveringIndex, parentIndexesOf } from '../indexes.js';
 import {
   fails,
   type HintKind,
@@ -64,10 +64,11 @@ function otherScan(demand: ScanDemand, named: NamedScan, context: JudgeContext):
   const looksUp = demand.method === 'index' || demand.method === 'bitmap';
   const hasIndex = looksUp && !demand.regexp ? hasIndexForConditions(demand.indexes, named, context) : undefined;
   const reason = hasIndex === undefined ? guessWhyNot(demand, node) : hasIndex ? undefined : noIndexFits(demand);
+  const isHopeless = demand.method === 'index-only' ? !mayHaveCoveringIndex(named, context) : hasIndex === false;
   const nearMiss = demand.method === 'index-only' && node.method === 'index';
   const remedy = nearMiss ? ({ how: 'replace', demand: { ...demand, method: node.method } } as const) : undefined;
   const message = `${demand.relation} is read by ${shows}${reason ? `: ${reason}` : ''}`;
-  const failure = fails('other-scan', message, { shows, nodes: [node], remedy, isHopeless: hasIndex === false });
+  const failure = fails('other-scan', message, { shows, nodes: [node], remedy, isHopeless });
   return reason ? likely(failure) : failure;
 }
 
