@@ -18,7 +18,7 @@ import { isOff, type SettingMark } from '../hints/settings.js';
 import { POSTGRES_SYNTAX } from '../sql/lexer.js';
 import { GREENPLUM_6, languageOf, memoizeDoubts, tooOldForHints } from './cloudberry-versions.js';
 import type { Dialect, Variant } from './dialect.js';
-import { FALLBACK_RISKS, GPORCA_DOUBTS, GPORCA_MARKS, GPORCA_RULES } from './gporca.js';
+import { FALLBACK_RISKS, GPORCA_DOUBTS, GPORCA_MARKS, GPORCA_RULES, noSeqScanSwitch } from './gporca.js';
 import * as shared from './pg-hint-plan.js';
 import { PLANNER_BLIND_SPOTS } from './postgres-planner.js';
 import type { ServerProfile } from './server.js';
@@ -102,6 +102,7 @@ export function cloudberry(variant: Variant): Dialect {
       syntax,
       ...memoizeDoubts(variant),
       shared.lastSettingWins,
+      noSeqScanSwitch,
       knownSettings({ ...shared.SETTINGS, ...switches }),
       ...PLANNER_BLIND_SPOTS,
       namesInStatement,

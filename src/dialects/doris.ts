@@ -1,10 +1,11 @@
 import type { Demand } from '../hints/demands.js';
+import { ignored } from '../hints/hint.js';
 import { DORIS_WISHES, dorisLanguage } from '../hints/languages/doris.js';
 import type { Naming } from '../hints/naming.js';
 import { everyNameOnce } from '../hints/rules/block-names.js';
 import { marker, plainBlanks } from '../hints/rules/comments.js';
 import { knownRules, noNameLikeMethod } from '../hints/rules/doris-names.js';
-import { droppedOnJoins } from '../hints/rules/join-types.js';
+import { droppedOnJoins, skewColumnOnOuterSide, wishNeedsEquality } from '../hints/rules/join-types.js';
 import { consistentViewHints } from '../hints/rules/materialized-views.js';
 import { respectsOuterJoins } from '../hints/rules/outer-joins.js';
 import { inSelectList, joinWordsNeedBrackets, preAggregationAfterTable } from '../hints/rules/placement.js';
@@ -126,6 +127,8 @@ export function doris(variant: Variant): Dialect {
         shuffle: ['cross', 'keyless'],
         skew: ['cross', 'keyless', 'full', 'semi', 'anti', 'right-semi', 'right-anti'],
       }),
+      skewColumnOnOuterSide(ignored),
+      wishNeedsEquality,
       respectsOuterJoins,
     ],
     naming,

@@ -1,6 +1,6 @@
 import { isKnownView } from '../catalog/index.js';
 import { assignmentsOf, type Demand, relationsNamedBy } from '../hints/demands.js';
-import { ignored } from '../hints/hint.js';
+import { ignored, invalid } from '../hints/hint.js';
 import { conflicts } from '../hints/rules/conflicts.js';
 import { onRelations } from '../hints/rules/feasibility.js';
 import { eachHint, onlyIf, type Rule, type RuleContext } from '../hints/rules/rule.js';
@@ -84,6 +84,18 @@ const OWN_SWITCHES: Readonly<Record<string, string>> = {
   enable_sort: 'optimizer_enable_sort',
   enable_material: 'optimizer_enable_materialize',
 };
+
+/** The manual has this name, and the engine another. */
+export const noSeqScanSwitch: Rule = eachHint((hint) => {
+  const [name, own] = ['optimizer_enable_seqscan', 'optimizer_enable_tablescan'];
+  if (assignmentsOf(hint.demand)[0]?.name !== name) return undefined;
+  const fix = respelled(hint, name, own);
+  return invalid('bad-setting', `there is no ${name}; GPORCA's switch is ${own}`, {
+    fix,
+    force: 'likely',
+    manual: `names ${name}`,
+  });
+});
 
 /** Such a hint still binds the planner after a fallback, so it is no fault. */
 const lacksPlannerSwitches: Rule = eachHint((hint) => {

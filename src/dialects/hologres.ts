@@ -2,7 +2,7 @@ import type { Demand } from '../hints/demands.js';
 import { hintPlanLanguage } from '../hints/languages/hint-plan.js';
 import type { Naming } from '../hints/naming.js';
 import { enoughValidNames, movementNeedsJoin } from '../hints/rules/block-names.js';
-import { firstCommentOnly, marker, noInnerComment } from '../hints/rules/comments.js';
+import { firstCommentOnly, marker, noInnerComment, plainBlanks } from '../hints/rules/comments.js';
 import { conflicts, sameBlock, sameTarget } from '../hints/rules/conflicts.js';
 import { needsEquality } from '../hints/rules/feasibility.js';
 import { joinsFitOneTree } from '../hints/rules/one-tree.js';
@@ -86,6 +86,7 @@ export function hologres(variant: Variant): Dialect {
       rightAfter(['select', 'insert', 'update', 'delete']),
       firstCommentOnly(({ follows }) => follows),
       noInnerComment,
+      onlyIf('if it is read as pg_hint_plan reads it', plainBlanks),
       insertOrSelectHinted,
       syntax,
       ...versionRules(variant),

@@ -1,6 +1,6 @@
 import { variablesSetBy } from '../hints/demands.js';
 import { type Force, type Hint, ignored, invalid } from '../hints/hint.js';
-import { skewColumnOnLeft } from '../hints/rules/join-types.js';
+import { skewColumnOnOuterSide } from '../hints/rules/join-types.js';
 import { onlyIf, type Rule } from '../hints/rules/rule.js';
 import { against, needsVersion } from '../hints/rules/statement-kind.js';
 import { isOlderThan, type Variant } from './dialect.js';
@@ -35,6 +35,8 @@ export function versionRules(variant: Variant): Rule[] {
     ...(isOlderThan(variant, 4) ? [newBrackets] : []),
   ];
 }
+
+const skewColumnOnLeft = skewColumnOnOuterSide(invalid);
 
 const signedValues = against(
   (demand) => demand.kind === 'written-join' && demand.skew?.hasSignedValue === true,

@@ -1,6 +1,6 @@
 import { STARROCKS_WISHES, starrocksLanguage } from '../hints/languages/starrocks.js';
 import { marker } from '../hints/rules/comments.js';
-import { rejectedOnJoins } from '../hints/rules/join-types.js';
+import { rejectedOnJoins, wishNeedsEquality } from '../hints/rules/join-types.js';
 import { inSearchedQuery, joinWordsNeedBrackets, notInView, rightAfter } from '../hints/rules/placement.js';
 import { lastSortedSettingWins } from '../hints/rules/precedence.js';
 import { plainPunctuation } from '../hints/rules/punctuation.js';
@@ -88,6 +88,7 @@ export function starrocks(variant: Variant): Dialect {
         skew: ['cross', 'keyless', 'right', 'right-semi', 'right-anti'],
       }),
       ...skewRules(variant),
+      wishNeedsEquality,
     ],
     naming: {
       scope: 'block',

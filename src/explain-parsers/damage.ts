@@ -3,6 +3,7 @@ import type { PlanText } from './plan-text.js';
 
 /** Copying drops the blanks at a line's end, and within a line a plan has at most two in a row. */
 export const DROPPED_BLANKS = 2;
+const NARROWEST_CUT = 20;
 
 export type Gap = NonNullable<Plan['incomplete']>;
 
@@ -19,6 +20,7 @@ export function lostAbove(line: number): Gap {
 export function widestLines({ lines }: PlanText): number[] {
   const width = lines.reduce((widest, line) => Math.max(widest, line.length), 0);
   const found: number[] = [];
+  if (width < NARROWEST_CUT) return found;
   lines.forEach((line, at) => {
     if (line.length >= width - DROPPED_BLANKS) found.push(at);
   });

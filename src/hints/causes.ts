@@ -82,7 +82,7 @@ export const WARNINGS = {
   'sql-mismatch': 'The SQL shares no table with the plan.',
   'profile-partial': 'The query profile lacks the names, types or times of some operators.',
   'stored-plan': 'A stored baseline or the plan advisor shaped the plan.',
-  'hint-at-risk': 'The hint is well-formed, but something in the SQL may defeat it.',
+  'hint-at-risk': 'The hint is well-formed, but the SQL or the engine version may defeat it.',
   'statement-not-run': 'The file holds another statement, which was not sent to the server.',
   'not-utf8': 'No patch would apply to the SQL file, because of its encoding.',
   'cannot-express': "The engine's hints cannot ask for part of the plan.",

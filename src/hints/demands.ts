@@ -92,8 +92,14 @@ export interface WrittenJoinDemand {
   readonly wish?: MovementWish;
   /** Both sides stay as written; otherwise only the right side is known to be one of the join's inputs. */
   readonly pinsSides: boolean;
-  /** For a skew hint: the table that its column is written with, and whether a value has a sign. */
-  readonly skew?: { readonly table?: string; readonly hasSignedValue: boolean };
+  readonly skew?: Skew;
+}
+
+/** The column and the hot values of a skew hint. */
+export interface Skew {
+  /** What the column is qualified with. */
+  readonly table?: string;
+  readonly hasSignedValue: boolean;
 }
 
 /** In lower case. */

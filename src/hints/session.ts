@@ -7,7 +7,6 @@ import { splitArguments } from './languages/assignments.js';
 
 /** What earlier statements of a script have set up. */
 export interface Session {
-  readonly views: ReadonlySet<string>;
   readonly settings: ReadonlyMap<string, string>;
   readonly ddl?: ScriptDdl;
 }
@@ -15,14 +14,13 @@ export interface Session {
 const SCOPE = /^(?:session|local|global)$/;
 const SYSTEM_VARIABLE = /^@@(?:(?:session|local|global)\.)?/;
 
-export const NEW_SESSION: Session = { views: new Set(), settings: new Map() };
+export const NEW_SESSION: Session = { settings: new Map() };
 
-/** What holds for all of a script's statements: a name that any of them makes a view of is one. */
+/** What holds for all of a script's statements: the DDL among them. */
 export function sessionOf(sql: string, statements: readonly Statement[]): Session {
   return {
     ...NEW_SESSION,
     ddl: ddlOf(sql, statements),
-    views: new Set(statements.flatMap(({ view }) => (view && !view.materialized ? view.name : []))),
   };
 }
 

@@ -1,4 +1,5 @@
-import type { Demand } from '../demands.js';
+import { isIdentifier, type Token, unquote } from '../../sql/lexer.js';
+import type { Demand, Skew } from '../demands.js';
 import { fixOf, inserting, removing, rewrite } from '../edits.js';
 import { type BracketText, type Hint, ignored, invalid, type Objection } from '../hint.js';
 import { nearest } from '../spelling.js';
@@ -25,4 +26,16 @@ export function joinWordAfterTable(text: string, bracket: BracketText): { flaw: 
   const fix = edits && fixOf(`JOIN ${written} ${bracket.relation?.table ?? '…'}`, edits, 'safe');
   const message = 'brackets after a table hold table hints; a join hint goes right after JOIN';
   return { flaw: ignored('misplaced-hint', message, { fix }) };
+}
+
+/** Reads `t.c(1,2)`. Undefined where the column or the values are missing. */
+export function skewOf(tokens: readonly Token[]): Skew | undefined {
+  const open = tokens.findIndex(({ key }) => key === '(');
+  const column = tokens.slice(0, Math.max(open, 0));
+  const isColumn =
+    column.length % 2 === 1 && column.every((token, at) => (at % 2 === 0 ? isIdentifier(token) : token.key === '.'));
+  if (!isColumn || tokens[open + 1]?.key === ')') return undefined;
+  const table = column.at(-3);
+  const hasSignedValue = tokens.slice(open).some(({ key }) => key === '-' || key === '+');
+  return { table: table && unquote(table.text), hasSignedValue };
 }

@@ -12,7 +12,7 @@ import {
   splitAtNames,
   unclosedCall,
 } from './assignments.js';
-import { type BracketReading, bracketHint, joinWordAfterTable, unknownWord } from './brackets.js';
+import { type BracketReading, bracketHint, joinWordAfterTable, skewOf, unknownWord } from './brackets.js';
 import { type Call, type CallSyntax, callsIn, hintOf, rekeyed } from './calls.js';
 import { joinOrderOf, printJoinTree, readJoinTree, type TreeItem } from './join-tree.js';
 
@@ -149,9 +149,12 @@ function readBracket(text: string, bracket: BracketText): BracketReading {
   }
   const salted = wish?.word === 'shuffle' && rest[0]?.key === '[' && rest[1]?.key === 'skew';
   if (!wish || (rest.length > 0 && !salted)) return unknownWord(bracket, JOIN_WORDS);
-  return {
-    demand: { kind: 'written-join', join: bracket.join, wish: salted ? { ...wish, salted } : wish, pinsSides: false },
-  };
+  const demand = { kind: 'written-join', join: bracket.join, wish, pinsSides: false } as const;
+  if (!salted) return { demand };
+  const skew = skewOf(rest.slice(3));
+  return skew
+    ? { demand: { ...demand, wish: { ...wish, salted }, skew } }
+    : { flaw: invalid('wrong-arguments', 'skew needs a column and its values: [shuffle[skew(t.c(1,2))]]') };
 }
 
 /** The Hint log has a notation of its own: `[shuffle_skew]_2`, `use_RULE`, `use_mv([t, mv])`. */

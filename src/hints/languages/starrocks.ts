@@ -1,5 +1,4 @@
-import { unquote } from '../../sql/lexer.js';
-import type { Demand, MovementWish, WrittenJoinDemand } from '../demands.js';
+import type { Demand, MovementWish, Skew } from '../demands.js';
 import { fixOf, inserting, rewrite } from '../edits.js';
 import { type BracketText, type Hint, type HintLanguage, ignored, invalid } from '../hint.js';
 import { nearest } from '../spelling.js';
@@ -12,7 +11,7 @@ import {
   splitArguments,
   unclosedCall,
 } from './assignments.js';
-import { type BracketReading, bracketHint, joinWordAfterTable, unknownWord } from './brackets.js';
+import { type BracketReading, bracketHint, joinWordAfterTable, skewOf, unknownWord } from './brackets.js';
 import { type Call, callsIn, hintOf, rekeyed } from './calls.js';
 
 export const STARROCKS_WISHES: readonly MovementWish[] = [
@@ -143,7 +142,7 @@ function readWindowBracket(bracket: BracketText): BracketReading {
   const word = bracket.tokens[0]?.key ?? '';
   const demand = WINDOW_WORDS.get(word);
   if (!demand) return unknownWord(bracket, [...WINDOW_WORDS.keys()]);
-  return word === 'skew' && !skewOf(bracket) ? SKEW_WITHOUT_ARGUMENTS : { demand };
+  return word === 'skew' && !skewIn(bracket) ? SKEW_WITHOUT_ARGUMENTS : { demand };
 }
 
 /** In `[x, y]` only `x` is read. */
@@ -151,7 +150,7 @@ function readJoinBracket(bracket: BracketText): BracketReading {
   const { tokens, join } = bracket;
   const word = tokens[0]?.key ?? '';
   if (word === 'skew') {
-    const skew = skewOf(bracket);
+    const skew = skewIn(bracket);
     return skew
       ? { demand: { kind: 'written-join', join, wish: SKEW, pinsSides: true, skew } }
       : SKEW_WITHOUT_ARGUMENTS;
@@ -162,10 +161,6 @@ function readJoinBracket(bracket: BracketText): BracketReading {
 }
 
 /** `[skew|t.c(1,2)]` */
-function skewOf({ tokens }: BracketText): WrittenJoinDemand['skew'] {
-  const open = tokens.findIndex(({ key }) => key === '(');
-  if (tokens[1]?.key !== '|' || open < 3 || tokens[open + 1]?.key === ')') return undefined;
-  const table = tokens[open - 2]?.key === '.' ? tokens[open - 3] : undefined;
-  const hasSignedValue = tokens.slice(open).some(({ key }) => key === '-' || key === '+');
-  return { table: table && unquote(table.text), hasSignedValue };
+function skewIn({ tokens }: BracketText): Skew | undefined {
+  return tokens[1]?.key === '|' ? skewOf(tokens.slice(2)) : undefined;
 }

@@ -64,7 +64,7 @@ export const plainBlanks: Rule = eachComment(({ start, end, text }, { sql, state
     blanks.map((blank) => replacing(blank, ' ')),
     'safe',
   );
-  return invalid('syntax-error', 'the comment holds a no-break space, which separates nothing', {
+  return invalid('syntax-error', 'the comment holds a no-break or full-width space, which separates nothing', {
     fix,
     force: 'likely',
   });

@@ -1,10 +1,12 @@
 import type { JoinType } from '../../plan/types.js';
 import { sidesOf } from '../../sql/structure.js';
-import type { Relation, WrittenJoin } from '../../sql/types.js';
+import type { WrittenJoin } from '../../sql/types.js';
 import type { MovementWish } from '../demands.js';
 import { dropHint } from '../edits.js';
 import { ignored, invalid } from '../hint.js';
 import { eachHint, type Rule } from './rule.js';
+
+const SIDES = ['left', 'right'] as const;
 
 /** Joins that a bracket word cannot go with. `keyless` is an inner join without ON or USING. */
 type Misfits = Readonly<Record<string, readonly (JoinType | 'keyless')[]>>;
@@ -44,18 +46,27 @@ function countOns(joins: readonly WrittenJoin[]): number {
   return joins.filter(({ condition }) => Array.isArray(condition)).length;
 }
 
-/** The column of a skew hint is looked up in the left side of its join, and nowhere else. */
-export const skewColumnOnLeft: Rule = eachHint(({ demand }) => {
-  const { join, skew } = demand?.kind === 'written-join' ? demand : {};
-  if (!join || skew?.table === undefined) return undefined;
-  const [left, right] = sidesOf(join);
-  const has = (side: readonly Relation[]): boolean => side.some(({ name }) => name === skew.table);
-  if (has(left) || !has(right)) return undefined;
-  return invalid(
-    'wrong-arguments',
-    `the column of a skew hint must be the left side's, and ${skew.table} is on the right`,
-    {
-      next: "name the left side's join column, or write the skewed table first",
-    },
-  );
+/** A skew hint's column must be the left side's or, in a right join, the right side's. */
+export function skewColumnOnOuterSide(objection: typeof ignored): Rule {
+  return eachHint(({ demand }) => {
+    const { join, skew } = demand?.kind === 'written-join' ? demand : {};
+    if (!join || skew?.table === undefined) return undefined;
+    const side = sidesOf(join).findIndex((relations) => relations.some(({ name }) => name === skew.table));
+    const wanted = join.type === 'right' ? 'right' : 'left';
+    if (side < 0 || SIDES[side] === wanted) return undefined;
+    const message = `the column of a skew hint must be the ${wanted} side's, and ${skew.table} is on the ${SIDES[side]}`;
+    return objection('wrong-arguments', message, {
+      next: `name the ${wanted} side's join column, or swap the two tables`,
+    });
+  });
+}
+
+/** Without an equality a join is a nested loop. A WHERE clause above it may still supply one. */
+export const wishNeedsEquality: Rule = eachHint(({ demand, keyword }) => {
+  const { join, wish } = demand?.kind === 'written-join' ? demand : {};
+  if (!wish || !Array.isArray(join?.condition) || (!wish.hashOnly && wish.accepts.includes('broadcast')))
+    return undefined;
+  const hasEquality = join.block.conditions.some((tokens) => tokens.some(({ key }) => key === '=' || key === '<=>'));
+  const message = `the join has no equality, so it is a nested loop, which takes no ${keyword.toLowerCase()}`;
+  return hasEquality ? undefined : ignored('no-equality', message, { force: 'risk' });
 });

@@ -46,3 +46,28 @@ describe('full-width signs in a comment', () => {
   check('hologres', [['parentheses', marked('Leading（o c）'), 'invalid:syntax-error', { says: 'full-width' }]]);
   check('postgres', [['a comma', ahead('HashJoin(o，c)'), 'invalid:syntax-error', { says: 'full-width' }]]);
 });
+
+describe('joins that a bracket does not fit', () => {
+  const unequal = (words: string) => joined(words).replace(' = ', ' < ');
+  const risk = { warns: ['hint-at-risk'], says: 'no equality' };
+  check('doris', [
+    ['a skew column of the right side', joined('JOIN [shuffle[skew(c.id(1))]]'), 'ignored:wrong-arguments'],
+    ['the same in a right join', joined('RIGHT JOIN [shuffle[skew(c.id(1))]]'), 'ok'],
+    ['skew without values', joined('JOIN [shuffle[skew(o.id)]]'), 'invalid:wrong-arguments'],
+    ['a broadcast without an equality', unequal('JOIN [broadcast]'), 'ok', risk],
+  ]);
+  check('starrocks', [
+    ['skew on an expression', joined('JOIN [skew|o.id+1(1)]'), 'invalid:wrong-arguments'],
+    ['a shuffle without an equality', unequal('JOIN [SHUFFLE]'), 'ok', risk],
+    ['a broadcast without one', unequal('JOIN [BROADCAST]'), 'ok'],
+  ]);
+});
+
+check('cloudberry', [
+  [
+    "the manual's name for a switch",
+    ahead('Set(optimizer_enable_seqscan off)'),
+    'invalid:bad-setting',
+    { warns: ['manual-disagrees'] },
+  ],
+]);
