@@ -4,7 +4,7 @@ import { mapStrings } from '../collections.js';
 import { render as reportFile } from '../report/formats/html.js';
 import { Viewer } from '../report/html/viewer.js';
 import { printable } from '../report/text.js';
-import type { Report } from '../report/types.js';
+import type { Outline } from '../report/types.js';
 import { FaultLine, InputBox } from './input-box.js';
 import { OptionsBar } from './options-bar.js';
 import { answerTo, BOXES, type PageAnswer, type Pasted } from './report.js';
@@ -15,9 +15,10 @@ const SETTLING_MS = 150;
 
 export function App({ version }: { version: string }): VNode {
   const [pasted, setPasted] = useState(NOTHING);
-  const [{ report, fault }, setAnswer] = useState<PageAnswer>({});
+  const [answer, setAnswer] = useState<PageAnswer>({});
   const [showsBoxes, setShowsBoxes] = useState(true);
-  const outline = useMemo(() => report && mapStrings(report.outline, printable), [report]);
+  const outline = useMemo(() => mapStrings(answer.outline, printable), [answer]);
+  const { fault } = answer;
 
   useEffect(() => {
     const timer = setTimeout(() => setAnswer(answerTo(pasted)), SETTLING_MS);
@@ -30,18 +31,18 @@ export function App({ version }: { version: string }): VNode {
         <button type="button" class="button" onClick={() => setPasted(NOTHING)}>
           Clear
         </button>
-        {report && (
+        {outline && (
           <>
             <button type="button" class="button" aria-expanded={showsBoxes} onClick={() => setShowsBoxes(!showsBoxes)}>
               {showsBoxes ? 'Hide input' : 'Show input'}
             </button>
-            <button type="button" class="button" onClick={() => save(report, version)}>
+            <button type="button" class="button" onClick={() => save(outline, version)}>
               Save report
             </button>
           </>
         )}
       </OptionsBar>
-      <div class="boxes" hidden={report && !showsBoxes}>
+      <div class="boxes" hidden={outline && !showsBoxes}>
         {BOXES.map((box) => (
           <InputBox
             name={box}
@@ -67,8 +68,8 @@ export function App({ version }: { version: string }): VNode {
   );
 }
 
-function save(report: Report, version: string): void {
-  const href = URL.createObjectURL(new Blob([reportFile(report, { version })], { type: 'text/html' }));
+function save(outline: Outline, version: string): void {
+  const href = URL.createObjectURL(new Blob([reportFile({ outline }, { version })], { type: 'text/html' }));
   Object.assign(document.createElement('a'), { href, download: 'hintcheck-report.html' }).click();
   URL.revokeObjectURL(href);
 }

@@ -1,11 +1,13 @@
 // What the page makes of its boxes: the library's result, in the report that the command would print.
+import { mapStrings } from '../collections.js';
 import { analyze, type DialectName, diff, HintcheckError, lint, verify } from '../core.js';
-import type { Report } from '../report/types.js';
+import type { Outline, Report } from '../report/types.js';
 import { analyzeReport } from '../report/views/analyze.js';
 import { diffReport } from '../report/views/diff.js';
 import { lintReport } from '../report/views/lint.js';
 import { verifyReport } from '../report/views/verify.js';
 import type { SourceFile } from '../source-file.js';
+import { inPageWords } from './wording.js';
 
 export const BOXES = ['before', 'after', 'sql'] as const;
 export type BoxName = (typeof BOXES)[number];
@@ -29,7 +31,7 @@ export interface PageFault {
 
 /** Neither, while all boxes are empty. */
 export interface PageAnswer {
-  readonly report?: Report;
+  readonly outline?: Outline;
   readonly fault?: PageFault;
 }
 
@@ -48,12 +50,13 @@ export function answerTo(pasted: Pasted): PageAnswer {
     sql: source('sql'),
   };
   try {
-    return { report: reportOn(sources, pasted) };
+    const { outline } = reportOn(sources, pasted);
+    return { outline: { ...outline, sections: mapStrings(outline.sections, inPageWords) } };
   } catch (error) {
     // Throwing would leave the report of the text before this on show.
     if (!(error instanceof HintcheckError)) return { fault: { message: `internal error, please report it: ${error}` } };
     const box = error.input === 'plan' || error.input === 'after' ? planBox : BOXES.find((one) => one === error.input);
-    return { fault: { box, message: error.message, line: error.line } };
+    return { fault: { box, message: inPageWords(error.message), line: error.line } };
   }
 }
 

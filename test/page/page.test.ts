@@ -20,7 +20,7 @@ test.each([
   ['SQL', 'lint', { sql, dialect: 'postgres' }],
   ['a choice of report', 'analyze', { before, after, sql, command: 'analyze' }],
 ])('%s: %s', (_, command, pasted) => {
-  expect(answerTo({ ...NOTHING, ...pasted }).report?.outline.command).toBe(command);
+  expect(answerTo({ ...NOTHING, ...pasted }).outline?.command).toBe(command);
 });
 
 test.each([
@@ -29,6 +29,14 @@ test.each([
   ['after', { before, after: 'hello' }],
 ])('a fault in the %s box is laid there', (box, pasted) => {
   expect(answerTo({ ...NOTHING, ...pasted }).fault?.box).toBe(box);
+});
+
+test('asks for its own menu, not for a flag', () => {
+  const { fault } = answerTo({
+    ...NOTHING,
+    sql: 'SELECT /*+ SET_VAR(a=1) */ * FROM a JOIN [BUCKET] b ON a.k = b.k JOIN [COLOCATE] c ON true; /*+ Broadcast(a) */ SELECT * FROM a',
+  });
+  expect(fault?.message).toMatch(/choose the engine above$/);
 });
 
 inChromium('hintcheck page', (open) => {

@@ -60,8 +60,8 @@ export function layOut(forests: readonly (readonly JoinShape[])[], width: number
     const tallest = Math.max(1, ...roots.map(({ height }) => height));
     const room = forests.length === 1 ? width : (width * (1 - SHARES.links)) / 2;
     const step = Math.min(WIDEST_STEP, (room - namesWidth - lead - MARGIN) / tallest);
-    const alone = MARGIN + tallest * step + lead + namesWidth;
-    const linksAt = forests.length === 1 ? alone : width / 2 - (direction * width * SHARES.links) / 2;
+    const pastMiddle = forests.length === 1 ? tallest * step + lead + namesWidth : -direction * width * SHARES.links;
+    const linksAt = (width + pastMiddle) / 2;
     const leavesAt = linksAt - direction * namesWidth;
     const xOf = (height: number): number => leavesAt - direction * (height && lead + height * step);
     return { direction, leavesAt, linksAt, nodes: placed(roots, xOf, characters) } as const;

@@ -49,11 +49,11 @@ function missingText({ kind }: DrawnOperator): string {
 }
 
 function factsText(operator: DrawnOperator): string {
-  const { ownTimeMs, timeMs, timeShare = 0, rowsRemovedByFilter, spilled, cost } = operator;
+  const { ownTimeMs, timeMs, rowsRemovedByFilter, spilled, cost } = operator;
   const facts = [
     rowsText(operator),
     rowsRemovedByFilter && `${counted(rowsRemovedByFilter, 'row')} filtered out`,
-    ownTimeMs !== undefined && `${duration(ownTimeMs)} of its own (${Math.round(timeShare * 100)}%)`,
+    ownTimeMs !== undefined && `${duration(ownTimeMs)} of its own`,
     timeMs !== undefined && timeMs !== ownTimeMs && `${duration(timeMs)} with its inputs`,
     spilled && 'spilled to disk',
     cost !== undefined && `cost ${count(cost)}`,

@@ -19,18 +19,21 @@ export interface Scale {
   readonly indent: number;
   readonly mostRows: number | undefined;
   readonly mostMs: number | undefined;
-  /** Some operator has actual rows, so the estimates have a column of their own. */
+  /** Some operator has actual rows. Any estimates then have a column of their own. */
   readonly measured: boolean;
+  readonly hasEstimateColumn: boolean;
 }
 
 export function scaleOf(trees: PlanPair): Scale {
   const rows = trees.flatMap((tree) => tree.rows);
   const levels = Math.min(deepestOf(rows), DEEPEST_INDENT);
+  const measured = rows.some(({ actualRows }) => actualRows !== undefined);
   return {
     indent: Math.max(INDENT.least, Math.min(INDENT.most, Math.floor(INDENT.all / levels))),
     mostRows: largest(rows.map(allRows)),
     mostMs: largest(rows.map(({ ownTimeMs }) => ownTimeMs)),
-    measured: rows.some(({ actualRows }) => actualRows !== undefined),
+    measured,
+    hasEstimateColumn: measured && rows.some(({ estimatedRows }) => estimatedRows !== undefined),
   };
 }
 

@@ -77,7 +77,7 @@ function Pins({ entries }: { entries: readonly Entry[] }): VNode {
 
 function Numbers({
   operator,
-  scale: { mostRows, mostMs, measured },
+  scale: { mostRows, mostMs, measured, hasEstimateColumn },
 }: {
   operator: DrawnOperator;
   scale: Scale;
@@ -87,7 +87,7 @@ function Numbers({
   const bar = (value = 0, most = 0): string => `--share:${percent(most && Math.min(1, value / most))}`;
   return (
     <>
-      {measured && (
+      {hasEstimateColumn && (
         <span class="number estimate roomy">{estimatedRows !== undefined && shortCount(estimatedRows)}</span>
       )}
       {mostRows !== undefined && (

@@ -27,7 +27,7 @@ export function PlanFrame({ tree, compared, scale, modifier, controls, children 
           {tree.file}
         </span>
         {controls}
-        {scale.measured && <span class="number estimate roomy">Estimate</span>}
+        {scale.hasEstimateColumn && <span class="number estimate roomy">Estimate</span>}
         {scale.mostRows !== undefined && <span class="number rows">{scale.measured ? 'Rows' : 'Est. rows'}</span>}
         {scale.mostMs !== undefined && <span class="number time">Own time</span>}
       </div>
