@@ -34,7 +34,7 @@ test.each([
 test('asks for its own menu, not for a flag', () => {
   const { fault } = answerTo({
     ...NOTHING,
-    sql: 'SELECT /*+ SET_VAR(a=1) */ * FROM a JOIN [BUCKET] b ON a.k = b.k JOIN [COLOCATE] c ON true; /*+ Broadcast(a) */ SELECT * FROM a',
+    sql: 'WITH s AS (SELECT /*+ SET_VAR(query_timeout=5) */ * FROM t) SELECT * FROM s',
   });
   expect(fault?.message).toMatch(/choose the engine above$/);
 });

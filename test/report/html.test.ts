@@ -41,6 +41,13 @@ inChromium('the HTML report', (open) => {
     expect(await isInSight(entry(page, 'IndexScan(p)'))).toBe(true);
   });
 
+  test('shows the table that a hint with a wrong name was meant for', async () => {
+    const { page } = await open(MANY_TABLES);
+    await entry(page, 'BitmapScan(shipments)').click();
+    expect(await selectedName(page)).toEqual([expect.stringMatching(/^Index scan on sh .*4 partitions/)]);
+    await expect.poll(() => isInSight(selected(page))).toBe(true);
+  });
+
   test('gives an operator its hints, facts and counterpart, and keeps it in the URL', async () => {
     const { page } = await open(MANY_TABLES);
     await tree(page).getByText('order_items oi').click();
@@ -133,7 +140,7 @@ inChromium('the HTML report', (open) => {
     const { page } = await open(MANY_TABLES, { viewport: { width: 720, height: 1000 } });
     await page.getByRole('button', { name: 'Fold', exact: true }).last().click();
     await page.emulateMedia({ media: 'print' });
-    await expect.poll(() => tree(page).locator('.scan .time:visible').count()).toBe(12);
+    await expect.poll(() => tree(page).locator('[data-kind=scan] .time:visible').count()).toBe(12);
     const cut = await page.$$eval('.static :not(code)', (all) =>
       all
         .filter(

@@ -55,10 +55,11 @@ export function Viewer({ outline, version }: { outline: Outline; version: string
 }
 
 /** How the width is shared. It is the same for every selection, so that nothing jumps. */
-function layoutOf({ outline: { sections, sources }, entries, queries }: ReportModel): string {
+function layoutOf({ outline: { sections, sources, drawing }, entries, queries }: ReportModel): string {
   if (queries.length === 0) return sources.length === 0 ? 'entries-only' : 'wide-entries';
-  if (sections.some(({ code }) => code?.includes('\n'))) return 'wide-entries';
-  return entries.length === 0 ? 'plans-only' : 'narrow-entries';
+  const hasSql = sections.some(({ code }) => code?.includes('\n'));
+  if (hasSql && drawing && !drawing.before) return 'wide-entries';
+  return entries.length === 0 && !sections.some(({ code }) => code) ? 'plans-only' : 'narrow-entries';
 }
 
 function fittingTab({ entry, operator, plans, places }: Spotlight, outline: Outline): PanelTab {

@@ -28,9 +28,9 @@ export function tuneReport(result: TuneResult, grading: Grading): Report {
       },
       { title: 'By case', entries: isFaster ? cases?.map(caseEntry) : [] },
       { title: 'Hints', entries: verdicts.map((hint) => hintEntry(hint, sources)) },
+      { title: script ? 'To store the hints on the server' : 'The statement to deploy', code: isFaster ? product : '' },
       { title: 'What changed', entries: changes.map((change) => changeEntry(change, sources)) },
       { title: 'A better cure than hints', entries: cures.map(cureEntry) },
-      { title: script ? 'To store the hints on the server' : 'The statement to deploy', code: isFaster ? product : '' },
     ],
     drawing: comparedDrawing(result, sources),
   });

@@ -2,14 +2,14 @@ import type { HTMLAttributes, VNode } from 'preact';
 import { SYMBOLS } from '../../symbols.js';
 import { branchesOf, DEEPEST_INDENT } from '../../tree/branches.js';
 import type { DrawnOperator } from '../../tree/operators.js';
-import { joinedText, levelText, rowsText, STATUS_MARKS, timeText } from '../../tree/wording.js';
+import { joinedText, levelText, STATUS_MARKS } from '../../tree/wording.js';
 import type { Entry } from '../../types.js';
-import { classes, percent } from '../classes.js';
-import { allRows, type Scale, shortCount } from './columns.js';
+import { classes } from '../classes.js';
+import type { Scale } from './columns.js';
+import { Numbers } from './numbers.js';
 import { OperatorName } from './operator-name.js';
 
 const MOST_PINS = 3;
-const SLIGHT_TIME_SHARE = 0.01;
 
 interface OperatorRowProps extends HTMLAttributes<HTMLDivElement> {
   readonly operator: DrawnOperator;
@@ -40,7 +40,8 @@ export function OperatorRow({
     <div
       {...rest}
       role="treeitem"
-      class={classes('operator', kind, status, modifier)}
+      class={classes('operator', status, modifier)}
+      data-kind={kind}
       aria-level={depth + 1}
       aria-expanded={expanded}
     >
@@ -72,39 +73,5 @@ function Pins({ entries }: { entries: readonly Entry[] }): VNode {
         </span>
       ))}
     </span>
-  );
-}
-
-function Numbers({
-  operator,
-  scale: { mostRows, mostMs, measured, hasEstimateColumn },
-}: {
-  operator: DrawnOperator;
-  scale: Scale;
-}): VNode {
-  const { estimatedRows, actualRows, loops, ownTimeMs } = operator;
-  const rows = actualRows ?? estimatedRows;
-  const bar = (value = 0, most = 0): string => `--share:${percent(most && Math.min(1, value / most))}`;
-  return (
-    <>
-      {hasEstimateColumn && (
-        <span class="number estimate roomy">{estimatedRows !== undefined && shortCount(estimatedRows)}</span>
-      )}
-      {mostRows !== undefined && (
-        <span class="number rows" title={rowsText(operator)} style={bar(allRows(operator), mostRows)}>
-          {measured && actualRows === undefined && rows !== undefined && <small>est. </small>}
-          {rows !== undefined && shortCount(rows)}
-          {loops && <small> ×{shortCount(loops)}</small>}
-        </span>
-      )}
-      {mostMs !== undefined && (
-        <span
-          class={classes('number time', (operator.timeShare ?? 0) < SLIGHT_TIME_SHARE && 'muted')}
-          style={bar(ownTimeMs, mostMs)}
-        >
-          {timeText(operator)}
-        </span>
-      )}
-    </>
   );
 }
