@@ -79,7 +79,16 @@ async function outcomeOf(query: GateQuery, context: QueryContext): Promise<Query
     issues,
     ...(from && to && from !== to && { upgrade: { from, to } }),
     ...(written && { written }),
-    ...(context.sources && issues.length > 0 && { sources: Object.values(found.sources).filter(Boolean) }),
+    ...(context.sources && issues.length > 0 && shownOf(found, issues)),
+  };
+}
+
+/** The unhinted plan explains a hint's failure. Beside any other, it would be taken for the baseline. */
+function shownOf({ sources, trees }: Examination, issues: readonly Issue[]): Pick<CheckedQuery, 'sources' | 'trees'> {
+  const failures = issues.filter(isError);
+  return {
+    sources: Object.values(sources).filter(Boolean),
+    ...(trees && failures.length > 0 && { trees: trees(failures.some(({ hint }) => hint)) }),
   };
 }
 

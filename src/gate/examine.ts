@@ -2,6 +2,8 @@ import { allFindingsOf } from '../analyze/findings.js';
 import { unique } from '../collections.js';
 import { dialectFor } from '../dialects/index.js';
 import { totalCost } from '../diff/totals.js';
+import { planTrees } from '../diff/trees.js';
+import type { PlanTrees } from '../diff/types.js';
 import { instruction } from '../hints/edits.js';
 import { syntax } from '../hints/rules/rule.js';
 import { readScript } from '../hints/script.js';
@@ -40,6 +42,8 @@ export interface Examination {
   readonly cost?: number;
   /** Those that a server's plan scans. */
   readonly tables?: readonly string[];
+  /** The plan, with or without the unhinted one beside it. Made only for a report that draws them. */
+  trees?(withUnhinted: boolean): PlanTrees;
 }
 
 export function examine(query: GateQuery, plans: Plans | undefined): Promise<Examination> {
@@ -95,6 +99,8 @@ function withPlans(query: GateQuery, plans: Plans, sources: SourceFiles): Examin
     decisions,
     tables: live && unique(nodesOf(pair.after.plan.root).flatMap((node) => (node.kind === 'scan' && node.table) || [])),
     cost: totalCost(pair.after),
+    trees: (withUnhinted) =>
+      withUnhinted ? planTrees(pair.before, pair.after, result.changes) : planTrees(undefined, pair.after, []),
   };
 }
 

@@ -1,3 +1,4 @@
+import type { PlanTrees } from '../diff/types.js';
 import type { DialectName } from '../plan/types.js';
 import type { Place, Problem } from '../problems/types.js';
 import type { HintReport, LintVerdict, Verdict } from '../results.js';
@@ -14,7 +15,7 @@ export interface CheckOptions {
   readonly files?: readonly string[];
   /** Checks one part of the files; `index` counts from 1. */
   readonly shard?: { readonly index: number; readonly total: number };
-  /** Adds `sources` to the queries that have issues. */
+  /** Adds `sources` to the queries that have issues, and `trees` to those that fail on a plan. */
   readonly sources?: boolean;
   readonly signal?: AbortSignal;
   readonly onProgress?: (filesDone: number, files: number) => void;
@@ -59,6 +60,7 @@ export interface CheckedQuery {
   /** This run wrote its baseline. */
   readonly written?: boolean;
   readonly sources?: readonly SourceFile[];
+  readonly trees?: PlanTrees;
 }
 
 /** What has become of a hint that has a verdict from a plan, both in its baseline and now. */

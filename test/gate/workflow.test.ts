@@ -80,6 +80,8 @@ test('init, update, pass, a regression and its reports', () => {
   expect(read('out/github')).toContain(`::error file=${QUERY},line=1,`);
   expect(new MarkdownIt().render(read('out/markdown'))).toContain(`<h4>${QUERY}</h4>`);
   expect(read('out/html')).toContain('Seq Scan on loans l');
+  expect(read('out/html').match(/(?<=role="tree" aria-label=")\w+/g)).toEqual(['Before', 'After']);
+  expect(read('out/json')).not.toContain('"trees"');
 
   const before = baselines();
   expect(cli('check --update')).toMatchObject({ status: 0, stdout: expect.stringContaining(CHANGE) });

@@ -4,8 +4,9 @@ import { isAccepted } from '../../gate/summary.js';
 import type { CheckedQuery, CheckResult, Issue, Waiver } from '../../gate/types.js';
 import type { Problem, ProblemSeverity } from '../../problems/types.js';
 import { count, counted } from '../../words.js';
-import type { Entry, Note, Report, Section, Tone } from '../types.js';
+import type { Drawing, Entry, Note, Report, Section, Tone } from '../types.js';
 import { upgradeSection } from './check-upgrade.js';
+import { comparedDrawing } from './drawings.js';
 
 /** An issue, and its query unless it has none. */
 interface QueryIssue {
@@ -27,10 +28,10 @@ export function checkReport(result: CheckResult, verbose = false): Report {
   const { queries, issues } = result;
   const dialect = sole(unique(queries.map((query) => query.dialect)));
   const sections = sectionsOf(result, verbose);
-  const shown = new Set(sections.flatMap(({ entries = [] }) => entries.flatMap(filesOf)));
+  const shown = new Set(sections.flatMap(filesOf));
   const sources = queries.flatMap((query) => query.sources ?? []).filter(({ name }) => shown.has(name));
   return {
-    data: { schemaVersion: 2, ...result, queries: queries.map(({ sources: _, ...query }) => query) },
+    data: { schemaVersion: 2, ...result, queries: queries.map(({ sources, trees, ...query }) => query) },
     outline: {
       command: 'check',
       tone: toneOf(result),
@@ -46,8 +47,14 @@ export function checkReport(result: CheckResult, verbose = false): Report {
   };
 }
 
-function filesOf({ place, marks = [] }: Entry): string[] {
-  return [...(place ? [place] : []), ...marks].map(({ file }) => file);
+function filesOf({ entries = [], drawing }: Section): (string | undefined)[] {
+  const shown = [drawing?.before, drawing?.after, ...entries.flatMap(({ place, marks = [] }) => [place, ...marks])];
+  return shown.map((one) => one?.file);
+}
+
+function drawingOf(query: CheckedQuery | undefined): Drawing | undefined {
+  const [after, before] = query?.sources?.slice(1).reverse() ?? [];
+  return query && comparedDrawing(query, { before, after });
 }
 
 function asProblem(issue: Issue): Problem | [] {
@@ -111,7 +118,7 @@ function sectionsOf(result: CheckResult, verbose: boolean): Section[] {
         stopping.filter((item) => !isNew(item)),
         ({ query }) => query?.id,
       ),
-      ([title, own]) => ({ title, entries: own.map(entryOf) }),
+      ([title, own]) => ({ title, entries: own.map(entryOf), drawing: drawingOf(own[0].query) }),
     ),
     { title: 'No baseline yet', entries: capped(stopping.filter(isNew).map(entryOf)) },
     upgradeSection(result, capped),
