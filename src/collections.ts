@@ -55,6 +55,16 @@ export function memoize<K, V>(compute: (key: K) => V): (key: K) => V {
   };
 }
 
+/** Computes a value for each object once, and keeps it no longer than the object. */
+export function memoizeWeakly<K extends object, V extends object>(compute: (key: K) => V): (key: K) => V {
+  const known = new WeakMap<K, V>();
+  return (key) => {
+    const value = known.get(key) ?? compute(key);
+    known.set(key, value);
+    return value;
+  };
+}
+
 export function lazy<V>(compute: () => V): () => V {
   let known: { readonly value: V } | undefined;
   return () => {

@@ -4,7 +4,7 @@ import type { Join, Part } from '../plan/skeleton.js';
 import type { PlanNode } from '../plan/types.js';
 import { nodesOf } from '../plan/walk.js';
 import { count, counted } from '../words.js';
-import type { Estimate } from './estimates.js';
+import type { RowEstimate } from './estimates.js';
 import { buildersOf, canHash, isLookup } from './joins.js';
 import { isBroadcast } from './sizes.js';
 import { type Survey, topOf } from './survey.js';
@@ -26,7 +26,7 @@ const MANY_RUNS = 100;
 const MANY_TIMES_THE_ROWS = 100;
 
 /** What followed from the wrong estimate of a part's rows, in its own operators and in the join that reads it. */
-export function consequencesOf(estimate: Estimate, survey: Survey): Consequence[] {
+export function consequencesOf(estimate: RowEstimate, survey: Survey): Consequence[] {
   const { part, error } = estimate;
   const join = part.parent?.kind === 'join' ? part.parent : undefined;
   const found =
@@ -40,7 +40,7 @@ export function consequencesOf(estimate: Estimate, survey: Survey): Consequence[
   return found.filter((one) => one !== undefined);
 }
 
-function nestedLoop({ part }: Estimate, join: Join, survey: Survey): Consequence | undefined {
+function nestedLoop({ part }: RowEstimate, join: Join, survey: Survey): Consequence | undefined {
   const [outer, inner] = join.inputs;
   const { loops = 0, actualRows = 0 } = survey.view.facts(topOf(inner));
   const looksUp = isLookup(inner, survey);
@@ -57,7 +57,7 @@ function nestedLoop({ part }: Estimate, join: Join, survey: Survey): Consequence
   };
 }
 
-function buildSide({ part, actual }: Estimate, join: Join, survey: Survey): Consequence | undefined {
+function buildSide({ part, actual }: RowEstimate, join: Join, survey: Survey): Consequence | undefined {
   const [outer, inner] = join.inputs;
   const isLarger = actual > (survey.inputRowsOf(outer) ?? actual);
   if (join.node.method !== 'hash' || part !== inner || !isLarger) return undefined;
@@ -71,7 +71,7 @@ function buildSide({ part, actual }: Estimate, join: Join, survey: Survey): Cons
 }
 
 /** The broadcasts, spills and subplans that had to take all those rows. */
-function overloaded({ part, actual: rows }: Estimate, survey: Survey): (Consequence | undefined)[] {
+function overloaded({ part, actual: rows }: RowEstimate, survey: Survey): (Consequence | undefined)[] {
   const { view, ownMs } = survey;
   const readers = part.parent?.kind === 'join' ? [...part.above, part.parent.node] : part.above;
   return readers.flatMap((node) => {
@@ -93,7 +93,7 @@ function repeated(subplan: PlanNode, { view, subtreeMs }: Survey): Consequence |
 }
 
 /** For so few rows, lookups in the other side would have done. */
-function needlessScan({ part, actual }: Estimate, join: Join, survey: Survey): Consequence | undefined {
+function needlessScan({ part, actual }: RowEstimate, join: Join, survey: Survey): Consequence | undefined {
   const other: Part = join.inputs[part === join.inputs[0] ? 1 : 0];
   const rows = survey.rowsOf(other) ?? 0;
   if (

@@ -5,7 +5,7 @@ import { resizes } from './sizes.js';
 import type { Survey } from './survey.js';
 
 /** An operator's estimate beside its rows, both for one run over all segments and workers. */
-export interface Estimate {
+export interface RowEstimate {
   readonly part: Part;
   readonly node: PlanNode;
   readonly estimated: number;
@@ -18,8 +18,8 @@ export interface Estimate {
 
 /** A part's last estimate, and of those that lead to it, the one that adds most to its error. */
 export interface TracedEstimate {
-  readonly last: Estimate;
-  readonly origin: Estimate;
+  readonly last: RowEstimate;
+  readonly origin: RowEstimate;
 }
 
 /** An error of 100 and one of 0.01 are equally far off. */
@@ -53,7 +53,7 @@ function estimateAt(
   part: Part,
   inputs: readonly TracedEstimate[],
   survey: Survey,
-): Estimate | undefined {
+): RowEstimate | undefined {
   const { estimatedRows, actualRows } = survey.view.facts(node);
   const actual = survey.rowsAt(node, part);
   if (estimatedRows === undefined || actualRows === undefined || actual === undefined) return undefined;
@@ -70,9 +70,9 @@ function estimateAt(
   return { part, node, estimated, actual, error, ownError: inherited > 1 === error > 1 ? error / inherited : error };
 }
 
-function originOf(last: Estimate, inputs: readonly TracedEstimate[]): Estimate {
+function originOf(last: RowEstimate, inputs: readonly TracedEstimate[]): RowEstimate {
   const isTooLow = last.error > 1;
-  const blame = ({ ownError }: Estimate): number => (isTooLow ? ownError : 1 / ownError);
+  const blame = ({ ownError }: RowEstimate): number => (isTooLow ? ownError : 1 / ownError);
   const handedUp = inputs.filter((input) => input.last.error > 1 === isTooLow).map(({ origin }) => origin);
   return [...handedUp, last].reduce((worst, one) => (blame(one) > blame(worst) ? one : worst));
 }

@@ -75,5 +75,6 @@ export function conditionsOf(plan: Plan, node: PlanNode): Conditions {
 }
 
 export function traitsOf(plan: Plan): FormTraits {
-  return READERS[plan.form];
+  const reader = READERS[plan.form];
+  return reader.traitsOn?.(plan.dialect) ?? reader;
 }

@@ -14,10 +14,10 @@ export interface Printed {
 }
 
 /** Most operators have one input or two, and an array that is pushed to reserves room for seventeen. */
-export function addInput(parent: Printed, input: Printed): void {
+export function addInput<Node>(parent: { children: Node[] }, input: Node): void {
   const { children } = parent;
   if (children.length === 0) parent.children = [input];
-  else if (children.length === 1) parent.children = [children[0] as Printed, input];
+  else if (children.length === 1) parent.children = [children[0] as Node, input];
   else children.push(input);
 }
 

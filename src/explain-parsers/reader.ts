@@ -8,6 +8,8 @@ export interface PlanReader extends FormTraits {
   readonly boundaries: readonly Boundaries[];
   /** Decides from the first few operator lines, so that choosing a reader costs next to nothing. */
   recognises(text: PlanText): boolean;
+  /** For a form whose traits depend on the engine that prints it. */
+  traitsOn?(dialect: DialectName): FormTraits;
   read(text: PlanText): ParsedPlan;
   facts(node: PlanNode, dialect: DialectName): Facts;
   conditions(node: PlanNode, dialect: DialectName): Conditions;

@@ -23,11 +23,13 @@ export function fieldValue(field: string): string {
   return wellFormed ? (csvParseRows(field)[0]?.[0] ?? '') : inside;
 }
 
+const CLOSES_FIELD = /(?:["']|,\)[,\]]?)$/;
 /** A row as Python prints it: `('…',)`, or with double quotes where it holds a single one. */
 const PYTHON_ROW = /^\[?\((?<quote>['"])(?<value>.*)\k<quote>,\)[,\]]?$/;
 
 /** Takes the quotes off a line that is one quoted field, and keeps the margin before them. */
 export function unquoted(line: string): string {
+  if (!CLOSES_FIELD.test(line)) return line;
   const last = line.at(-1);
   const margin = indentOf(line);
   const first = line[margin];

@@ -10,6 +10,8 @@ import type { Capture } from './types.js';
  * Text with neither a plan nor an engine's error gives `[]`. Empty, binary and over-size text throws.
  */
 export function readCaptures(text: string): Capture[] {
-  const { ahead, profiles } = findProfiles(splitLines(text));
+  const lines = splitLines(text);
+  // One search of the text spares a large plan two passes over its lines.
+  const { ahead, profiles } = /Summary/.test(text) ? findProfiles(lines) : { ahead: lines, profiles: [] };
   return [...assemble(scan(undoPaste(ahead))), ...profiles];
 }

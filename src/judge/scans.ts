@@ -32,6 +32,8 @@ export function onScans(demand: OnRelation, context: JudgeContext, judge: (named
 function onAliased(demand: OnRelation, context: JudgeContext, judge: (named: NamedScan) => Outcome): Outcome {
   const { binder } = context.view;
   const name = demand.relation;
+  // A hint on one partition goes before the hint on its parent.
+  const ownHints = new Set(context.demands.filter(({ kind }) => kind === demand.kind).flatMap(relationsNamedBy));
   return inEveryPlace(binder.tables(name, context.block), ({ operands }) => {
     const [leaf] = concat(operands);
     if (leaf?.kind !== 'leaf' || leaf.scans.length === 0 || (binder.printsAliases && leaf.name !== name)) {
@@ -44,11 +46,7 @@ function onAliased(demand: OnRelation, context: JudgeContext, judge: (named: Nam
       return fails('not-a-table', message, { nodes: leaf.scans });
     }
     const viaParent = leaf.partitioned === true;
-    // A hint on one partition goes before the hint on its parent.
-    const ownHints = new Set(
-      viaParent ? context.demands.filter(({ kind }) => kind === demand.kind).flatMap(relationsNamedBy) : [],
-    );
-    const scans = leaf.scans.filter(({ table }) => table === name || !ownHints.has(table ?? ''));
+    const scans = leaf.scans.filter(({ table }) => !viaParent || table === name || !ownHints.has(table ?? ''));
     if (scans.length === 0) return fails('overridden', `every partition of ${name} that is read has a hint of its own`);
     return allOf(
       scans.map((scan) => judge({ scan, leaf, viaParent })),

@@ -1,7 +1,7 @@
 import type { Catalog } from '../catalog/types.js';
 import { lazy } from '../collections.js';
 import type { Plan } from '../plan/types.js';
-import { nodesOf } from '../plan/walk.js';
+import { isAttached, nodesOf } from '../plan/walk.js';
 import type { SqlSyntax } from '../sql/lexer.js';
 import type { Statement } from '../sql/types.js';
 import { type PlannedApart, type QueryLevels, readingsOf } from './query-levels.js';
@@ -19,7 +19,7 @@ export function resolve(statement: Statement, syntax: SqlSyntax, catalog?: Catal
 }
 
 function plannedApartIn({ root }: Plan): PlannedApart {
-  const nodes = nodesOf(root);
+  const nodes = nodesOf(root).filter((node) => node.kind === 'subquery' || isAttached(node));
   return {
     subqueries: new Set(nodes.flatMap((node) => (node.kind === 'subquery' && node.alias) || [])),
     ctes: new Set(nodes.flatMap((node) => (node.kind === 'cte' ? node.cte : []))),

@@ -1,4 +1,4 @@
-import { concat, groupBy, sum, unique } from '../collections.js';
+import { groupBy, sum, unique } from '../collections.js';
 import {
   type Access,
   type Choices,
@@ -49,12 +49,18 @@ export function decisionsOf(view: PlanView): Decision[] {
   if (optimizer) decisions.push({ kind: 'optimizer', key: WHOLE_QUERY, choices: [optimizer.name], nodes: [] });
   for (const kind of DECISION_KINDS) {
     if (kind === 'optimizer') continue;
+    const decide = DECIDERS[kind];
     for (const [key, parts] of partsByKey) {
-      const made = parts.map((part) => DECIDERS[kind](part, view, keyOf)).filter((one) => one !== undefined);
-      if (made.length === 0) continue;
-      const all = concat<unknown>(made.map(({ choices }) => choices));
+      const [all, nodes]: [unknown[], PlanNode[]] = [[], []];
+      for (const part of parts) {
+        const made = decide(part, view, keyOf);
+        if (!made) continue;
+        for (const choice of made.choices) all.push(choice);
+        for (const node of made.nodes) nodes.push(node);
+      }
+      if (all.length === 0) continue;
       const choices = kind === 'pruning' ? [added(all as Choices['pruning'][])] : distinctChoices(all);
-      decisions.push({ kind, key, choices, nodes: concat(made.map(({ nodes }) => nodes)) } as Decision);
+      decisions.push({ kind, key, choices, nodes } as Decision);
     }
   }
   return decisions;
@@ -110,8 +116,10 @@ export function accessOf({ method, indexes, rollup, table = '' }: ScanNode, isPa
 
 function pruning(part: Part, view: PlanView): Made<'pruning'> {
   if (part.kind !== 'leaf') return undefined;
+  const listed: Choices['pruning'] | undefined = mayReadPartitions(part) ? { read: part.scans.length } : undefined;
+  // A scan of one partition has no count of its own.
   const counts =
-    view.facts(part.node).partitions ?? (mayReadPartitions(part) ? { read: part.scans.length } : undefined);
+    (part.partitioned && part.node.kind === 'scan' ? undefined : view.facts(part.node).partitions) ?? listed;
   // Doris and StarRocks count a table without partitions as one.
   return counts && (counts.total ?? 2) > 1 ? { choices: [counts], nodes: operatorsOf(part) } : undefined;
 }
@@ -122,7 +130,7 @@ function added(counts: readonly Choices['pruning'][]): Choices['pruning'] {
 }
 
 function runtimeFilter({ node }: Join, view: PlanView): Made<'runtime-filter'> {
-  const built = node.method === 'hash' ? view.facts(node).runtimeFilter : undefined;
+  const built = node.method === 'hash' && !view.traits.hidesRuntimeFilters ? view.facts(node).runtimeFilter : undefined;
   return built === undefined ? undefined : { choices: [built], nodes: [node] };
 }
 

@@ -65,11 +65,20 @@ export type Decision<Kind extends DecisionKind = DecisionKind> = {
 
 /** Each once, in an order that does not depend on the plan's. */
 export function distinctChoices<Choice>(choices: readonly Choice[]): [Choice, ...Choice[]] {
-  if (choices.length === 1) return choices as [Choice];
-  const byText = new Map(choices.map((choice) => [JSON.stringify(choice), choice]));
+  // Hundreds of partitions mostly choose as the first does.
+  const unlike = choices.filter((choice, index) => index === 0 || !sameChoices(choice, choices[0]));
+  if (unlike.length === 1) return unlike as [Choice];
+  const byText = new Map(unlike.map((choice) => [JSON.stringify(choice), choice]));
   return [...byText.keys()].sort().map((text) => byText.get(text)) as [Choice, ...Choice[]];
 }
 
-export function sameChoices(one: readonly unknown[], other: readonly unknown[]): boolean {
-  return JSON.stringify(one) === JSON.stringify(other);
+/** Compares choices, or lists of them, by value. */
+export function sameChoices(one: unknown, other: unknown): boolean {
+  if (typeof one !== 'object' || typeof other !== 'object' || !one || !other) return one === other;
+  const [ones, others] = [valuesOf(one), valuesOf(other)];
+  return ones.length === others.length && ones.every((value, index) => sameChoices(value, others[index]));
+}
+
+function valuesOf(choice: object): readonly unknown[] {
+  return Array.isArray(choice) ? choice : Object.entries(choice);
 }

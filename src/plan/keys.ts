@@ -1,7 +1,7 @@
-import { concat, unique } from '../collections.js';
+import { concat, memoizeWeakly, unique } from '../collections.js';
 import { doubleQuoted } from '../words.js';
 import { numberedLeaves } from './occurrences.js';
-import type { Leaf, Part } from './skeleton.js';
+import type { Part } from './skeleton.js';
 import type { PlanView } from './view.js';
 
 /** A part's key lists the relations under it, sorted: `c o`. The second relation called `o` is `o#2`. */
@@ -17,23 +17,16 @@ const LABEL = /"(?:[^"]|"")*"(?:#\d+)?|\S+/g;
 const OCCURRENCE = /#\d+(?=[ )}\n]|$)/g;
 
 /** Decisions, shifts, trees and findings all ask, and the keys of a deep join are long. */
-const KNOWN_KEYS = new WeakMap<PlanView, KeyOf>();
-
-export function keysOf(view: PlanView): KeyOf {
-  const keyOf = KNOWN_KEYS.get(view) ?? listRelations(view);
-  KNOWN_KEYS.set(view, keyOf);
-  return keyOf;
-}
+export const keysOf: (view: PlanView) => KeyOf = memoizeWeakly(listRelations);
 
 function listRelations(view: PlanView): KeyOf {
-  const labels = new Map<Leaf, string>();
+  const keys = new Map<Part, string>();
   for (const { leaf, name, occurrence } of numberedLeaves(view)) {
-    labels.set(leaf, occurrence === 1 ? quoted(name) : `${quoted(name)}#${occurrence}`);
+    keys.set(leaf, occurrence === 1 ? quoted(name) : `${quoted(name)}#${occurrence}`);
   }
-  const keys = new Map<Part, string>(labels);
 
   function collect(part: Part): string[] {
-    if (part.kind === 'leaf') return [labels.get(part) ?? ''];
+    if (part.kind === 'leaf') return [keys.get(part) ?? ''];
     const own =
       part.kind === 'join'
         ? merged(collect(part.inputs[0]), collect(part.inputs[1]))

@@ -29,7 +29,7 @@ export function printedName(node: PlanNode): string | undefined {
  */
 export function leafNamer(nodes: readonly PlanNode[], known: KnownNames): NameLeaf {
   const { declared } = known;
-  const printed = new Set(nodes.map(printedName));
+  const printed = lazy(() => new Set(nodes.map(printedName)));
   const joinedPartitions = lazy(() => new Set<PlanNode>(nodes.flatMap(partitionsJoinedUnder)));
   return (node, underAppend) => {
     const name =
@@ -39,7 +39,7 @@ export function leafNamer(nodes: readonly PlanNode[], known: KnownNames): NameLe
     const stem = stemOf(name);
     if (stem === name || stem === '') return name;
     const isOwnTable = 'table' in node && node.table === stem;
-    const isAdded = underAppend || isOwnTable || printed.has(stem) || declared?.has(stem);
+    const isAdded = underAppend || isOwnTable || declared?.has(stem) || printed().has(stem);
     return isAdded || joinedPartitions().has(node) ? stem : name;
   };
 }

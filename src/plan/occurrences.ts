@@ -1,6 +1,7 @@
 import { groupBy } from '../collections.js';
 import { mayEndQueryLevel } from './levels.js';
 import { NUMBERED_CTE, printedName } from './names.js';
+import { partsOf } from './parts.js';
 import { type Leaf, leavesUnder, type Part } from './skeleton.js';
 import type { PlanView } from './view.js';
 
@@ -28,10 +29,36 @@ const REPEAT_SUFFIX = /_(?<repeat>\d+)$/;
 /** Numbers the leaves that share a name, in an order that does not depend on the join order or on the sides. */
 export function numberedLeaves(view: PlanView): NumberedLeaf[] {
   const nameOf = stableNamer(view);
-  const firsts = view.skeleton.leaves.map((leaf) => ({ leaf, name: nameOf(leaf), occurrence: 1 }));
-  if (new Set(firsts.map(({ name }) => name)).size === firsts.length) return firsts;
+  const { leaves } = view.skeleton;
+  if (new Set(leaves.map(nameOf)).size === leaves.length)
+    return leaves.map((leaf) => ({ leaf, name: nameOf(leaf), occurrence: 1 }));
   const groups = groupBy(inStableOrder(view, nameOf), ({ leaf }) => nameOf(leaf));
-  return [...groups].flatMap(([name, group]) => numbered(name, group));
+  const all = [...groups].flatMap(([name, group]) => numbered(name, group));
+  return withFurtherBranches(view, all);
+}
+
+/** The branches of a partition-wise join read the same relations, so the first is numbered for all. */
+function withFurtherBranches({ skeleton }: PlanView, firsts: readonly NumberedLeaf[]): NumberedLeaf[] {
+  const all = [...firsts];
+  const numbers = new Map(firsts.map((one) => [one.leaf, one]));
+  for (const fork of partsOf(skeleton)) {
+    if (fork.kind !== 'fork' || !fork.partitionwise) continue;
+    const [first = [], ...others] = fork.inputs.map((branch) => leavesUnder(skeleton, branch));
+    const models = groupBy(
+      first.flatMap((leaf) => numbers.get(leaf) ?? []),
+      ({ leaf }) => leaf.name,
+    );
+    for (const branch of others) {
+      for (const leaf of branch) {
+        // In a self-join without aliases, several have one name.
+        const alike = models.get(leaf.name) ?? [];
+        const nth = alike.length > 1 ? branch.filter(({ name }) => name === leaf.name).indexOf(leaf) : 0;
+        const { name, occurrence } = alike[nth % alike.length] ?? { name: leaf.name, occurrence: 1 };
+        all.push({ leaf, name, occurrence });
+      }
+    }
+  }
+  return all;
 }
 
 /** Some plans give a CTE only a number, which is an operator's id. Those are numbered anew, by what they read. */
@@ -77,7 +104,8 @@ function inStableOrder(view: PlanView, nameOf: (leaf: Leaf) => string): LeafInBr
     const { part, branch } = next;
     if (part.kind === 'leaf') placed.push({ leaf: part, branch });
     else if (part.kind === 'fork')
-      for (const input of part.inputs.toReversed()) pending.push({ part: input, branch: input });
+      for (const input of part.inputs.slice(0, part.partitionwise ? 1 : undefined).reverse())
+        pending.push({ part: input, branch: input });
     else for (const member of sorted(membersOf(part)).reverse()) pending.push({ part: member, branch });
   }
   return placed;
@@ -96,7 +124,7 @@ function membersOf(top: Part): JoinMember[] {
 
 /**
  * EXPLAIN's `_1` follows the query's text, so it outranks the place in the plan, which a Parallel Append shuffles.
- * A partition-wise join scans another table of the same name in each branch: those are one occurrence.
+ * A UNION ALL prints partitions among its own branches, each another table of the same name: those are one occurrence.
  */
 function numbered(name: string, group: readonly LeafInBranch[]): NumberedLeaf[] {
   const ordered = group.map((placed) => ({ ...placed, repeat: repeatOf(placed.leaf) }));

@@ -17,7 +17,9 @@ export interface KnownNames {
 
 /** Greenplum's own rule for the names of partitions: `sale_1_prt_jan`, and below it `sale_1_prt_jan_2_prt_eu`. */
 const GREENPLUM_PARTITION = /^(?<parent>.+?)_1_prt_./;
-const PARTITION_SUFFIX = /_(?:[a-z]*\d|default$).*$/i;
+const PARTITION_SUFFIX = /_(?:[a-z]{0,3}\d|default).*$/i;
+/** What tells one partition from the next: `orders_eu`, `pt1`. */
+const LAST_PART = /(?:_[^_]+|\d+)$/;
 
 /** The table that the query names, for a partition that old planners print under its own name alone. */
 export function unprintedParent(table: string, { declared, catalog }: KnownNames): string | undefined {
@@ -53,7 +55,14 @@ export function mayReadPartitions({ partitioned, name, scans: [scan] }: Leaf): b
 
 /** A guess from spelling at the table that `table` is a partition of; else `table` itself. */
 export function likelyParent(table: string): string {
-  return table.replace(PARTITION_SUFFIX, '');
+  return table.toLowerCase().replace(PARTITION_SUFFIX, '');
+}
+
+/** Equal for leaves of two plans that may read different partitions of one table, under one alias. */
+export function siblingKey({ name, partitioned, scans: [scan] }: Leaf, { catalog }: KnownNames): string | undefined {
+  if (partitioned === false || !scan?.table) return undefined;
+  const parent = sole(catalog?.relations.get(scan.table) ?? [])?.parent ?? scan.table.replace(LAST_PART, '');
+  return parent === scan.table ? undefined : `${name} ${parent}`;
 }
 
 /** Every branch joins the same names, each read from a table that no other branch reads under it. */

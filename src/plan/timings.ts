@@ -1,4 +1,4 @@
-import { groupBy, memoize, sum } from '../collections.js';
+import { groupBy, memoize, memoizeWeakly, sum } from '../collections.js';
 import { contextsOf, elapsedMs } from './contexts.js';
 import type { PlanNode } from './types.js';
 import type { PlanView } from './view.js';
@@ -17,13 +17,7 @@ const INIT_PLAN_RESULT = /\$\d+|InitPlan \w+/g;
 /** A clock that has less than this share of an InitPlan's time to spare did not run it. */
 const MOST_OF_IT = 0.9;
 
-const KNOWN_TIMINGS = new WeakMap<PlanView, Timings>();
-
-export function timingsOf(view: PlanView): Timings {
-  const timings = KNOWN_TIMINGS.get(view) ?? measure(view);
-  KNOWN_TIMINGS.set(view, timings);
-  return timings;
-}
+export const timingsOf: (view: PlanView) => Timings = memoizeWeakly(measure);
 
 function measure(view: PlanView): Timings {
   const contextOf = contextsOf(view);

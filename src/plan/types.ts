@@ -22,6 +22,8 @@ export type PlanForm =
 export interface FormTraits {
   /** It names a scan's table even where that reads one of the table's rollups. */
   readonly hidesRollups?: boolean;
+  /** It says of no join whether that builds a runtime filter. */
+  readonly hidesRuntimeFilters?: boolean;
   /** It prints each operator's own time, where the others include its inputs'. */
   readonly printsOwnTimes?: boolean;
 }

@@ -1,7 +1,8 @@
+import { memoizeWeakly } from '../collections.js';
 import type { Plan, PlanNode, ScanNode } from './types.js';
 
 /** Every node, parents first and in the order of `children`. */
-export function nodesOf(root: PlanNode): PlanNode[] {
+export const nodesOf: (root: PlanNode) => readonly PlanNode[] = memoizeWeakly((root) => {
   const nodes: PlanNode[] = [];
   const pending = [root];
   for (let node = pending.pop(); node; node = pending.pop()) {
@@ -9,7 +10,7 @@ export function nodesOf(root: PlanNode): PlanNode[] {
     for (let index = node.children.length - 1; index >= 0; index--) pending.push(node.children[index] as PlanNode);
   }
   return nodes;
-}
+});
 
 /** A CTE or subplan hangs under an operator without feeding it rows as an input. */
 export function isAttached(node: PlanNode): boolean {

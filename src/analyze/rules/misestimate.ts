@@ -1,7 +1,7 @@
 import { concat, firstOfEach, groupBy, sum, unique } from '../../collections.js';
 import { count, counted, times } from '../../words.js';
 import { type Consequence, consequencesOf } from '../consequences.js';
-import { type Estimate, timesOff, traceEstimates } from '../estimates.js';
+import { type RowEstimate, timesOff, traceEstimates } from '../estimates.js';
 import { loopCorrections } from '../loop-hints.js';
 import { type FindingRule, type Observation, severityOf } from '../rule.js';
 import { type Survey, topOf } from '../survey.js';
@@ -30,7 +30,7 @@ export const misestimate: FindingRule = {
   },
 };
 
-function observed(origin: Estimate, unranked: readonly Consequence[], survey: Survey): Observation | undefined {
+function observed(origin: RowEstimate, unranked: readonly Consequence[], survey: Survey): Observation | undefined {
   const consequences = unranked.toSorted((one, other) => (other.ms ?? 0) - (one.ms ?? 0) || other.rows - one.rows);
   const [worst] = consequences;
   const rows = worst?.rows ?? volumeOf(origin, survey);
@@ -51,16 +51,16 @@ function observed(origin: Estimate, unranked: readonly Consequence[], survey: Su
   };
 }
 
-function volumeOf({ node, estimated, actual }: Estimate, { view, contextOf }: Survey): number {
+function volumeOf({ node, estimated, actual }: RowEstimate, { view, contextOf }: Survey): number {
   return Math.max(estimated, actual) * Math.max(1, (view.facts(node).loops ?? 1) / contextOf(node).processes);
 }
 
 /** With no harm to show, it is worth a word only where a good part of the time goes. */
-function isTrifling({ part }: Estimate, { subtreeMs, queryMs = 0 }: Survey): boolean {
+function isTrifling({ part }: RowEstimate, { subtreeMs, queryMs = 0 }: Survey): boolean {
   return (subtreeMs(topOf(part.parent ?? part)) ?? queryMs) * 10 < queryMs;
 }
 
-function comparison({ part, node, estimated, actual, error }: Estimate, survey: Survey): string {
+function comparison({ part, node, estimated, actual, error }: RowEstimate, survey: Survey): string {
   const { processes, segments } = survey.contextOf(node);
   const repeated = (survey.view.facts(node).loops ?? 1) > processes;
   const subjects = { join: 'The join', leaf: 'The scan of', fork: `The ${node.operator} of` };
@@ -82,7 +82,7 @@ function result([worst, ...others]: readonly Consequence[]): string {
   return ` As a result, ${worst.words}${loops > 0 ? `, and ${counted(loops, 'more join')} became ${loops > 1 ? 'nested loops' : 'a nested loop'}` : ''}.`;
 }
 
-function adviceOn({ node }: Estimate, { dialect, view }: Survey): string {
+function adviceOn({ node }: RowEstimate, { dialect, view }: Survey): string {
   const refresh = `Run ${dialect.collectsStatistics}`;
   if (node.kind === 'cte-scan')
     return 'A CTE has no statistics. Filter inside it, let it be inlined, or store it in a temporary table and analyze that.';

@@ -4,7 +4,7 @@ import { inputsOf } from '../../plan/walk.js';
 import { detailMatch } from '../detail-lines.js';
 import { costFacts } from './costs.js';
 import { figuresOf } from './head.js';
-import { HABITS } from './operators.js';
+import { ENGINE_DEFAULTS } from './operators.js';
 import { spillFacts } from './spills.js';
 
 type Numbers = Partial<Record<string, number>>;
@@ -38,7 +38,7 @@ function mayHoldFigures(detail: string): boolean {
 export function readFacts(node: PlanNode, dialect: DialectName): Facts {
   const figures = figuresOf(node.head);
   const details = node.details.filter(mayHoldFigures);
-  const { defaultRows, printsRuntimeFilters } = HABITS[dialect] ?? {};
+  const { defaultRows, printsRuntimeFilters } = ENGINE_DEFAULTS[dialect] ?? {};
   const estimatedRows = numbersIn([figures], ESTIMATE)?.rows;
   const isDefault = node.kind === 'scan' && defaultRows !== undefined && estimatedRows === defaultRows;
   const mayFilter = printsRuntimeFilters && node.kind === 'join' && node.method === 'hash';

@@ -2,6 +2,7 @@ import type { PlanReader } from '../reader.js';
 import { POSTGRES_TREE } from './boundaries.js';
 import { readConditions } from './conditions.js';
 import { readFacts } from './facts.js';
+import { ENGINE_DEFAULTS } from './operators.js';
 import { readOutline } from './reading.js';
 import { isStructured, outlineOfStructured } from './structured-outline.js';
 import { outlineOfText, rootIndex } from './text-outline.js';
@@ -11,6 +12,7 @@ export const postgresTextReader: PlanReader = {
   boundaries: [POSTGRES_TREE],
   recognises: (text) => rootIndex(text) >= 0,
   read: (text) => readOutline(outlineOfText(text)),
+  traitsOn: (dialect) => ({ hidesRuntimeFilters: !ENGINE_DEFAULTS[dialect]?.printsRuntimeFilters }),
   facts: readFacts,
   conditions: readConditions,
 };

@@ -192,6 +192,6 @@ interface EngineDefaults {
   readonly printsRuntimeFilters?: boolean;
 }
 
-export const HABITS: Partial<Record<DialectName, EngineDefaults>> = {
+export const ENGINE_DEFAULTS: Partial<Record<DialectName, EngineDefaults>> = {
   hologres: { defaultRows: 1000, printsRuntimeFilters: true },
 };

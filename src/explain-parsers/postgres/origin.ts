@@ -39,6 +39,8 @@ const SEGMENT_COUNTS = /Motion \d+:\d+/;
 const HOLOGRES_DETAIL =
   /^(?:\[(?:\d+:\d+ )?id=|(?:Segment|Cluster|Bitmap) Filter:|Runtime Filter (?:Cond|Target)|Shard)/;
 
+const TELLING_DETAIL = new RegExp(`${DETAIL_OF_18.source}|${HOLOGRES_DETAIL.source}`);
+
 /** Gathers the wording that gives away which engine, optimizer and version printed a plan. */
 export class Origin {
   private readonly marks = new Set<readonly DialectName[]>();
@@ -60,8 +62,9 @@ export class Origin {
   }
 
   private seeDetail(detail: string): void {
+    if (!TELLING_DETAIL.test(detail)) return;
     if (DETAIL_OF_18.test(detail)) this.narrowVersions({ from: 18 });
-    else if (HOLOGRES_DETAIL.test(detail)) this.marks.add(HOLOGRES);
+    else this.marks.add(HOLOGRES);
   }
 
   private seeExchange(node: PlanNode, ofWorkers: boolean): void {

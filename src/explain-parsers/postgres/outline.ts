@@ -11,8 +11,8 @@ export interface Branch {
   readonly line: number;
   /** As the text form prints it, without indentation and arrow. */
   readonly head: string;
-  readonly details: string[];
-  readonly children: Branch[];
+  details: string[];
+  children: Branch[];
   /** Not an operator but the title of its subtree: `SubPlan 1`, `CTE recent`. */
   readonly isLabel: boolean;
 }

@@ -26,13 +26,8 @@ export function readOutline({ roots, notes, incomplete }: PlanOutline): ParsedPl
   };
 
   function read(branch: Branch): PlanNode {
-    const children: PlanNode[] = [];
-    let inputs = 0;
-    for (const below of branch.children) {
-      const child = read(below);
-      children.push(child);
-      if (!isAttached(child)) inputs++;
-    }
+    const children = branch.children.map(read);
+    const inputs = children.reduce((count, child) => count + Number(!isAttached(child)), 0);
     const { line, head, details } = branch;
     if (branch.isLabel) {
       const label = labelNode(branch, children);

@@ -1,6 +1,7 @@
 import { concat } from '../../collections.js';
 import { enforceLimit } from '../../limits.js';
 import { damagedAt, lostAbove } from '../damage.js';
+import { addInput } from '../printed-tree.js';
 import { SEGMENT_TEXT } from './boundaries.js';
 import { cutAtEnd, indentationLost, missingInputs } from './damage.js';
 import { readHead } from './head.js';
@@ -41,6 +42,8 @@ export class TreeBuilder {
   private readonly roots: PlacedBranch[] = [];
   /** The path from the current root to the branch read last. */
   private readonly path: PlacedBranch[] = [];
+  /** Those of the branch read last. It gets a copy of the right size, where one pushed to would have room for 17. */
+  private readonly details: string[] = [];
   private operators = 0;
   private inFooter = false;
   private startsWithArrow = false;
@@ -59,13 +62,14 @@ export class TreeBuilder {
       if (!content.startsWith('  ', ARROW.length)) this.blanksCollapsed = true;
       this.open(withoutArrow(content), column, line, false);
     } else if (!current || this.isNextRoot(content, column)) {
+      this.closeDetails();
       this.path.length = 0;
       this.open(content, column, line, false);
     } else if (isLabel(content)) {
       this.open(content, column, line, true);
     } else if (this.isDetail(content, column, current)) {
       if (this.path.length === 1) this.rootInset ??= column - current.column;
-      current.details.push(content);
+      this.details.push(content);
       this.resume();
     } else {
       this.inFooter ||= FOOTER.test(content);
@@ -75,6 +79,11 @@ export class TreeBuilder {
       this.notes.push({ line, text: content });
     }
     this.lastLine = line;
+  }
+
+  private closeDetails(): void {
+    const current = this.path.at(-1);
+    if (current && this.details.length > 0) current.details = this.details.splice(0);
   }
 
   private resume(): void {
@@ -103,6 +112,7 @@ export class TreeBuilder {
 
   private open(head: string, column: number, line: number, isLabel: boolean): void {
     const { path } = this;
+    this.closeDetails();
     // A root may be indented too far, so nothing closes it but another root.
     const kept = this.startsWithArrow ? 0 : 1;
     while (path.length > kept && (path.at(-1) as PlacedBranch).column >= column) path.pop();
@@ -110,7 +120,9 @@ export class TreeBuilder {
     this.resume();
     const branch: PlacedBranch = { line, head, details: [], children: [], isLabel, column };
     if (this.skipsLevel(branch)) this.damage ??= lostAbove(line);
-    (path.at(-1)?.children ?? this.roots).push(branch);
+    const parent = path.at(-1);
+    if (parent) addInput<Branch>(parent, branch);
+    else this.roots.push(branch);
     path.push(branch);
     this.inFooter = false;
     enforceLimit('operators', ++this.operators, line);
@@ -130,6 +142,7 @@ export class TreeBuilder {
   }
 
   finish(): PlanOutline {
+    this.closeDetails();
     const roots = this.roots as [PlacedBranch, ...PlacedBranch[]];
     this.refuseIfFlattened(roots[0]);
     return { roots, notes: this.notes, incomplete: this.missingPart(roots) };

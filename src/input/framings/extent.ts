@@ -1,3 +1,4 @@
+import { memoize } from '../../collections.js';
 import type { Boundaries } from '../../explain-parsers/boundaries.js';
 import { POSTGRES_TREE } from '../../explain-parsers/postgres/boundaries.js';
 import { isBoundary } from '../boundary.js';
@@ -18,6 +19,9 @@ export interface Extent {
 /** `Label: value`, `key=value`, or an item of StarRocks's lists of statistics and runtime filters. */
 const PROPERTY = /^(?:[A-Za-z][\w ()/-]{0,40}(?:: *|=)\S|[a-z][a-z ]{0,30}:$|\* \S+-->|- filter_id)/;
 
+/** A `Q` may start the next result's centred header. */
+const indentedPast = memoize((margin: number) => new RegExp(`^ {${margin + 1},}[^ Q]`));
+
 /**
  * Finds where an unframed plan ends. A strange line in its midst stays in it, for the parser to report: to end there
  * would lose the rest in silence.
@@ -25,19 +29,20 @@ const PROPERTY = /^(?:[A-Za-z][\w ()/-]{0,40}(?:: *|=)\S|[a-z][a-z ]{0,30}:$|\* 
 export function extentOf(source: NumberedLines, root: number, form: Boundaries): Extent {
   // One blank more than the root's is no indentation: it is psql's margin.
   const margin = indentOf(unquoted(lineAt(source, root))) + 1;
+  const indented = indentedPast(margin);
   const spacing = isDoubleSpaced(source, root) ? 2 : 1;
   let end = root + 1;
   let inProse = false;
   for (let at = end; at < source.lines.length; at++) {
-    const line = unquoted(lineAt(source, at));
-    const indent = indentOf(line);
-    if (indent === line.length) continue;
     const adjacent = at - end < spacing;
-    // Nearly every line is settled here. A `Q` may start the next result's centred header.
-    if (adjacent && indent > margin && line[indent] !== 'Q') {
+    const line = unquoted(lineAt(source, at));
+    // Nearly every line is settled here.
+    if (adjacent && indented.test(line)) {
       end = at + 1;
       continue;
     }
+    const indent = indentOf(line);
+    if (indent === line.length) continue;
     const text = line.trim();
     const isOwn = form.owns?.(text, () => cellAfter(source, at)) ?? false;
     if (!isOwn && (isBoundary(text) || FRAMED_STARTS.test(text))) return { end, stop: at };
