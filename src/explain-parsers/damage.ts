@@ -4,6 +4,7 @@ import type { PlanText } from './plan-text.js';
 /** Copying drops the blanks at a line's end, and within a line a plan has at most two in a row. */
 export const DROPPED_BLANKS = 2;
 const NARROWEST_CUT = 20;
+const SAMPLE_LINES = 200;
 
 export type Gap = NonNullable<Plan['incomplete']>;
 
@@ -16,14 +17,14 @@ export function lostAbove(line: number): Gap {
   return damagedAt(line, 'an operator above this line is missing');
 }
 
-/** A pager or a grid cuts all long lines at one width. */
+/** The first of the lines that reach the text's width, at which a pager or a grid may have cut them all. */
 export function widestLines({ lines }: PlanText): number[] {
-  const width = lines.reduce((widest, line) => Math.max(widest, line.length), 0);
+  let width = 0;
+  for (const { length } of lines) if (length > width) width = length;
   const found: number[] = [];
-  if (width < NARROWEST_CUT) return found;
-  lines.forEach((line, at) => {
-    if (line.length >= width - DROPPED_BLANKS) found.push(at);
-  });
+  for (let at = 0; width >= NARROWEST_CUT && at < lines.length && found.length < SAMPLE_LINES; at++) {
+    if ((lines[at] as string).length >= width - DROPPED_BLANKS) found.push(at);
+  }
   return found;
 }
 

@@ -129,6 +129,17 @@ describe('a cut that leaves a valid tree', () => {
   test.each([
     ['a penalty that nothing shown explains', scan('10000001014.82'), true],
     ['a true estimate of that size', scan('12345678901.82'), false],
+    [
+      'the penalty of a subplan that an earlier partition prints',
+      [
+        'Append  (cost=0.00..20000000020.00 rows=2 width=8)',
+        '  ->  Seq Scan on orders_1  (cost=0.00..10000000010.00 rows=1 width=8)',
+        '        SubPlan 1',
+        '          ->  Seq Scan on refunds  (cost=10000000000.00..10000000005.00 rows=1 width=8)',
+        '  ->  Seq Scan on orders_2  (cost=0.00..10000000010.00 rows=1 width=8)',
+      ].join('\n'),
+      false,
+    ],
     ['a penalty of its own', postgres(costed(seq('orders o'), 1, 1e10)), false],
     ['a first stage without its last', fragment(op('AGGREGATE (update serialize)', tablet('orders'))), true],
   ])('%s', (_, text, isCut) => {

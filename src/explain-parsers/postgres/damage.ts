@@ -121,7 +121,14 @@ function missingPenalty(path: readonly Branch[]): string | undefined {
     const isJoin = operatorNamed(readHead(branch.head).name).kind === 'join';
     return !isJoin && below.every((child) => (costsOf(child.head)?.total ?? 0) < PENALTY);
   });
-  return holder && `the cost on line ${holder.line} holds a penalty for an operator that is not shown`;
+  if (!holder || path.slice(0, 1).some(hasPenalisedSubplan)) return undefined;
+  return `the cost on line ${holder.line} holds a penalty for an operator that is not shown`;
+}
+
+/** Operators that share a subplan all pay for it, and only the first prints it. */
+function hasPenalisedSubplan({ isLabel, children }: Branch): boolean {
+  const isPenalised = ({ head }: Branch): boolean => (costsOf(head)?.total ?? 0) >= PENALTY;
+  return isLabel ? children.some(isPenalised) : children.some(hasPenalisedSubplan);
 }
 
 /** A true estimate is hardly ever this close to a multiple of the penalty. */

@@ -51,7 +51,13 @@ function fieldEnd(): EndFinder {
   };
 }
 
-export function jsonEnd(): EndFinder {
+function jsonEnd(): EndFinder {
+  const depthAfter = jsonDepth();
+  return (line) => (depthAfter(line) > 0 ? 'inside' : 'last');
+}
+
+/** Takes JSON line by line, and says how many brackets are open after each. */
+export function jsonDepth(): (line: string) => number {
   let depth = 0;
   return (line) => {
     let inString = false;
@@ -62,7 +68,7 @@ export function jsonEnd(): EndFinder {
       else if (character === '[' || character === '{') depth++;
       else if (character === ']' || character === '}') depth--;
     }
-    return depth > 0 ? 'inside' : 'last';
+    return depth;
   };
 }
 

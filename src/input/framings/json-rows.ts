@@ -1,21 +1,25 @@
 import { COLUMN } from '../landmarks.js';
 import { lineAt, type NumberedLines, numberAt, type Parsed } from '../source.js';
-import { jsonEnd } from './document.js';
+import { jsonDepth } from './document.js';
 import type { ResultSet } from './framing.js';
 import { holdsPlan, peeker } from './opening.js';
 
 /** A list of strings, of rows with EXPLAIN's one column, or hologres-cli's answer. */
 const OPENING = new RegExp(String.raw`^(?:\[\s*(?:\[\s*)?"|\[\s*\{\s*"${COLUMN}"\s*:\s*"|\{\s*"ok"\s*:)`);
 const OPENING_LINES = 3;
+/** None of these has more levels, so other JSON is not read to its end. */
+const DEEPEST = 3;
 
 /** A text plan's rows, as a driver, a console's export or hologres-cli writes them in JSON. */
 export function readJsonRows(source: NumberedLines, start: number): Parsed<ResultSet> | undefined {
   if (!/^ *[[{]/.test(lineAt(source, start))) return undefined;
   const peek = peeker(source, start, (at) => lineAt(source, at).trim().slice(0, 100));
   if (!OPENING.test(Array.from({ length: OPENING_LINES }, (_, nth) => peek(nth)).join(''))) return undefined;
-  const place = jsonEnd();
-  let end = start;
-  while (end < source.lines.length && place(lineAt(source, end++)) !== 'last');
+  const depthAfter = jsonDepth();
+  let end = start + 1;
+  for (let depth = depthAfter(lineAt(source, start)); depth > 0; depth = depthAfter(lineAt(source, end++))) {
+    if (depth > DEEPEST || end === source.lines.length) return undefined;
+  }
   const lines = rowsIn(source.lines.slice(start, end).join('\n'));
   if (!lines || !holdsPlan((nth) => lines[nth]?.trim() ?? '')) return undefined;
   return { value: { rows: { lines, numbers: numbersOf(lines, source, start, end) } }, end };
