@@ -75,5 +75,5 @@ export function gapWarnings(open: readonly Decision[], view: BoundPlan, dialect:
 function adviceOn(kind: string, view: BoundPlan, dialect: Dialect): string {
   if (kind !== 'build-side') return '';
   if (!view.statement) return '; with --sql, more of the relations can be named';
-  return ordersJoins(dialect) ? '' : '; a hint there could freeze another order';
+  return ordersJoins(dialect) ? '' : "; a hint there might freeze another order than the plan's";
 }

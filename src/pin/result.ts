@@ -46,7 +46,8 @@ export function withDeployment(result: PinResult, pair: LoadedPair, serverKey?: 
   if (result.sql === undefined || !explained) {
     throw new HintcheckError('usage', 'to store hints, pass --sql with the statement as the application sends it');
   }
-  if (result.hints.length === 0) return result;
+  // The statement must not stand in for the script, which its user may send to the server unread.
+  if (result.hints.length === 0) return { dialect: result.dialect, hints: [], warnings: result.warnings };
   const queryId = queryIdOf(after.plan);
   const key = serverKey ?? (queryId === undefined ? undefined : { queryId });
   const [sql, hinted] = [explained.sql, result.sql].map((script) => statementIn(script, explained, dialect));

@@ -41,8 +41,9 @@ describe('the hint table', () => {
     expect(script.replace(/^--.*\n?/gm, '').trim()).toBe(stored('SELECT a\nFROM vans').deploy);
   });
 
-  test('nothing is stored where no hint is needed', () => {
-    expect(stored('SELECT a FROM vans', { from: plan })).toBeUndefined();
+  test('where no hint is needed, there is no SQL at all to run', () => {
+    const result = pin({ plan, from: plan, sql: 'DELETE FROM vans', as: 'hint-table', engineVersion: 16 });
+    expect(result).toEqual({ dialect: 'postgres', hints: [], warnings: [] });
   });
 
   test.each([

@@ -32,7 +32,7 @@ export function pinReport({ pinned: result, compared }: PinOutcome, grading: Gra
       headline: `${count > 0 ? counted(count, 'hint') : 'No hints'} ${goal}`,
       sections: [
         { code: hints },
-        { title: 'FROM is rewritten in the order of the plan', code: result.patch, language: 'diff' },
+        { title: 'FROM is rewritten in the order of the plan', code: result.patch?.trimEnd(), language: 'diff' },
         script
           ? { title: 'To store them on the server', code: script }
           : { title: 'The statement with them', code: result.sql },
