@@ -15,6 +15,9 @@ const NO_SELF_JOIN_REMOVAL: Assignment = { name: 'enable_self_join_elimination',
 const MORE_SELF_JOINS_REMOVED =
   'with the higher collapse limits the planner may remove other self-joins than in this plan, and the join order is then lost';
 
+const HASHED_EXISTS =
+  'an EXISTS is hashed only while its rows fit in memory; run for each row instead, it may lose its join order and join methods, and its scan hints may slow it';
+
 /** For each choice, the switches of the other ones. */
 const RIVALS: Readonly<Record<string, readonly string[]>> = {
   hash: ['enable_nestloop', 'enable_mergejoin'],
@@ -45,9 +48,18 @@ export function settingsToPin(view: PlanView, { written, planned }: JoinSize, va
     assignments: [...limits, ...(keepsSelfJoins ? [NO_SELF_JOIN_REMOVAL] : []), ...stayingSerial(view)],
     caveats: [
       ...(mayLoseSelfJoin && !keepsSelfJoins ? [MORE_SELF_JOINS_REMOVED] : []),
+      ...(hasHashedExists(view) ? [HASHED_EXISTS] : []),
       ...(limits.some(({ name }) => name === 'geqo') ? [slowPlanning(written)] : []),
     ],
   };
+}
+
+/** Such an EXISTS is planned twice, so the plan skips the number of the subplan that runs it for each row. */
+function hasHashedExists({ plan: { root } }: PlanView): boolean {
+  const nodes = nodesOf(root);
+  const printed = new Set(nodes.flatMap(({ kind, head }) => (kind === 'subplan' && /\d+/.exec(head)?.[0]) || []));
+  const hashed = nodes.flatMap(({ details }) => details.flatMap((line) => [...line.matchAll(/hashed SubPlan (\d+)/g)]));
+  return hashed.some(([, number]) => Number(number) > 1 && !printed.has(String(Number(number) - 1)));
 }
 
 function slowPlanning(relations: number): string {

@@ -90,6 +90,19 @@ test.each([
   expect(messages(pinned)).toContain(isPinned ? 'planning time' : 'memory');
 });
 
+test.each([
+  [2, true],
+  [1, false],
+])('hashed SubPlan %i alone is an EXISTS that could also run for each row: %s', (number, isWarned) => {
+  const plan = [
+    'Seq Scan on vans v  (cost=0.00..9.00 rows=9 width=8)',
+    `  Filter: ((id = 1) OR (hashed SubPlan ${number}))`,
+    `  SubPlan ${number}`,
+    '    ->  Seq Scan on trips t  (cost=0.00..9.00 rows=9 width=8)',
+  ].join('\n');
+  expect(messages(pin({ plan })).includes('EXISTS')).toBe(isWarned);
+});
+
 test('Memoize hints go last, where a version without them loses nothing else', () => {
   const plan = postgres(join(t, v, { method: 'loop' })).replace(
     'Seq Scan on vans',
