@@ -1,4 +1,5 @@
 import { cpus } from 'node:os';
+import { auditLogs, profiles } from './audit.js';
 import { growthInCli, growthInLibrary, growthInMemory, startUp } from './commands.js';
 import { gate } from './gate.js';
 import { clients, parsers } from './parsers.js';
@@ -12,6 +13,8 @@ const SECTIONS: Readonly<Record<string, () => unknown>> = {
   'start-up': startUp,
   memory,
   gate,
+  audit: auditLogs,
+  profiles,
   report,
   'growth-library': growthInLibrary,
   'growth-cli': growthInCli,

@@ -11,6 +11,7 @@ import type { Decision } from '../plan/decisions.js';
 import { skeletonOf } from '../plan/skeleton.js';
 import type { DialectName, Plan } from '../plan/types.js';
 import { isNamelessScan, nodesOf } from '../plan/walk.js';
+import { maskSql } from '../redact/sql.js';
 import type { AnyHint } from '../results.js';
 import { verifyPair } from '../verify/index.js';
 import { endsInsideQuote, fingerprintOf } from './fingerprint.js';
@@ -45,6 +46,8 @@ export interface Judgement {
   };
 }
 
+/** Outside a literal, it is the next entry of a log that broke off. */
+const LOG_LINE = /\b(?:LOG|ERROR|FATAL): {2}\S/;
 const STRING = /'[^']*'/g;
 const PARAMETER = /(?<![\w$])\$\d+/g;
 /** Up to PostgreSQL 16, the results of an InitPlan go by `$1` too. */
@@ -54,6 +57,7 @@ export function statementsOf({ sql, plan }: LoggedCall, engine: EngineOptions): 
   const dialect = dialectFor(engine.dialect, engine.engineVersion);
   const script = readScript(sql, dialect);
   if (endsInsideQuote(sql.slice(script.at(-1)?.statement.tokens.at(-1)?.start), dialect.sql)) return 'cut';
+  if (LOG_LINE.test(sql) && LOG_LINE.test(maskSql(sql, dialect.sql))) return 'cut';
   const queries = script.filter(isQuery);
   const described = (one: HintedStatement, timed: boolean): Omit<LoggedStatement, 'judge'> => ({
     id: fingerprintOf(one),

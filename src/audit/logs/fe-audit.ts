@@ -3,7 +3,7 @@ import { timeIn } from '../time.js';
 import { durationIn, type EntryContent, entriesStartingWith, type LogFormat, parsedJson } from './format.js';
 
 /** The time and the audit module. StarRocks's `audit_log_json_format` prints an object in place of the fields. */
-const HEADER = /(\d{4}-\d\d-\d\d \d\d:\d\d:\d\d\S{0,20}) \[(\w+)\] (?=\|\w+=|\{")/;
+const HEADER = /(\d{4}-\d\d-\d\d \d\d:\d\d:\d\d\S{0,20}) \[(\w+)\] (?=\|[\w()]+=|\{")/;
 const ENTRY = new RegExp(`^${HEADER.source}`);
 const OWN_LINE = new RegExp(`^${HEADER.source}.*[|"](?:Stmt|QueryId)"?[=:]`, 'm');
 const DORIS_FIELD = /\|(?:Time\(ms\)|SqlHash|[iI]sNereids)=/;

@@ -9,13 +9,16 @@ export const AUTO_EXPLAIN_ADVICE =
 const PLAN = /^duration: ([\d.]+) ms {2}plan:\s/;
 /** `execute fetch from` goes on with a call that has been logged already. */
 const STATEMENT = /^(?:duration: ([\d.]+) ms {2})?(?:statement|execute (?!fetch from )[^:\n]{1,200}): /;
+/** After a crash, the next entry goes on in the line at which one broke off. */
+const NEXT_PLAN = / ms {2}plan:\n(?:Query Text: |\{\n)/;
 const SERVER_START = /^starting PostgreSQL (\d+)/;
 
 /** `stamp` is any text that holds the entry's time. */
 export function contentOfMessage(message: string, stamp: string): EntryContent {
   const planned = PLAN.exec(message);
   if (planned) {
-    const parts = splitAutoExplain(message.slice(planned[0].length));
+    const body = message.slice(planned[0].length);
+    const parts = NEXT_PLAN.test(body) ? 'cut' : splitAutoExplain(body);
     if (typeof parts === 'string') return parts;
     const { sql, parameters, plan } = parts;
     return { channel: 'auto_explain', sql, time: timeIn(stamp), ms: Number(planned[1]), plan, parameters };
@@ -23,6 +26,7 @@ export function contentOfMessage(message: string, stamp: string): EntryContent {
   const [label, duration] = STATEMENT.exec(message) ?? [];
   if (label !== undefined) {
     const [sql, time] = [message.slice(label.length), timeIn(stamp)];
+    if (NEXT_PLAN.test(sql)) return 'cut';
     return duration
       ? { channel: 'log_min_duration_statement', sql, time, ms: Number(duration) }
       : { channel: 'log_statement', sql, time };

@@ -12,7 +12,7 @@ export interface ProfileSummary {
   readonly rest: number;
 }
 
-const SUMMARY = /(?:^|\s)Summary:?\s*$/;
+const SUMMARY = /(?:^|[\s"])Summary:?\s*$/;
 const FIRST_FIELD = /^\s*-\s+(?<engine>Query|Profile)\s+ID:/;
 const FIELD = /^- (?<name>[A-Z][\w ]*): ?(?<value>.*)/;
 const STATEMENT = /^(?<indent>\s*)-\s+Sql\s+Statement:/;

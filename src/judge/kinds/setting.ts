@@ -4,6 +4,7 @@ import type { PlanNode } from '../../plan/types.js';
 import { nodesOf } from '../../plan/walk.js';
 import { allOf, fails, type HintKind, holdsByAbsence, type JudgeContext, type Outcome, unknown } from '../outcome.js';
 import { joinMethod } from './join-method.js';
+import { listedSetting } from './listed-setting.js';
 import { scan } from './scan.js';
 import { writtenOrder } from './written-order.js';
 
@@ -21,8 +22,14 @@ export const setting: HintKind<DemandOf<'setting'>> = {
     'aggregation',
   ],
   disables: true,
-  judge: ({ assignments }, context) => allOf(assignments.map((assignment) => leavesMark(assignment, context))),
+  judge: ({ assignments }, context) => allOf(assignments.map((assignment) => isInEffect(assignment, context))),
 };
+
+/** A mark in the plan comes first. A profile's list of variables decides what that leaves open. */
+function isInEffect(assignment: Assignment, context: JudgeContext): Outcome {
+  const marked = leavesMark(assignment, context);
+  return marked.status === 'unknown' ? (listedSetting(assignment, context) ?? marked) : marked;
+}
 
 function leavesMark({ name, value }: Assignment, context: JudgeContext): Outcome {
   const { view, dialect, statement } = context;
