@@ -1,18 +1,13 @@
 import { mapStrings } from '../../collections.js';
 import { entryLines } from '../terminal/entries.js';
 import { GAP, type Screen, screenOf } from '../terminal/screen.js';
-import { treeLines } from '../terminal/tree.js';
 import { linesOf, oneLine, printable } from '../text.js';
 import type { Outline, RenderOptions, Report, Section } from '../types.js';
 
 export function render({ outline }: Report, options: RenderOptions): string {
   const screen = screenOf(options);
-  const shown = mapStrings({ ...outline, sources: [] }, printable);
-  const blocks = [
-    headlineLines(shown, screen),
-    ...shown.sections.map((section) => sectionLines(section, screen)),
-    options.tree && shown.drawing ? treeLines(shown.drawing, screen) : [],
-  ];
+  const shown = mapStrings({ ...outline, sources: [], drawing: undefined }, printable);
+  const blocks = [headlineLines(shown, screen), ...shown.sections.map((section) => sectionLines(section, screen))];
   const paragraphs = blocks.filter((lines) => lines.length > 0).map((lines) => lines.join('\n'));
   return `${paragraphs.join('\n\n')}\n`;
 }
