@@ -24,11 +24,11 @@ export function inChromium(title, tests) {
       browser = await chromium.launch({ executablePath });
       folder = mkdtempSync(join(tmpdir(), 'hintcheck-'));
     }, 60_000);
-    afterEach(() => Promise.all(browser.contexts().map((context) => context.close())));
+    afterEach(() => Promise.all(browser.contexts().map((context) => context.close())), 60_000);
     afterAll(async () => {
       await browser?.close();
       rmSync(folder, { recursive: true });
-    });
+    }, 60_000);
 
     tests(async (html, options = {}) => {
       const path = join(folder, 'page.html');

@@ -122,7 +122,15 @@ test("analyze draws each operator's own time", () => {
     { ...row(1, 2, 'Seq scan on loans l'), estimatedRows: 9000, actualRows: 9000, ownTimeMs: 75 },
   ];
   const findings = [
-    { code: 'misestimate', severity: 'high', line: 1, lines: [1], message: 'far off', advice: 'run ANALYZE' } as const,
+    {
+      code: 'misestimate',
+      severity: 'high',
+      line: 1,
+      lines: [1],
+      operators: [0],
+      message: 'far off',
+      advice: 'run ANALYZE',
+    } as const,
   ];
   const report = analyzeReport(
     { dialect: 'postgres', warnings: [], tree, findings },
