@@ -5,6 +5,7 @@ import { gate } from './gate.js';
 import { clients, parsers } from './parsers.js';
 import { memory, peer } from './peer.js';
 import { report } from './report.js';
+import { tuning } from './tune.js';
 
 const SECTIONS: Readonly<Record<string, () => unknown>> = {
   peer,
@@ -19,6 +20,7 @@ const SECTIONS: Readonly<Record<string, () => unknown>> = {
   'growth-library': growthInLibrary,
   'growth-cli': growthInCli,
   'growth-memory': growthInMemory,
+  tune: tuning,
 };
 
 const asked = process.argv.slice(2);

@@ -20,11 +20,13 @@ function off(...names: string[]): SettingSet {
   return Object.fromEntries(names.map((name) => [`enable_${name}`, 'off']));
 }
 
+const NO_JIT: SettingSet = { jit: 'off' };
+
 const PLANNER_SWITCHES: readonly SettingSet[] = [
   off('nestloop'),
   off('indexscan'),
   off('hashjoin', 'mergejoin'),
-  { jit: 'off' },
+  NO_JIT,
   off('seqscan'),
   off('hashagg'),
   { random_page_cost: '1.1' },
@@ -50,17 +52,23 @@ const PLANNER_SWITCHES: readonly SettingSet[] = [
   { parallel_setup_cost: '0', parallel_tuple_cost: '0', min_parallel_table_scan_size: '0' },
 ];
 
-const GEQO_SEEDS = ['0', '0.1', '0.2', '0.3', '0.4', '0.5', '0.6', '0.7', '0.8', '0.9'];
+const GEQO_SEEDS = ['0.1', '0.2', '0.3', '0.4', '0.5', '0.6', '0.7', '0.8', '0.9'];
 
 /** A smaller pool plans sooner and finds less, and each seed leads it to another order. */
-const GEQO_POOLS: readonly SettingSet[] = [{ geqo_effort: '1' }, { geqo_pool_size: '12' }, { geqo_pool_size: '5' }];
+const GEQO_POOLS: readonly SettingSet[] = [{ geqo_pool_size: '5' }, { geqo_effort: '1' }, { geqo_pool_size: '3' }];
+
+function geqo(geqo_seed: string): SettingSet[] {
+  return GEQO_POOLS.map((pool) => ({ geqo_threshold: '4', ...pool, geqo_seed }));
+}
 
 const PLANNER_LIMITS: readonly SettingSet[] = [
+  ...geqo('0'),
+  { join_collapse_limit: '12', from_collapse_limit: '12' },
   { join_collapse_limit: '1' },
   { join_collapse_limit: '20', from_collapse_limit: '20' },
   { join_collapse_limit: '4', from_collapse_limit: '4' },
   { join_collapse_limit: '1', from_collapse_limit: '1' },
-  ...GEQO_SEEDS.flatMap((geqo_seed) => GEQO_POOLS.map((pool) => ({ geqo_threshold: '4', ...pool, geqo_seed }))),
+  ...GEQO_SEEDS.flatMap(geqo),
 ];
 
 const ORCA_ORDERS: readonly SettingSet[] = ['greedy', 'query', 'exhaustive', 'exhaustive2'].map((order) => ({
@@ -70,7 +78,7 @@ const ORCA_ORDERS: readonly SettingSet[] = ['greedy', 'query', 'exhaustive', 'ex
 const POSTGRES_TUNING: Tuning = {
   switches: PLANNER_SWITCHES,
   searchLimits: PLANNER_LIMITS,
-  jit: { note: /^\s*JIT:/, off: { jit: 'off' } },
+  jit: { note: /^\s*JIT:/, off: NO_JIT },
 };
 
 const CLOUDBERRY_PLANNER_TUNING: Tuning = {
@@ -126,6 +134,10 @@ const TUNINGS: Readonly<Record<DialectName, (plan: Plan) => Tuning>> = {
   doris: () => DORIS_TUNING,
   starrocks: () => STARROCKS_TUNING,
 };
+
+export function compiles({ notes }: Plan, { jit }: Tuning): boolean {
+  return notes.some(({ text }) => jit?.note.test(text));
+}
 
 /** For the optimizer that made this plan. It stands apart from `Dialect`, so that only `tune` loads it. */
 export function tuningOf(plan: Plan): Tuning {

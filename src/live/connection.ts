@@ -69,7 +69,7 @@ export class Connection {
         ? { ...reply, error: { ...reply.error, message: reasonOf(reply.error, this.address) } }
         : reply;
     } catch (error) {
-      throw await this.giveUp(error);
+      throw await this.giveUp(error, sent);
     }
   }
 
@@ -86,14 +86,15 @@ export class Connection {
   }
 
   /** A server rolls back the transaction of a connection that ends. */
-  private async giveUp(error: unknown): Promise<HintcheckError> {
+  private async giveUp(error: unknown, sent: Promise<Reply>): Promise<HintcheckError> {
     this.usable = false;
     if (error instanceof HintcheckError) {
       const request = this.link.cancel();
-      const isTaken = await briefly(request.done);
+      // A statement that ends just now is not there to be cancelled.
+      const isOver = (await briefly(request.done)) || (await briefly(sent));
       request.destroy();
       this.link.destroy();
-      if (!isTaken) return new UncancelledError(error.code, `${error.message}; it may still be running on the server`);
+      if (!isOver) return new UncancelledError(error.code, `${error.message}; it may still be running on the server`);
       return error.code === 'time-limit' ? new HintcheckError(error.code, `${error.message} and was cancelled`) : error;
     }
     this.link.destroy();

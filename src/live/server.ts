@@ -8,6 +8,8 @@ import type { OptionNames, ParameterValue, PlannerOptions } from './types.js';
 import type { Bound, Wire } from './wires/wire.js';
 
 const BACKSTOP_DELAY_MS = 1000;
+/** A cancellation takes two new connections, so it is cheaper to wait this long. */
+const WORTH_CANCELLING_MS = 250;
 const UNITS_MS: Readonly<Record<string, number>> = { '': 1, ms: 1, s: 1000, min: 60_000, h: 3_600_000, d: 86_400_000 };
 
 /** One engine, with what it said of itself. */
@@ -74,7 +76,7 @@ export class Server {
   private limitsFor(shortMs: number | undefined): Pick<SendOptions, 'limitMs' | 'settings'> {
     const { ownLimitMs, route } = this;
     const timeout = (ms: number): SessionSettings => ({ statement_timeout: String(ms) });
-    if (ownLimitMs === undefined) return { limitMs: shortMs };
+    if (ownLimitMs === undefined) return { limitMs: shortMs && Math.max(shortMs, WORTH_CANCELLING_MS) };
     if (shortMs !== undefined)
       return { limitMs: shortMs + BACKSTOP_DELAY_MS, settings: timeout(Math.min(shortMs, ownLimitMs)) };
     return Number.isFinite(ownLimitMs)

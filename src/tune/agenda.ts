@@ -1,3 +1,4 @@
+import { memoize } from '../collections.js';
 import { type Move, moveKey } from './choices.js';
 import { MOVE_KINDS, type MoveKind } from './moves/index.js';
 import type { SearchPosition } from './moves/position.js';
@@ -13,7 +14,8 @@ interface PendingMove {
 /** The moves that one candidate has left. */
 export interface OpenMoves {
   readonly position: SearchPosition;
-  readonly byKind: ReadonlyMap<MoveKind, PendingMove[]>;
+  /** A wide join has thousands, so each kind's are listed only when its turn comes. */
+  of(kind: MoveKind): PendingMove[];
 }
 
 export interface NextMove extends PendingMove {
@@ -22,7 +24,7 @@ export interface NextMove extends PendingMove {
 
 export function openMoves(position: SearchPosition): OpenMoves {
   const pending = (kind: MoveKind) => kind.movesFrom(position).map((move) => ({ move, key: moveKey(move) }));
-  return { position, byKind: new Map(MOVE_KINDS.map((kind) => [kind, pending(kind)])) };
+  return { position, of: memoize(pending) };
 }
 
 /** Which move to try next: the most promising one of the kind that has wasted the least time for its claim. */
@@ -30,11 +32,11 @@ export class Agenda {
   private readonly wastedMs = new Map<MoveKind, number>();
   private readonly factors = new Map<string, number>();
 
-  take({ position, byKind }: OpenMoves): NextMove | undefined {
-    const debtOf = (kind: MoveKind): number => (this.wastedMs.get(kind) ?? 0) / kind.claim(position);
-    const [first] = [...byKind].filter(([, moves]) => moves.length > 0).sort(([a], [b]) => debtOf(a) - debtOf(b));
-    if (!first) return undefined;
-    const [kind, moves] = first;
+  take(open: OpenMoves): NextMove | undefined {
+    const debtOf = (kind: MoveKind): number => (this.wastedMs.get(kind) ?? 0) / kind.claim(open.position);
+    const kind = MOVE_KINDS.toSorted((a, b) => debtOf(a) - debtOf(b)).find((one) => open.of(one).length > 0);
+    if (!kind) return undefined;
+    const moves = open.of(kind);
     const promiseOf = ({ move, key }: PendingMove): number => move.promise * (this.factors.get(key) ?? 1);
     const chosen = moves.reduce((best, one) => (promiseOf(one) > promiseOf(best) ? one : best));
     moves.splice(moves.indexOf(chosen), 1);

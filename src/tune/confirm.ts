@@ -1,13 +1,15 @@
 // From the search's leaders to one result that is not luck.
+import { unique } from '../collections.js';
 import { capture } from '../live/capture.js';
 import type { Explainer } from '../live/explainer.js';
 import { verifyCapture } from '../live/verify-capture.js';
 import type { HintReport, Warning } from '../results.js';
 import { verify } from '../verify/index.js';
+import { withoutIdleHints } from './prune.js';
 import type { Lap, Runner, TuningCandidate } from './runner.js';
 import { TimedCandidate } from './timed-candidate.js';
 
-const FINALISTS = 6;
+const FINALISTS = { fastest: 5, simplest: 2 };
 const MOST_ROUNDS = 11;
 /** Fewer rounds can be lost to one hiccup of the server. */
 const FEWEST_TO_REFUTE = 3;
@@ -19,7 +21,7 @@ const LEAST_GAIN_MS = 0.1;
 export const CLEAR_SPEEDUP = 1.5;
 
 /** What one more hint, and one that fails, must save to be worth having. */
-const HANDICAP = { eachHint: 0.005, failingHint: 0.25 };
+const HANDICAP = { eachHint: 0.01, failingHint: 0.25 };
 
 export interface Confirmation {
   /** These two have the runs of the last comparison. */
@@ -38,13 +40,15 @@ export async function confirm(
   runner: Runner,
 ): Promise<Confirmation> {
   const [fastest] = leaders;
-  const close = leaders.slice(0, FINALISTS).filter(({ ms }) => ms < 1.5 * fastest.ms);
+  const near = leaders.filter(({ ms }) => ms < 1.5 * fastest.ms);
+  const simplest = near.toSorted((one, other) => one.candidate.choices.length - other.candidate.choices.length);
+  const close = unique([...near.slice(0, FINALISTS.fastest), ...simplest.slice(0, FINALISTS.simplest)]);
   const ranked = (await race(close, runner)).filter((leader) => !leader.harmsACase(given));
   const finalists = [];
   for (const leader of ranked.length > 0 ? ranked : [fastest]) {
     const [best] = finalists;
     if (best && (leader.ms > best.score || runner.remainingMs < runner.budgetMs / 20)) break;
-    const candidate = await prune(leader, runner);
+    const candidate = await withoutIdleHints(leader, runner);
     finalists.push({ leader, candidate, score: leader.ms * (1 + handicapOf(candidate)) });
     finalists.sort((one, other) => one.score - other.score);
   }
@@ -52,39 +56,12 @@ export async function confirm(
   return { leader, ...(await duel(given, new TimedCandidate(candidate), leader.ms, runner)) };
 }
 
-async function race(runners: readonly TimedCandidate[], runner: Runner): Promise<TimedCandidate[]> {
-  const roundMs = runners.reduce((total, { ms }) => total + ms, 0);
-  const stopAt = runner.remainingMs * 0.65;
-  for (let round = 0; round < MOST_ROUNDS && runners.length > 1 && runner.remainingMs - roundMs > stopAt; round++)
-    for (const timed of runners) await timed.round(runner, 3 * timed.ms);
-  return runners.toSorted((one, other) => one.ms - other.ms);
-}
-
-/** Takes out each hint without which the plan is the same, and is planned as soon. */
-async function prune({ candidate, ms }: TimedCandidate, runner: Runner): Promise<TuningCandidate> {
-  const stopAt = runner.remainingMs / 2;
-  const planningLimitMs = 3 * candidate.planningMs + 20;
-  const replanned = async ({ choices, planningMs }: TuningCandidate): Promise<number> =>
-    (await runner.plan(choices, planningLimitMs))?.planningMs ?? planningMs;
-  const allowedMs = Math.min(candidate.planningMs, await replanned(candidate)) * 1.1 + 0.03 * ms + 0.3;
-  const isPlannedAsSoon = async (lighter: TuningCandidate, triesLeft = 3): Promise<boolean> =>
-    lighter.planningMs <= allowedMs ||
-    (triesLeft > 0 && isPlannedAsSoon({ ...lighter, planningMs: await replanned(lighter) }, triesLeft - 1));
-
-  let kept = candidate;
-  for (let size = Number.POSITIVE_INFINITY; kept.choices.length < size; ) {
-    size = kept.choices.length;
-    // Late choices are the most particular, and a switch that does their work is the simpler hint.
-    for (const choice of kept.choices.toReversed()) {
-      if (runner.remainingMs < stopAt) return kept;
-      const rest = kept.choices.filter((other) => other !== choice);
-      const lighter = await runner.plan(rest, planningLimitMs);
-      if (lighter?.shape !== candidate.shape || lighter.choices.length > rest.length) continue;
-      // Only a setting makes planning shorter.
-      if (choice.demand.kind !== 'setting' || (await isPlannedAsSoon(lighter))) kept = lighter;
-    }
-  }
-  return kept;
+async function race(leaders: readonly TimedCandidate[], runner: Runner): Promise<TimedCandidate[]> {
+  const roundMs = leaders.reduce((total, { ms }) => total + ms, 0);
+  const stopAt = runner.remainingMs * 0.7;
+  for (let round = 0; round < MOST_ROUNDS && leaders.length > 1 && runner.remainingMs - roundMs > stopAt; round++)
+    for (const timed of leaders) await timed.round(runner, 3 * timed.ms);
+  return leaders.toSorted((one, other) => one.ms - other.ms);
 }
 
 function handicapOf({ choices, explainers, plans }: TuningCandidate): number {

@@ -36,7 +36,7 @@ export async function resultOf(ending: Ending): Promise<TuneResult> {
   const isStored = candidate && (as === 'hint-table' || as === 'baseline');
   const texts = { sql: cases[0].query.sql, hinted: candidate?.explainers[0]?.query.sql ?? '', key };
   const { engineVersion } = cases[0].server.identity;
-  const savedPlanningMs = search.given.candidate.planningMs - (candidate?.planningMs ?? 0);
+  const savedPlanningMs = Math.min(search.given.candidate.planningMs, timing.beforeMs) - (candidate?.planningMs ?? 0);
   return {
     dialect: dialect.name,
     ...(engineVersion && { engineVersion }),

@@ -1,4 +1,5 @@
 import { sum } from '../collections.js';
+import { compiles } from '../dialects/tuning.js';
 import { HintcheckError } from '../errors.js';
 import { UncancelledError } from '../live/connection.js';
 import { type Explainer, explain, STATEMENT_ITSELF, type TimedPlan } from '../live/explainer.js';
@@ -33,9 +34,13 @@ export interface Lap {
 /** A limit that is shorter would cut off the statements that enclose a run. */
 const SHORTEST_LIMIT_MS = 5;
 
+/** To try every order of a wide join takes a server gigabytes, so planning has a limit however slow the query is. */
+const LONGEST_PLANNING = { ms: 1000, timesTheUsual: 5 };
+
 /** Plans and runs candidates, within the budget. */
 export class Runner {
   executions = 0;
+  private planningLimitMs = LONGEST_PLANNING.ms;
   private readonly fastestByCase: number[] = [];
 
   constructor(
@@ -52,9 +57,15 @@ export class Runner {
   async planGiven(): Promise<TuningCandidate> {
     const { cases, choices } = this.subject;
     const answers = [];
-    for (const explainer of cases) answers.push(succeeded(await explain({ ...explainer, unlogged: true })));
+    for (const explainer of cases) {
+      const plan = async (): Promise<TimedPlan> => succeeded(await explain({ ...explainer, unlogged: true }));
+      const [first, second] = [await plan(), await plan()];
+      answers.push(first.elapsedMs < second.elapsedMs ? first : second);
+    }
+    const given = this.candidateOf({ choices, explainers: cases }, answers);
+    this.planningLimitMs += LONGEST_PLANNING.timesTheUsual * given.planningMs;
     this.report();
-    return this.candidateOf({ choices, explainers: cases }, answers);
+    return given;
   }
 
   /** Undefined where the hints cannot be written, are rejected, or take longer than the limit to plan with. */
@@ -64,13 +75,14 @@ export class Runner {
     const explainers = this.explainersFor(text, text.sentSql);
     const answers = [];
     for (const explainer of explainers) {
-      const answer = await this.send(explainer, limitMs).catch(unlessRefused);
+      const answer = await this.send(explainer, Math.min(limitMs, this.planningLimitMs)).catch(unlessRefused);
       if (!answer || answer.cutOff) return undefined;
       answers.push(answer);
     }
     const { jit } = this.subject.tuning;
     const views = this.subject.read(...answers.map(({ text }) => text));
-    const startsJit = (view: BoundPlan) => view.facts(view.plan.root).penalised && this.compiles(view);
+    const startsJit = (view: BoundPlan) =>
+      view.facts(view.plan.root).penalised && compiles(view.plan, this.subject.tuning);
     const withoutJit = jit && views.some(startsJit) && afterMove(choices, { add: settingChoices(jit.off) });
     if (withoutJit && withoutJit.length > choices.length) return this.plan(withoutJit, limitMs);
     return this.candidateOf({ choices, text, explainers }, answers, views);
@@ -113,7 +125,7 @@ export class Runner {
   }
 
   /** A candidate is timed as if it had taken the place of any row of the hint table. */
-  private explainersFor({ advice, settings }: Partial<HintedText>, sql: string): Explainer[] {
+  private explainersFor({ items, advice, settings }: Partial<HintedText>, sql: string): Explainer[] {
     const { cases, dialect } = this.subject;
     const { server } = cases[0];
     const query = queryIn(sql, server.dialect);
@@ -121,7 +133,7 @@ export class Runner {
     return cases.map((given) => ({
       ...given,
       query,
-      advice: advice ?? given.advice,
+      advice: items ? advice : given.advice,
       stored: undefined,
       settings: all,
     }));
@@ -135,13 +147,9 @@ export class Runner {
     return {
       ...known,
       plans: answers.map(({ text }) => text),
-      shape: JSON.stringify(views.map((view) => [shapeOf(view), this.compiles(view)])),
+      shape: JSON.stringify(views.map((view) => [shapeOf(view), compiles(view.plan, this.subject.tuning)])),
       planningMs: sum(answers.map(({ elapsedMs }) => elapsedMs)) ?? 0,
     };
-  }
-
-  private compiles({ plan }: BoundPlan): boolean {
-    return plan.notes.some(({ text }) => this.subject.tuning.jit?.note.test(text));
   }
 
   private report(): void {

@@ -4,6 +4,7 @@ import { Agenda, type OpenMoves, openMoves } from './agenda.js';
 import { afterMove, moveKey } from './choices.js';
 import { positionOf } from './moves/position.js';
 import type { Runner, TuningCandidate } from './runner.js';
+import { SeenPlans } from './seen-plans.js';
 import { TimedCandidate } from './timed-candidate.js';
 
 /** Shares of the budget. */
@@ -13,6 +14,7 @@ const CONFIRMING_OVERHEAD_MS = 1000;
 
 /** A statement is cheap where this many runs of it fit into the budget. */
 const CHEAP_RUNS = 150;
+const PLANNING_SLACK_MS = 50;
 const GAIN = 1.03;
 
 /** The search ends early after so many moves in a row that bring no gain, or not even a new plan. */
@@ -36,7 +38,7 @@ export class Search {
   /** The candidates that finished and made no case slower. */
   private readonly nodes: SearchNode[] = [];
   private readonly asked = new Set<string>();
-  private readonly byShape = new Map<string, TimedCandidate>();
+  private readonly plans: SeenPlans;
   /** Cut off by a limit below the best time, so they may still win. */
   private readonly undecided: TimedCandidate[] = [];
   private readonly agenda = new Agenda();
@@ -49,11 +51,11 @@ export class Search {
   ) {
     this.given = new TimedCandidate(given);
     this.root = { timed: this.given, movesTried: 0 };
-    this.byShape.set(given.shape, this.given);
+    this.plans = new SeenPlans(runner, this.given);
   }
 
   get plansTried(): number {
-    return this.byShape.size;
+    return this.plans.size;
   }
 
   /** The plan of the statement as given, measured where possible. */
@@ -101,7 +103,8 @@ export class Search {
   private get timeLeftMs(): number {
     const { budgetMs, remainingMs } = this.runner;
     const { best } = this;
-    const needed = best === this.given ? 0 : CONFIRMING_OVERHEAD_MS + 40 * best.ms * this.load;
+    const pruningMs = 4 * best.candidate.choices.length * best.candidate.planningMs;
+    const needed = best === this.given ? 0 : CONFIRMING_OVERHEAD_MS + (40 * best.ms + pruningMs) * this.load;
     const { least, most } = KEPT_FOR_CONFIRMING;
     return remainingMs - Math.min(most * budgetMs, Math.max(least * budgetMs, needed));
   }
@@ -140,10 +143,12 @@ export class Search {
       if (this.asked.has(key) || !this.runner.subject.write(next.move.add)) continue;
       this.asked.add(key);
       const [start, before] = [performance.now(), this.best.ms];
-      const candidate = await this.runner.plan(choices, this.limitMs + 10);
-      const timed = candidate && this.unlessSeen(candidate);
+      const candidate = await this.runner.plan(choices, this.limitMs + PLANNING_SLACK_MS);
+      const timed = candidate && (await this.plans.unlessSeen(candidate, this.best.ms, this.isCheap));
       if (timed) await this.time(timed, this.limitMs);
-      this.agenda.record(next, performance.now() - start, this.best.ms * GAIN < before);
+      // Where one move of a kind cannot even be planned in time, the next is unlikely to be.
+      const spentMs = (performance.now() - start) * (candidate ? 1 : 4);
+      this.agenda.record(next, spentMs, this.best.ms * GAIN < before);
       node.movesTried++;
       return;
     }
@@ -153,7 +158,7 @@ export class Search {
   private async expand(node: SearchNode): Promise<OpenMoves> {
     const { timed } = node;
     const { subject, budgetMs } = this.runner;
-    const isAffordable = timed.finished && timed.ms < budgetMs / 8;
+    const isAffordable = timed.finished && timed.ms < budgetMs / 6;
     const limitMs = isAffordable ? Math.min(4 * timed.ms * this.load + 50, this.timeLeftMs) : 0;
     node.profile = await this.runner.profile(timed.candidate, timed.slowestCase, limitMs);
     const { choices, planningMs } = timed.candidate;
@@ -162,19 +167,6 @@ export class Search {
     return openMoves(
       positionOf(subject.read(node.profile)[0] as BoundPlan, dialect, { choices, planningShare, tuning }),
     );
-  }
-
-  /** A known plan counts as new where it is planned much sooner. One that was cut off once may have been unlucky. */
-  private unlessSeen(candidate: TuningCandidate): TimedCandidate | undefined {
-    const known = this.byShape.get(candidate.shape);
-    if (known) {
-      const savedMs = known.candidate.planningMs - candidate.planningMs;
-      const plansSooner = savedMs > 0.1 * this.best.ms && savedMs > candidate.planningMs / 2;
-      if (!plansSooner) return this.isCheap && !known.finished && known.laps[0]?.length === 1 ? known : undefined;
-    }
-    const timed = new TimedCandidate(candidate);
-    this.byShape.set(candidate.shape, timed);
-    return timed;
   }
 
   /** One that comes close is run again, so that a slow first run does not hide it. */

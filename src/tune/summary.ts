@@ -4,7 +4,8 @@ import { firstOfEach, sum, unique } from '../collections.js';
 import type { Dialect } from '../dialects/index.js';
 import type { Change, ComparedRow, PlanTrees } from '../diff/types.js';
 import type { BoundPlan } from '../load/bound-plan.js';
-import { nodesOf } from '../plan/walk.js';
+import { timingsOf } from '../plan/timings.js';
+import { inputsOf, nodesOf } from '../plan/walk.js';
 import { counted, duration, listed } from '../words.js';
 import type { TunedTiming, TuneResult } from './types.js';
 
@@ -28,29 +29,40 @@ export function whyFaster(change: PlanChange, timing: TunedTiming, savedPlanning
   return [whatChanged(change), execution, planning].filter(Boolean).join(' ');
 }
 
-function whatChanged({ before, after, changes, trees }: PlanChange): string {
-  const atStake = (index: number): number =>
-    sum(trees.before?.filter((row) => row.changes.includes(index)).map(({ ownTimeMs }) => ownTimeMs) ?? []) ?? 0;
-  const [index] = [...changes.keys()].sort((one, other) => atStake(other) - atStake(one));
-  const others = changes.length > 1 ? `, and ${counted(changes.length - 1, 'smaller change')}` : '';
-  if (index !== undefined) return `The main change is ${changes[index]?.message}${others}.`;
+function whatChanged({ before, after, changes }: PlanChange): string {
+  const stakeOf = timeAtStake(before);
+  const isMethod = ({ kind }: Change): number => Number(kind === 'join-method');
+  const [main] = changes.toSorted((one, other) => stakeOf(other) - stakeOf(one) || isMethod(other) - isMethod(one));
+  const others = changes.length > 1 ? ` (and ${counted(changes.length - 1, 'smaller change')})` : '';
+  if (main) return `The main change is ${main.message}${others}.`;
   const operatorsOf = ({ plan }: BoundPlan): string[] => unique(nodesOf(plan.root).map(({ operator }) => operator));
   const gone = operatorsOf(before).filter((operator) => !operatorsOf(after).includes(operator));
   return gone.length > 0 ? `The plan does without ${listed(gone)}.` : 'The plan makes the same decisions.';
 }
 
+/** A join's method also answers for its inner side, which a nested loop runs again and again. */
+function timeAtStake(view: BoundPlan): (change: Change) => number {
+  const [nodes, { ownMs, totalMs }] = [nodesOf(view.plan.root), timingsOf(view)];
+  return ({ kind, operators }) => {
+    const changed = operators.before.flatMap((id) => nodes[id] ?? []);
+    const inner = kind === 'join-method' ? changed.flatMap((node) => inputsOf(node).slice(1)) : [];
+    return sum([...changed.map(ownMs), ...inner.map(totalMs)]) ?? 0;
+  };
+}
+
+/** The gravest finding that the new plan lacks; or else the costliest operator that changed. */
 function whatItCured({ before, after, dialect, trees }: PlanChange): string | undefined {
-  const remaining = new Set(findingsIn(after, dialect).map(({ message }) => message));
-  const cured = findingsIn(before, dialect).find(({ message }) => !remaining.has(message));
+  const remaining = findingsIn(after, dialect);
+  const remains = ({ code, timeMs = 0 }: Finding): boolean =>
+    remaining.some((other) => other.code === code && (other.timeMs ?? 0) >= timeMs / 2);
+  const cured = findingsIn(before, dialect).find((finding) => !remains(finding));
+  if (cured) return `The old plan's fault: ${cured.message}`;
   const rows = trees.before ?? [];
-  const costliest = rows.reduce<ComparedRow | undefined>(
-    (most, row) => ((row.ownTimeMs ?? 0) > (most?.ownTimeMs ?? 0) ? row : most),
-    undefined,
-  );
-  if (!costliest) return cured && `In the old plan: ${cured.message}`;
-  const share = Math.round((100 * (costliest.ownTimeMs ?? 0)) / (sum(rows.map(({ ownTimeMs }) => ownTimeMs)) ?? 1));
-  const loops = costliest.loops ? `, run ${counted(costliest.loops, 'time')}` : '';
-  return `The old plan spent ${share}% of its time in "${costliest.label}"${loops}.${cured ? ` ${cured.message}` : ''}`;
+  const timeOf = ({ ownTimeMs = 0 }: ComparedRow): number => ownTimeMs;
+  const [costliest] = rows.filter(({ status }) => status !== 'same').sort((one, other) => timeOf(other) - timeOf(one));
+  if (!costliest?.ownTimeMs) return undefined;
+  const share = Math.round((100 * costliest.ownTimeMs) / (sum(rows.map(timeOf)) ?? 1));
+  return `The old plan spent ${share}% of its time in "${costliest.label}".`;
 }
 
 export function whyUnchanged(otherPlans: number, { beforeCutOff }: TunedTiming, hadLeader: boolean): string {
@@ -60,16 +72,16 @@ export function whyUnchanged(otherPlans: number, { beforeCutOff }: TunedTiming, 
   return beforeCutOff ? `${tried} none finished in time either: raise the budget.` : `${tried} none was faster.`;
 }
 
-/** A hint only works around these. */
-const FOR_STATISTICS: readonly FindingCode[] = ['missing-statistics', 'misestimate'];
-const FOR_AN_INDEX: readonly FindingCode[] = ['wasteful-filter'];
+/** Statistics or an index would have kept the old plan from going wrong, or would still speed up the new one. */
+const CURABLE: Readonly<Record<'before' | 'after', readonly FindingCode[]>> = {
+  before: ['missing-statistics', 'one-row-estimates', 'misestimate', 'slow-limit'],
+  after: ['misestimate', 'wasteful-filter', 'repeated-subplan'],
+};
 
-/** Statistics would have kept the old plan from going wrong; an index helps where the new one still reads in vain. */
-export function curesFor({ before, after, dialect }: PlanChange): TuneResult['cures'] {
-  const cures = [
-    ...findingsIn(before, dialect).filter(({ code }) => FOR_STATISTICS.includes(code)),
-    ...findingsIn(after, dialect).filter(({ code }) => FOR_AN_INDEX.includes(code)),
-  ];
+export function curesFor(change: PlanChange): TuneResult['cures'] {
+  const cures = (['before', 'after'] as const).flatMap((side) =>
+    findingsIn(change[side], change.dialect).filter(({ code }) => CURABLE[side].includes(code)),
+  );
   return firstOfEach(cures, ({ code }) => code).map(({ code, message, advice }) => ({ code, message, advice }));
 }
 

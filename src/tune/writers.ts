@@ -56,7 +56,7 @@ export function adviceWriter(explained: Explained, sent: string, view: BoundPlan
       items: [...items, ...assignments.map(({ name, value }) => `SET ${name} = ${value}`)],
       sql: withAdvice(explained, items, dialect, assignments),
       sentSql: sent,
-      advice: items.join(' '),
+      advice: items.join(' ') || undefined,
       settings: Object.fromEntries(assignments.map(({ name, value }) => [name, value])),
     };
   };

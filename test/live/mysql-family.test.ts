@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { openPlanner, run } from '../../src/index.js';
 import { replayMysql, type Script } from './replay.js';
@@ -18,6 +19,12 @@ describe('at the time limit', () => {
     const { url, received } = await replayMysql([...STARROCKS, [/^EXPLAIN/, 'hang']], { processes });
     await expect(run({ url, sql: JOIN, statementTimeoutMs: 1000 })).rejects.toThrow('may still be running');
     expect(kills(received)).toEqual([]);
+  });
+
+  test('a statement that ends just then is not said to be running', async () => {
+    const script: Script = [...STARROCKS, [/^EXPLAIN/, () => sleep(1200, { rows: PLAN })]];
+    const { url } = await replayMysql(script, { processes: () => ['41\tNULL'] });
+    await expect(run({ url, sql: JOIN, statementTimeoutMs: 1000 })).rejects.toThrow('was cancelled');
   });
 
   test('our front end is looked for behind a balancer', async () => {

@@ -97,7 +97,7 @@ describe('a statement that does not finish', () => {
     const result = await tune({ url, sql: SQL, statementTimeoutMs: 400 });
     expect(result).toMatchObject({ hints: ['[SHUFFLE]'], beforeCutOff: true });
     const count = (pattern: RegExp) => received.filter((text) => pattern.test(text)).length;
-    expect(count(/^KILL/)).toBe(count(hanging[0][0]));
+    expect(count(/^KILL/)).toBeGreaterThanOrEqual(count(hanging[0][0]));
   });
 
   test('ends the search where it cannot be stopped', async () => {

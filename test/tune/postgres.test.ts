@@ -1,5 +1,8 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { run, tune } from '../../src/index.js';
+import { loadPlan } from '../../src/load/index.js';
+import { settingChoices } from '../../src/tune/choices.js';
+import { adviceWriter } from '../../src/tune/writers.js';
 import { LOAD_ADVICE, startPglite } from '../live/pglite.js';
 import { describeOn, sql } from '../live/servers.js';
 
@@ -39,6 +42,16 @@ describe('through plan advice, on PGlite', () => {
     const { plans, cures } = await tune({ url: server.url, sql: MISJUDGED });
     expect([plans.before, plans.after].map((plan) => plan.includes('Nested Loop'))).toEqual([true, false]);
     expect(cures.map(({ advice }) => advice).join()).toContain('ANALYZE');
+  });
+
+  test('settings alone, and advice in place of the advice that a statement has, are deployed whole', () => {
+    const sql = `SET pg_plan_advice.advice = 'INDEX_SCAN(t by_date)';\n${OLDEST_OPEN}\nSELECT 2;`;
+    const { explained, view, dialect } = loadPlan({ plan: 'Seq Scan on tickets t', sql, dialect: 'postgres' });
+    const text = adviceWriter(explained, sql, view, dialect)(settingChoices({ enable_indexscan: 'off' }));
+    expect(text?.advice).toBeUndefined();
+    expect(text?.sql).toMatch(
+      /= '\s*';\sSET enable_indexscan = off;\sSELECT id.*\sRESET enable_indexscan;\sSELECT 2;$/,
+    );
   });
 
   test.each([

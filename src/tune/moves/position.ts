@@ -2,10 +2,10 @@ import { type Survey, surveyOf } from '../../analyze/survey.js';
 import { sum, unique } from '../../collections.js';
 import type { Dialect } from '../../dialects/index.js';
 import type { Tuning } from '../../dialects/tuning.js';
-import { planTrees } from '../../diff/trees.js';
 import type { BoundPlan } from '../../load/bound-plan.js';
 import { type JoinRun, runsOf } from '../../pin/runs.js';
 import type { Part } from '../../plan/skeleton.js';
+import { timingsOf } from '../../plan/timings.js';
 import type { PlanNode } from '../../plan/types.js';
 import type { HintChoice } from '../choices.js';
 
@@ -43,8 +43,7 @@ export function positionOf(
 
 /** An operator's own time. A plan that was not measured has only its estimates to go by. */
 function weightsIn(view: BoundPlan): (node: PlanNode) => number {
-  const rows = planTrees(undefined, view, []).after.filter(({ ownTimeMs }) => ownTimeMs !== undefined);
-  const times = new Map(rows.map(({ lines, ownTimeMs }) => [lines[0], ownTimeMs]));
-  if (times.size > 0) return ({ line }) => times.get(line) ?? 0;
+  const { ownMs, totalMs } = timingsOf(view);
+  if (totalMs(view.plan.root) !== undefined) return (node) => ownMs(node) ?? 0;
   return (node) => Math.log2(2 + (view.facts(node).estimatedRows ?? 0));
 }

@@ -28,7 +28,9 @@ export function scanMoves(position: SearchPosition): Move[] {
       ...(scan.method === 'seq' ? [] : [scanning('seq', [], 0.7)]),
       ...others.map(([method, odds]) => scanning(method, [], odds)),
       ...indexes.flatMap(({ index, odds: fit }) =>
-        BY_INDEX.map(([method, odds]) => scanning(method, [index.name], 0.9 * odds * fit)),
+        (scan.indexes.includes(index.name) ? others : BY_INDEX).map(([method, odds]) =>
+          scanning(method, [index.name], 0.9 * odds * fit),
+        ),
       ),
       asking({ kind: 'parallel', relation, workers: scan.parallel ? 0 : 2, hard: true }, 0.15),
     ];

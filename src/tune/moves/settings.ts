@@ -1,21 +1,36 @@
+import { compiles, type SettingSet } from '../../dialects/tuning.js';
 import { addressesJoin, relationsNamedBy } from '../../hints/demands.js';
 import { largestJoin } from '../../pin/settings.js';
 import type { Join } from '../../plan/skeleton.js';
+import { nodesOf } from '../../plan/walk.js';
 import { type HintChoice, type Move, settingChoices, settingNameOf } from '../choices.js';
 import type { SearchPosition } from './position.js';
 
 /** With fewer relations, an optimizer tries every order in no time. */
 const RELATIONS_WORTH_LIMITS = 4;
+const SLOW_PLANNING = 0.2;
 
 /** The optimizer's switches, alone and with one join excepted; and the candidate with less of its hints. */
 export function switchMoves(position: SearchPosition): Move[] {
   const { tuning, choices } = position;
-  const alone = tuning.switches.map((settings, rank) => ({
-    add: settingChoices(settings),
-    promise: 1 / (1 + rank / 4),
-  }));
+  const alone = tuning.switches
+    .filter((settings) => mayMatter(settings, position))
+    .map((settings, rank) => ({
+      add: settingChoices(settings),
+      promise: 1 / (1 + rank / 4),
+    }));
   const fewer = [...choices.map((choice) => [choice]), choices].map((drop) => ({ add: [], drop, promise: 0.15 }));
   return [...alone, ...exceptingOneJoin(position), ...fewer];
+}
+
+/** To forbid what the plan does not have leaves it as it is, and only shortens the planning. */
+function mayMatter(settings: SettingSet, { dialect, tuning, view, planningShare }: SearchPosition): boolean {
+  if (settings === tuning.jit?.off) return compiles(view.plan, tuning);
+  const nodes = nodesOf(view.plan.root);
+  return Object.entries(settings).some(([name, value]) => {
+    const mark = dialect.settingMarks.find((one) => one.name === name && one.when(value));
+    return !mark || (mark.methods && planningShare > SLOW_PLANNING) || nodes.some((node) => mark.offends(node, view));
+  });
 }
 
 /** A method is often right for the first join, whose inputs are estimated best, and wrong for all above it. */
@@ -48,6 +63,11 @@ export function searchLimitMoves(position: SearchPosition): Move[] {
     drop,
     promise: 1 / (1 + rank / 10),
   }));
+}
+
+/** Short planning also makes every later move cheaper to try. Under such a limit, nothing else changes the order. */
+export function searchLimitClaim(position: SearchPosition): number {
+  return 0.2 + 25 * position.planningShare ** 2 + (searchLimitsAmong(position).length > 0 ? 1.5 : 0);
 }
 
 /** The move with the settings that its hints on joins need, and without those that would defeat them. */
