@@ -83,7 +83,7 @@ async function duel(
   while (pairs.length < MOST_ROUNDS && runner.remainingMs > 1.2 * (beforeMs + expectedMs)) {
     const winner = await after.round(runner, Math.max(given.ms, 5 * expectedMs + 20));
     const fairShare = runner.remainingMs / (MOST_ROUNDS - pairs.length) - winner.ms;
-    const loser = await before.round(runner, Math.max(3 * winner.ms, fairShare));
+    const loser = await before.round(runner, Math.max(Math.max(3, 1.2 * before.laps.length) * winner.ms, fairShare));
     // A round that the end of the budget cut short says nothing.
     if (runner.remainingMs > 0) pairs.push([loser, winner]);
   }

@@ -46,7 +46,7 @@ export async function resultOf(ending: Ending): Promise<TuneResult> {
     ...timing,
     summary: winner
       ? whyFaster(change, timing, savedPlanningMs)
-      : whyUnchanged(search.plansTried - 1, timing, search.leaders.length > 0),
+      : whyUnchanged(search.plansTried - 1, timings, search.leaders.length > 0),
     confirmations: confirmation?.rounds ?? 0,
     interrupted,
     executions: runner.executions,
@@ -69,7 +69,7 @@ function winnerOf({ search, confirmation }: Ending): { leader: TimedCandidate; t
   if (confirmation && confirmation.rounds > 0)
     return confirmation.isFaster ? { leader: confirmation.leader, timed: confirmation.after } : undefined;
   const leader = confirmation?.leader ?? search.leaders.find((one) => !one.harmsACase(search.given));
-  if (!leader || leader.ms * CLEAR_SPEEDUP > search.given.ms) return undefined;
+  if (!leader || leader.ms * CLEAR_SPEEDUP > search.given.ms || leader.harmsACase(search.given)) return undefined;
   return { leader, timed: confirmation?.after ?? leader };
 }
 

@@ -56,7 +56,7 @@ function whatItCured({ before, after, dialect, trees }: PlanChange): string | un
   const remains = ({ code, timeMs = 0 }: Finding): boolean =>
     remaining.some((other) => other.code === code && (other.timeMs ?? 0) >= timeMs / 2);
   const cured = findingsIn(before, dialect).find((finding) => !remains(finding));
-  if (cured) return `The old plan's fault: ${cured.message}`;
+  if (cured) return `Before: ${cured.message}`;
   const rows = trees.before ?? [];
   const timeOf = ({ ownTimeMs = 0 }: ComparedRow): number => ownTimeMs;
   const [costliest] = rows.filter(({ status }) => status !== 'same').sort((one, other) => timeOf(other) - timeOf(one));
@@ -65,11 +65,12 @@ function whatItCured({ before, after, dialect, trees }: PlanChange): string | un
   return `The old plan spent ${share}% of its time in "${costliest.label}".`;
 }
 
-export function whyUnchanged(otherPlans: number, { beforeCutOff }: TunedTiming, hadLeader: boolean): string {
+export function whyUnchanged(otherPlans: number, cases: readonly TunedTiming[], hadLeader: boolean): string {
   if (otherPlans === 0) return 'No other plan was timed.';
   const tried = `Of ${counted(otherPlans, 'other plan')},`;
   if (hadLeader) return `${tried} none was faster by more than the noise.`;
-  return beforeCutOff ? `${tried} none finished in time either: raise the budget.` : `${tried} none was faster.`;
+  if (cases.some(({ beforeCutOff }) => beforeCutOff)) return `${tried} none finished in time either: raise the budget.`;
+  return `${tried} none was faster${cases.length > 1 ? ' without making a case slower' : ''}.`;
 }
 
 /** Statistics or an index would have kept the old plan from going wrong, or would still speed up the new one. */

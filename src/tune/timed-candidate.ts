@@ -34,7 +34,7 @@ export class TimedCandidate {
   harmsACase(given: TimedCandidate, slack = 1): boolean {
     const before = given.fastest;
     const isSlower = ({ ms }: Lap, at: number): boolean =>
-      !before[at]?.cutOff && ms > (before[at]?.ms ?? 0) * TOLERANCE.factor * slack + TOLERANCE.ms;
+      ms > (before[at]?.ms ?? 0) * TOLERANCE.factor * slack + TOLERANCE.ms;
     return before.length > 1 && this.fastest.some(isSlower);
   }
 

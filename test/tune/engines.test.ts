@@ -61,6 +61,13 @@ test('Doris runs the statement itself, with its cache of results off, which is n
   expect(sql).not.toContain('enable_sql_cache');
 });
 
+test('StarRocks can be given a baseline', async () => {
+  const { url, received } = await replay('starrocks', [[/current_version/, { rows: '3.5.2' }]]);
+  const { deployment } = await tune({ url, sql: SQL, as: 'baseline' });
+  expect(deployment?.deploy).toMatch(/^CREATE GLOBAL BASELINE ON\s[^[]*USING.*\[SHUFFLE\]/s);
+  expect(received.join()).not.toContain('BASELINE');
+});
+
 test('a plan that is no faster changes nothing', async () => {
   const { url } = await replay('starrocks', [[/^SELECT count/, slowly]]);
   expect(await tune({ url, sql: SQL })).toMatchObject({ sql: SQL, hints: [], speedup: 1, plansTried: 2 });

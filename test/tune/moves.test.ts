@@ -32,7 +32,7 @@ test.each([
   'Set(enable_hashjoin off) HashJoin(o c)',
   'Leading(((c o) g)) NestLoop(c o) HashJoin(c o g)',
   'Leading(((c g) o)) HashJoin(c g) NestLoop(c g o)',
-  'Leading(((g c) o)) NestLoop(g c) HashJoin(g c o)',
+  'Leading(g c o) NestLoop(g c) HashJoin(g c o)',
   'BitmapScan(r by_order)',
 ])('%s is a move', (move) => {
   expect(texts).toContain(move);

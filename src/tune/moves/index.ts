@@ -15,7 +15,7 @@ export interface MoveKind {
 }
 
 function onJoins(movesFrom: MoveKind['movesFrom']): MoveKind['movesFrom'] {
-  return (position) => movesFrom(position).map((move) => withJoinSettings(move, position));
+  return (position) => withJoinSettings(movesFrom(position), position);
 }
 
 /** Until one of them pays, they take turns in this order. */

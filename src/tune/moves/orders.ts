@@ -60,15 +60,21 @@ function newStarts(edges: readonly JoinPair[], level: JoinLevel, position: Searc
   const drop = position.choices.filter(({ demand }) => demand.kind === 'join-method' || demand.kind === 'scan');
   return links.flatMap((first) => {
     const tree = grow(first);
-    const order = { demand: orderDemand(tree) };
+    const fixed = { demand: orderDemand(tree) };
+    // Which side a hash join builds on is left to the optimizer.
+    const open = { demand: { ...fixed.demand, fixesSides: false } };
     const joining = (method: (pair: JoinPair) => JoinMethod) =>
       pairsOf(tree).map((one) => methodChoice(one, method(one)));
-    const ways = [[], joining(() => 'nested-loop'), joining((pair) => (pair === first ? 'nested-loop' : 'hash'))];
+    const ways = [
+      [open],
+      [fixed, ...joining(() => 'nested-loop')],
+      [open, ...joining((pair) => (pair === first ? 'nested-loop' : 'hash'))],
+    ];
     // A filtered relation is the likeliest place to start.
     const leaf = level.run.parts[relations.indexOf(first[0] as string)] as Part;
     const isFiltered = position.operatorsOf(leaf).some((node) => position.view.facts(node).rowsRemovedByFilter);
-    return ways.map((methods) => ({
-      add: [order, ...methods].map((choice) => ({ ...choice, block })),
+    return ways.map((way) => ({
+      add: way.map((choice) => ({ ...choice, block })),
       drop,
       promise: isFiltered ? 0.5 : 0.2,
     }));

@@ -4,6 +4,7 @@ import type { Dialect } from '../../dialects/index.js';
 import type { Tuning } from '../../dialects/tuning.js';
 import type { BoundPlan } from '../../load/bound-plan.js';
 import { type JoinRun, runsOf } from '../../pin/runs.js';
+import { isTooLargeToSearch } from '../../pin/search-size.js';
 import type { Part } from '../../plan/skeleton.js';
 import { timingsOf } from '../../plan/timings.js';
 import type { PlanNode } from '../../plan/types.js';
@@ -13,7 +14,7 @@ import type { HintChoice } from '../choices.js';
 export interface SearchPosition extends Survey {
   readonly tuning: Tuning;
   readonly choices: readonly HintChoice[];
-  /** Those in which each name stands for one relation. */
+  /** Those that hints can reach: each name stands for one relation, and the planner can try every order. */
   readonly runs: readonly JoinRun[];
   /** The share of the candidate's time that planning took. */
   readonly planningShare: number;
@@ -36,7 +37,9 @@ export function positionOf(
   return {
     ...survey,
     ...known,
-    runs: runsOf(view, dialect).filter(({ relations }) => unique(relations).length === relations.length),
+    runs: runsOf(view, dialect).filter(
+      (run) => unique(run.relations).length === run.relations.length && !isTooLargeToSearch(run, view, dialect),
+    ),
     shareOf: (...parts) => LEAST_SHARE + (sum(parts.map((part) => weights.get(part))) ?? 0) / total,
   };
 }

@@ -1,5 +1,6 @@
 import { compiles, type SettingSet } from '../../dialects/tuning.js';
 import { addressesJoin, relationsNamedBy } from '../../hints/demands.js';
+import type { JoinRun } from '../../pin/runs.js';
 import { largestJoin } from '../../pin/settings.js';
 import type { Join } from '../../plan/skeleton.js';
 import { nodesOf } from '../../plan/walk.js';
@@ -66,28 +67,36 @@ export function searchLimitMoves(position: SearchPosition): Move[] {
 }
 
 /** Short planning also makes every later move cheaper to try. Under such a limit, nothing else changes the order. */
-export function searchLimitClaim(position: SearchPosition): number {
-  return 0.2 + 25 * position.planningShare ** 2 + (searchLimitsAmong(position).length > 0 ? 1.5 : 0);
+export function searchLimitClaim({ tuning, choices, planningShare }: SearchPosition): number {
+  const isLimited = choices.some((choice) => isSetBy(tuning.searchLimits, choice));
+  return 0.2 + 25 * planningShare ** 2 + (isLimited ? 1.5 : 0);
 }
 
-/** The move with the settings that its hints on joins need, and without those that would defeat them. */
-export function withJoinSettings(move: Move, position: SearchPosition): Move {
-  const { dialect, view, runs } = position;
-  const named = move.add.flatMap(({ demand }) => relationsNamedBy(demand));
-  const level = runs.find(({ relations }) => relations.some((name) => named.includes(name)));
-  const needed = dialect.settingsToPin?.(view, largestJoin([level?.relations ?? []], view)).assignments ?? [];
-  const settings = settingChoices(Object.fromEntries(needed.map(({ name, value }) => [name, value])));
-  return { ...move, add: [...move.add, ...settings], drop: [...(move.drop ?? []), ...searchLimitsAmong(position)] };
+/** The moves with the settings that their hints on joins need, and without those that would defeat them. */
+export function withJoinSettings(moves: readonly Move[], position: SearchPosition): Move[] {
+  const needs = position.runs.map((run) => ({ run, settings: settingsFor(run, position) }));
+  const limits = searchLimitsAmong(position);
+  return moves.map((move) => {
+    const [name = ''] = relationsNamedBy(move.add[0]?.demand);
+    const { settings = [] } = needs.find(({ run }) => run.relations.includes(name)) ?? {};
+    return { ...move, add: [...move.add, ...settings], drop: [...(move.drop ?? []), ...limits] };
+  });
 }
 
-function searchLimitsAmong({ dialect, tuning, choices, view, runs }: SearchPosition): HintChoice[] {
-  const largest = largestJoin(
-    runs.map(({ relations }) => relations),
-    view,
-  );
-  const names = new Set<string | undefined>([
-    ...tuning.searchLimits.flatMap(Object.keys),
-    ...(dialect.settingsToPin?.(view, largest).assignments.map(({ name }) => name) ?? []),
-  ]);
-  return choices.filter((choice) => names.has(settingNameOf(choice)));
+/** What `pin` would set, but for the switches, which are the search's to choose. */
+function settingsFor({ relations }: JoinRun, { dialect, tuning, view }: SearchPosition): HintChoice[] {
+  const needed = dialect.settingsToPin?.(view, largestJoin([relations], view)).assignments ?? [];
+  const choices = settingChoices(Object.fromEntries(needed.map(({ name, value }) => [name, value])));
+  return choices.filter((choice) => !isSetBy(tuning.switches, choice));
+}
+
+/** The limits that the candidate has, and its settings that lift them. */
+function searchLimitsAmong(position: SearchPosition): HintChoice[] {
+  const { tuning, choices, runs } = position;
+  const lifting = runs.flatMap((run) => settingsFor(run, position)).map(settingNameOf);
+  return choices.filter((choice) => isSetBy(tuning.searchLimits, choice) || lifting.includes(settingNameOf(choice)));
+}
+
+function isSetBy(sets: readonly SettingSet[], choice: HintChoice): boolean {
+  return sets.some((settings) => Object.hasOwn(settings, settingNameOf(choice) ?? ''));
 }
