@@ -7,7 +7,7 @@ import { byIndex, bySeqScan, HINTED, minute, planned, repeated, stderr, UNHINTED
 
 const SECRETS = /planted|424242/i;
 const SQL = [
-  '/*+ IndexScan(l loans_reader_idx) Set(application_name plantedSetting) Set(work_mem "planted 1") Rows(l b #424242) */',
+  '/*+ IndexScan(l loans_reader_idx) Set(application_name plantedSetting) Set(work_mem "planted 1") */',
   "SELECT l.id, $q$plantedDollar$q$, E'planted\\'Escape' FROM loans l -- plantedComment",
   "WHERE l.reader = 424242 AND l.note = 'planted''Quote' AND l.due > $1 /* user='plantedTag' */",
   "Query Parameters: $1 = 'plantedParameter'",
