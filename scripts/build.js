@@ -4,6 +4,7 @@ import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, w
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+import { copyGrammars, WASM_FILES } from './grammars.js';
 import { importBuiltins } from './import-builtins.js';
 import { leanOclif } from './lean-oclif.js';
 import { licencesOf } from './licences.js';
@@ -90,8 +91,9 @@ const work = mkdtempSync('node_modules/.cache/build-');
 try {
   const built = join(work, 'dist');
   const bundles = await Promise.all([bundleLibrary(built), bundleCli(built), bundleThread(built)]);
+  copyGrammars(join(built, 'grammars'));
   emitTypes(join(built, 'types'));
-  writeFileSync(join(built, 'THIRD-PARTY-LICENSES.txt'), licencesOf(bundles));
+  writeFileSync(join(built, 'THIRD-PARTY-LICENSES.txt'), licencesOf(bundles, Object.values(WASM_FILES)));
   swapIn(built, join(work, 'retired'));
 } finally {
   rmSync(work, { recursive: true, force: true });

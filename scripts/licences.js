@@ -11,11 +11,11 @@ function notice(folder) {
   return [`${name} ${version} (${license})`, ...texts].join('\n\n');
 }
 
-/** The licence of every package that has code in esbuild's output. */
-export function licencesOf(bundles) {
+/** The licence of every package that has code in esbuild's output, or a file among `copied`. */
+export function licencesOf(bundles, copied) {
   const outputs = bundles.flatMap(({ metafile }) => Object.values(metafile.outputs));
   const inputs = outputs.flatMap((output) => Object.keys(output.inputs));
-  const folders = new Set(inputs.flatMap((path) => PACKAGE_FOLDER.exec(path) ?? []));
+  const folders = new Set([...inputs, ...copied].flatMap((path) => PACKAGE_FOLDER.exec(path) ?? []));
   const notices = [...folders].sort().map(notice);
   return `${['hintcheck bundles these packages.', ...notices].join(`\n\n${'-'.repeat(80)}\n\n`)}\n`;
 }

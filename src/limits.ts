@@ -10,6 +10,7 @@ const LIMITS = {
   tokens: { most: 2_000_000, excess: 'has more than the limit of 2,000,000 SQL tokens' },
   hintComment: { most: 4_000_000, excess: 'has a hint comment longer than the limit of 4,000,000 characters' },
   nesting: { most: 2000, excess: 'is nested deeper than the limit of 2,000 levels' },
+  codeNesting: { most: 500, excess: 'has code nested deeper than the limit of 500 levels' },
   mapperNesting: { most: 200, excess: 'has elements nested deeper than the limit of 200 levels' },
 } as const;
 

@@ -1,5 +1,5 @@
 import { BaseCommand } from '../cli/base-command.js';
-import { dialect } from '../cli/flags.js';
+import { dialect, reportFlags } from '../cli/flags.js';
 import { printable } from '../report/text.js';
 import { count, counted, listed } from '../words.js';
 
@@ -7,7 +7,7 @@ export class Init extends BaseCommand {
   static override summary = 'Write a hintcheck.yaml for the queries in this folder';
 
   static override description =
-    `Looks for SQL files and MyBatis mappers with hints or captured plans, and works out their engine. It never overwrites a config.
+    `Looks for SQL files, MyBatis mappers and source code with hints or captured plans, and works out their engine. It never overwrites a config.
 
 Exits 2 if there is a config already, no query, or nothing that shows the engine.`;
 
@@ -15,12 +15,12 @@ Exits 2 if there is a config already, no query, or nothing that shows the engine
 
   static override examples = [{ description: 'Name the engine', command: 'hintcheck init --dialect postgres' }];
 
-  static override flags = { dialect };
+  static override flags = { dialect, encoding: reportFlags.encoding };
 
   async run(): Promise<void> {
     const { flags } = await this.parse(Init);
     const { init } = await import('../gate/init.js');
-    const { path, config, alternatives, files, withPlans } = await init(flags.dialect);
+    const { path, config, alternatives, files, withPlans } = await init(flags.dialect, flags.encoding);
     const lines = [
       `Wrote ${path}: ${counted(files, 'file')} for ${config.dialect}, ${count(withPlans)} with a captured plan.`,
       alternatives.length > 0 && `The hints also fit ${listed(alternatives)}: make sure of "dialect".`,

@@ -3,14 +3,14 @@ import { BaseCommand } from '../cli/base-command.js';
 import { dialect, engineVersion, filesArgument, reportFlags, schema } from '../cli/flags.js';
 
 export class Lint extends BaseCommand {
-  static override summary = 'Find faulty hints in SQL, with no plan and no server';
+  static override summary = 'Find faulty hints in SQL and source code, with no plan and no server';
 
   static override description =
-    `Reads any number of statements a file, templates included, and points at each hint that the engine will ignore or reject.
+    `Reads SQL files, templates, function bodies and the strings in source code, and points at each hint that the engine will ignore or reject.
 
 Exits 1 if a hint is ignored or invalid; 2 if a file could not be linted or fixed.`;
 
-  static override usage = 'lint FILES... [--fix] [FLAGS]';
+  static override usage = 'lint PATHS... [--fix] [FLAGS]';
 
   static override examples = [
     { description: 'Lint one file', command: 'hintcheck lint fixtures/hologres/query.sql' },
@@ -21,7 +21,9 @@ Exits 1 if a hint is ignored or invalid; 2 if a file could not be linted or fixe
     },
   ];
 
-  static override args = { files: filesArgument('SQL files, or MyBatis mappers (*.xml)') };
+  static override args = {
+    files: filesArgument("Folders, SQL files, source code, MyBatis mappers or dbt's manifest.json"),
+  };
 
   static override flags = {
     fix: Flags.boolean({ summary: 'Apply the safe fixes in place, and change no other byte' }),
@@ -29,7 +31,7 @@ Exits 1 if a hint is ignored or invalid; 2 if a file could not be linted or fixe
     'unsafe-fixes': Flags.boolean({ summary: 'As --fix, and also apply the fixes that may not be what was meant' }),
     dialect,
     'engine-version': engineVersion,
-    strict: Flags.boolean({ summary: 'Also fail on a hint that the SQL alone cannot settle' }),
+    strict: Flags.boolean({ summary: 'Also fail on a hint that cannot be read, or that the SQL alone cannot settle' }),
     ...reportFlags,
   };
 

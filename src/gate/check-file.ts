@@ -3,19 +3,23 @@ import { HintcheckError } from '../errors.js';
 import { readBytes, textOf } from '../files/read.js';
 import { ddlFor } from '../files/schema.js';
 import { instruction } from '../hints/edits.js';
+import { CODE_FILES } from '../statements/code/extensions.js';
+import { DBT_MANIFEST } from '../statements/index.js';
+import { mayHoldHints } from '../statements/markers.js';
 import { baselineName } from './baseline/names.js';
 import { openBaseline } from './baseline/store.js';
 import { checkQuery, type QueryContext } from './check-query.js';
 import type { FileSettings } from './config/settings.js';
 import { inFile, problemOf } from './failure.js';
 import { graded } from './grading.js';
-import { type GateQuery, queriesIn } from './queries.js';
+import { type FileQueries, queriesIn } from './queries.js';
 import type { GateRun } from './run.js';
 import type { CheckedQuery, Issue } from './types.js';
 
 export interface CheckedFile {
   readonly queries: readonly CheckedQuery[];
-  readonly orphans: readonly Issue[];
+  /** Those of no query. */
+  readonly issues: readonly Issue[];
 }
 
 /** `file` may be gone, and have left only its baselines. */
@@ -24,7 +28,9 @@ export async function checkFile(file: string, run: GateRun): Promise<CheckedFile
   const settings = run.settingsOf(file);
   const stored = new Set(run.baselines.get(file));
   try {
-    const queries = run.files.has(file) ? await inFile(name, () => readQueries(file, name, settings, run)) : [];
+    const { queries = [], unread = [] } = run.files.has(file)
+      ? await inFile(name, () => readQueries(file, name, settings, run))
+      : {};
     const context: QueryContext = {
       update: run.update,
       sources: run.sources,
@@ -42,13 +48,13 @@ export async function checkFile(file: string, run: GateRun): Promise<CheckedFile
     const limited = pLimit(run.concurrency);
     return {
       queries: await Promise.all(queries.map((query) => limited(checkQuery, query, context))),
-      orphans: graded(orphans, { settings: settings.of(), suppressions: [] }),
+      issues: graded([...unread, ...orphans], { settings: settings.of(), suppressions: [] }),
     };
   } catch (error) {
     const { dialect } = settings.of();
     return {
       queries: [{ id: file, file: name, dialect, status: 'unchecked', hints: [], issues: [problemOf(error)] }],
-      orphans: [],
+      issues: [],
     };
   }
 }
@@ -58,12 +64,15 @@ async function readQueries(
   name: string,
   settings: FileSettings,
   { schemas }: GateRun,
-): Promise<GateQuery[]> {
-  const text = await textOf(await readBytes(name), settings.of().encoding);
-  const queries = await queriesIn(file, { name, text }, settings.of, ddlFor(name, schemas.get(settings.of().schema)));
-  const names = new Set(queries.map(({ statement }) => statement));
+): Promise<FileQueries> {
+  const bytes = await readBytes(name);
+  // Most source files have no hint, and may then be in any encoding.
+  const isPlainCode = CODE_FILES.test(name) && !bytes.includes(0) && !mayHoldHints(bytes.toString('latin1'), name);
+  const text = isPlainCode ? '' : await textOf(bytes, DBT_MANIFEST.test(name) ? undefined : settings.of().encoding);
+  const found = await queriesIn(file, { name, text }, settings.of, ddlFor(name, schemas.get(settings.of().schema)));
+  const names = new Set(found.queries.map(({ statement }) => statement));
   const absent = settings.named.find((statement) => !names.has(statement));
-  if (absent === undefined) return queries;
+  if (absent === undefined) return found;
   throw new HintcheckError('bad-config', `an override names the statement "${absent}", which this file does not have`);
 }
 

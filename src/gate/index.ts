@@ -57,7 +57,7 @@ export async function check(options: CheckOptions = {}, threadScript?: URL): Pro
     updated: update ?? false,
     summary: summaryOf(queries),
     queries,
-    issues: [...unmatchedGlobs(config, files), ...checked.flatMap(({ orphans }) => orphans)],
+    issues: [...unmatchedGlobs(config, files), ...checked.flatMap(({ issues }) => issues)],
   };
 }
 

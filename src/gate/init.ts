@@ -2,18 +2,23 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { posix } from 'node:path';
 import { escapePath, globSync } from 'tinyglobby';
 import { stringify } from 'yaml';
-import { groupBy, unique } from '../collections.js';
+import { groupBy, sum, unique } from '../collections.js';
 import { dialectFor } from '../dialects/index.js';
 import { HintcheckError } from '../errors.js';
 import { fileError, readText } from '../files/read.js';
+import { enginesFor, lintFile } from '../lint/index.js';
 import { readPair } from '../load/captures.js';
-import { possibleEngines } from '../load/engines.js';
 import { enginesOf } from '../load/index.js';
 import { DIALECT_NAMES, type DialectName } from '../plan/types.js';
-import { readerFor } from '../statements/index.js';
+import type { SourceFile } from '../source-file.js';
+import { CODE_FILES } from '../statements/code/extensions.js';
+import { openSqlFiles } from '../statements/index.js';
+import { HINT_SIGN } from '../statements/markers.js';
+import { filesUnder, isWorthReading } from '../statements/search.js';
+import type { SqlFile } from '../statements/types.js';
 import { CONFIG_NAMES } from './config/load.js';
 import type { WrittenConfig } from './config/schema.js';
-import { stemsOf, withoutExtension } from './paths.js';
+import { stemsOf, withFolders, withoutExtension } from './paths.js';
 import { SUFFIXES } from './plans.js';
 import { NEVER_SEARCHED } from './selection.js';
 
@@ -32,25 +37,35 @@ interface QueryFile {
   /** Likeliest first; all of them where the file shows nothing. */
   readonly engines: readonly DialectName[];
   readonly isHinted: boolean;
+  /** How many of its hints fail under each of them. */
+  readonly faults: ReadonlyMap<DialectName, number>;
 }
 
-/** Builds copy mappers and SQL into these. */
-const BUILD_FOLDERS = '**/{target,build,dist,out,vendor}/**';
-const HINT_MARK = /\/\*\s*\+|\bjoin\s*\[/i;
+/** Builds copy mappers and SQL into these. Below `src` they are packages of such a name. */
+const BUILT = /(?<!(?:^|\/)src\/.*)(?:^|(?<!(?:^|\/)src)\/)(?:target|build|dist|out|vendor)\//;
 const SCHEMA = 'node_modules/hintcheck/hintcheck.schema.json';
 
 /** Writes a config into the working directory, for the folders that hold hints or plans. */
-export async function init(given: DialectName | undefined): Promise<Initialised> {
+export async function init(given?: DialectName, encoding?: string): Promise<Initialised> {
   const existing = CONFIG_NAMES.find((name) => existsSync(name));
   if (existing) throw new HintcheckError('usage', `${existing} is already there, and is left as it is`);
-  const found = await survey();
+  const all = filesUnder('.').filter((file) => !BUILT.test(file));
+  const found = await survey(all, encoding);
   if (found.length === 0)
-    throw new HintcheckError('usage', 'there is no *.sql file and no MyBatis mapper in this folder');
+    throw new HintcheckError(
+      'usage',
+      'there is no *.sql file, no MyBatis mapper and no hint in source code in this folder',
+    );
   const telling = found.filter(({ hasPlan, isHinted }) => hasPlan || isHinted);
   const queries = unique((telling.length > 0 ? telling : found).map(({ file }) => globFor(file)));
   const [dialect, ...alternatives] = given ? [given] : likeliestEngines(telling);
   const overrides = given ? [] : overridesFor(telling, dialect);
-  const config = { dialect, queries, ...(overrides.length > 0 && { overrides }) };
+  const config = {
+    dialect,
+    ...(encoding && { encoding }),
+    queries: [...queries, ...exclusionsFor(queries, all)],
+    ...(overrides.length > 0 && { overrides }),
+  };
   const covered = found.filter(({ file }) => queries.includes(globFor(file)));
 
   const [path] = CONFIG_NAMES;
@@ -69,23 +84,55 @@ export async function init(given: DialectName | undefined): Promise<Initialised>
   };
 }
 
-async function survey(): Promise<QueryFile[]> {
-  const search = (glob: string): string[] =>
-    globSync(glob, { ignore: [...NEVER_SEARCHED, BUILD_FOLDERS], caseSensitiveMatch: false }).sort();
-  const plans = new Map(search(`**/*${SUFFIXES.after}`).flatMap((plan) => stemsOf(plan).map((stem) => [stem, plan])));
+/** SQL files and mappers count with or without hints, and other files only with them. */
+async function survey(all: readonly string[], encoding?: string): Promise<QueryFile[]> {
+  const plans = new Map(
+    all.filter((file) => file.endsWith(SUFFIXES.after)).flatMap((plan) => stemsOf(plan).map((stem) => [stem, plan])),
+  );
   const found: QueryFile[] = [];
-  for (const file of search('**/*.{sql,xml}')) {
-    const sql = await attempt(() => readText(file));
-    const read = await readerFor(file);
-    if (!sql || !(await attempt(() => read(sql).statements(dialectFor('postgres'))))?.length) continue;
-    const plan = plans.get(withoutExtension(file));
-    const byPlan = plan
-      ? await attempt(async () => enginesOf(readPair(undefined, await readText(plan)), { sql }))
-      : undefined;
-    const engines = byPlan ?? possibleEngines([], sql, undefined);
-    found.push({ file, hasPlan: plan !== undefined, engines, isHinted: HINT_MARK.test(sql) });
+  for (const name of all.filter(
+    (file) => /\.(?:sql|xml)$/i.test(file) || (CODE_FILES.test(file) && isWorthReading(file)),
+  )) {
+    const one = await attempt(async () =>
+      queryFileOf({ name, text: await readText(name, encoding) }, plans.get(withoutExtension(name)), encoding),
+    );
+    if (one) found.push(one);
+    // Its glob is written all the same, so that `check` says what is wrong with it.
+    else if (await isUnreadable(name, encoding))
+      found.push({ file: name, hasPlan: false, engines: DIALECT_NAMES, isHinted: true, faults: new Map() });
   }
   return found;
+}
+
+async function queryFileOf(
+  source: SourceFile,
+  plan: string | undefined,
+  encoding?: string,
+): Promise<QueryFile | undefined> {
+  const [{ read }] = (await openSqlFiles(source)) as [SqlFile];
+  const { sql, isScript, contents } = read(source.text);
+  const byPlan =
+    plan && (await attempt(async () => enginesOf(readPair(undefined, await readText(plan, encoding)), { sql })));
+  const engines = byPlan || enginesFor(sql);
+  if (!isScript && contents(dialectFor(engines[0])).statements.length === 0) return undefined;
+  const isHinted = HINT_SIGN.test(sql);
+  const faultsUnder = (dialect: DialectName): number =>
+    isHinted
+      ? lintFile(read, { sql: source.text, dialect }).hints.filter(({ verdict }) =>
+          /^(?:ignored|invalid)$/.test(verdict),
+        ).length
+      : 0;
+  return {
+    file: source.name,
+    hasPlan: plan !== undefined,
+    engines,
+    isHinted,
+    faults: new Map(engines.map((name) => [name, faultsUnder(name)])),
+  };
+}
+
+async function isUnreadable(name: string, encoding?: string): Promise<boolean> {
+  return isWorthReading(name) && (await attempt(() => readText(name, encoding))) === undefined;
 }
 
 /** A file that cannot be read tells nothing here; `check` reports it. */
@@ -104,20 +151,40 @@ function globFor(file: string): string {
   return `${below.length > 0 ? `${escapePath(top)}/**/` : ''}*${posix.extname(file)}`;
 }
 
-/** Those that most files fit, the likeliest first. */
+/** Those that most files fit. The one under which the fewest hints fail comes first. */
 function likeliestEngines(found: readonly QueryFile[]): [DialectName, ...DialectName[]] {
   const telling = found.filter(({ engines }) => engines.length < DIALECT_NAMES.length);
   const candidates = unique(telling.flatMap(({ engines }) => engines));
   const fits = candidates.map((name) => telling.filter(({ engines }) => engines.includes(name)).length);
-  const [first, ...others] = candidates.filter((_, index) => fits[index] === Math.max(...fits));
+  const [first, ...others] = soundestFirst(
+    candidates.filter((_, index) => fits[index] === Math.max(...fits)),
+    found,
+  );
   if (first) return [first, ...others];
   throw new HintcheckError('ambiguous-dialect', 'no hint or plan here shows the engine: pass --dialect');
+}
+
+function soundestFirst(engines: readonly DialectName[], found: readonly QueryFile[]): DialectName[] {
+  const faultsUnder = (name: DialectName): number => sum(found.map(({ faults }) => faults.get(name))) ?? 0;
+  return engines.toSorted((one, other) => faultsUnder(one) - faultsUnder(other));
+}
+
+/** Leaves out the folders that a glob would reach and that git ignores or a build fills, where they hold hints. */
+function exclusionsFor(queries: readonly string[], files: readonly string[]): string[] {
+  const wanted = new Set(files.flatMap(withFolders));
+  const strays = globSync(queries, { ignore: NEVER_SEARCHED }).filter(
+    (file) => !wanted.has(file) && isWorthReading(file),
+  );
+  const topmost = strays.map((file) => withFolders(file).findLast((path) => !wanted.has(path)) ?? file);
+  return unique(topmost)
+    .sort()
+    .map((path) => `!${escapePath(path)}${strays.includes(path) ? '' : '/**'}`);
 }
 
 function overridesFor(found: readonly QueryFile[], dialect: DialectName): NonNullable<WrittenConfig['overrides']> {
   const others = found.filter(({ engines }) => !engines.includes(dialect));
   return Array.from(
-    groupBy(others, ({ engines }) => engines[0]),
+    groupBy(others, (file) => soundestFirst(file.engines, [file])[0]),
     ([name, files]) => ({
       files: files.map(({ file }) => escapePath(file)),
       dialect: name,

@@ -1,3 +1,4 @@
+import { lazy } from '../collections.js';
 import { type Dialect, dialectFor } from '../dialects/index.js';
 import { positionsIn } from '../hints/report.js';
 import type { Position } from '../hints/types.js';
@@ -6,12 +7,15 @@ import type { LintResult } from '../lint/types.js';
 import type { Place } from '../problems/types.js';
 import type { SourceFile } from '../source-file.js';
 import type { Span } from '../sql/lexer.js';
-import { readerFor } from '../statements/index.js';
+import { locatorOf } from '../sql/lines.js';
+import { openSqlFiles } from '../statements/index.js';
+import { UNREAD, unreadMarkers } from '../statements/markers.js';
 import { readScriptFile } from '../statements/script.js';
 import type { FoundStatement, SqlVariant } from '../statements/types.js';
 import type { QueryKey } from './baseline/names.js';
 import type { FileSettings, QuerySettings } from './config/settings.js';
 import { readSuppressions, type Suppressions } from './suppressions.js';
+import type { Issue } from './types.js';
 
 /** One statement of a file, in one of its parameter cases. */
 export interface GateQuery extends QueryKey, Suppressions {
@@ -29,19 +33,50 @@ export interface GateQuery extends QueryKey, Suppressions {
   lint(): LintResult;
 }
 
+/** A file's queries, and the hints in it that could not be read. */
+export interface FileQueries {
+  readonly queries: readonly GateQuery[];
+  readonly unread: readonly Issue[];
+}
+
 export async function queriesIn(
   file: string,
   source: SourceFile,
   settingsOf: FileSettings['of'],
   schema?: readonly string[],
-): Promise<GateQuery[]> {
-  const dialectOf = ({ dialect, engineVersion }: QuerySettings): Dialect => dialectFor(dialect, engineVersion);
+): Promise<FileQueries> {
+  const files = (await openSqlFiles(source, settingsOf().encoding)).map((opened) => ({
+    source: opened.source,
+    contents: opened.read(opened.source.text).contents(dialectOf(settingsOf())),
+  }));
+  return {
+    queries: files.flatMap((one) => queriesOf(file, one.source, one.contents.statements, settingsOf, schema)),
+    unread: files.flatMap(({ source: { name, text }, contents }) => {
+      const locate = lazy(() => locatorOf(text));
+      return unreadMarkers(contents).map(
+        ({ start }): Issue => ({ ...UNREAD, severity: 'warning', place: { file: name, ...locate()(start) } }),
+      );
+    }),
+  };
+}
+
+function dialectOf({ dialect, engineVersion }: QuerySettings): Dialect {
+  return dialectFor(dialect, engineVersion);
+}
+
+function queriesOf(
+  file: string,
+  source: SourceFile,
+  found: readonly FoundStatement[],
+  settingsOf: FileSettings['of'],
+  schema?: readonly string[],
+): GateQuery[] {
+  if (found.length === 0) return [];
   const locate = positionsIn(source.text, 'sql');
   const placeOf = ({ start }: Pick<Span, 'start'>): Place => {
     const { line, column } = locate({ start, end: start });
     return { file: source.name, line, column };
   };
-  const found = (await readerFor(file))(source.text).statements(dialectOf(settingsOf()));
   const names = namesOf(found);
   return found.flatMap(({ plannable, variants, comments, start }, index) => {
     const statement = names[index];
@@ -66,7 +101,7 @@ export async function queriesIn(
 /** What the first statement that reaches `line` goes by. The only one of a file needs no name. */
 export function statementNameAt(sql: string, line: number, dialect: Dialect): string | undefined {
   const locate = positionsIn(sql, 'sql');
-  const found = readScriptFile(sql).statements(dialect);
+  const found = readScriptFile(sql).contents(dialect).statements;
   return namesOf(found)[
     found.findIndex(({ plannable }) => plannable && locate(plannable.hinted.statement).endLine >= line)
   ];
@@ -75,9 +110,12 @@ export function statementNameAt(sql: string, line: number, dialect: Dialect): st
 /** Names that differ only in case would share a baseline on some file systems, so they count as repeats. */
 function namesOf(found: readonly FoundStatement[]): (string | undefined)[] {
   const uses = new Map<string, number>();
-  return found.map(({ name }, index) => {
-    if (name === undefined && found.length === 1) return undefined;
-    const own = name ?? String(index + 1);
+  const outermost = found.filter(({ isNested }) => !isNested).length;
+  let number = 0;
+  return found.map(({ name, isNested }) => {
+    if (!isNested) number++;
+    if (name === undefined && outermost === 1) return undefined;
+    const own = name ?? String(number);
     const use = (uses.get(own.toLowerCase()) ?? 0) + 1;
     uses.set(own.toLowerCase(), use);
     return use === 1 ? own : `${own}~${use}`;

@@ -17,7 +17,7 @@ export interface Suppressions {
   readonly badSuppressions: readonly Issue[];
 }
 
-const OPENING = /^(?:--|\/\*|<!--)\s*hintcheck-ignore\b/;
+const OPENING = /^(?:--|\/\*+|<!--|\/\/+|#)\s*hintcheck-ignore\b/;
 const CLOSING = /(?:\*\/|-->)$/;
 const FORM = 'write "hintcheck-ignore CODE: the reason"';
 

@@ -8,6 +8,7 @@ export const CAUSES = {
   'unread-subquery': 'The hint stands in a CTE or subquery that the engine does not search for hints.',
   'hint-in-view': "The hint stands in a view's definition, where queries on the view never see it.",
   'hints-disabled': 'Hints are switched off, or their module is not loaded.',
+  'no-matching-row': 'No row of the hint table matches the statement.',
   'not-sent': 'The statement that the client echoed lacks the hint.',
   'unknown-keyword': 'The engine has no hint of this name.',
   'syntax-error': 'The engine cannot parse the hint.',
@@ -59,6 +60,7 @@ export const CAUSES = {
   'not-in-this-form': 'This form of EXPLAIN hides what the hint changes.',
   'needs-before': 'Only a comparison with the unhinted plan can show the effect.',
   'needs-sql': "The plan prints no aliases, so the hint's names need the statement.",
+  'statement-unseen': 'The hint is well-formed, but its statement is put together where it cannot be seen.',
   'needs-schema': 'The answer depends on a view or function whose definition was not given.',
   'ambiguous-binding': 'The plan does not show which of several like relations the hint means.',
   'partly-applied': 'The hint holds for some partitions or copies only.',
@@ -84,6 +86,7 @@ export const WARNINGS = {
   'stored-plan': 'A stored baseline or the plan advisor shaped the plan.',
   'hint-at-risk': 'The hint is well-formed, but the SQL or the engine version may defeat it.',
   'statement-not-run': 'The file holds another statement, which was not sent to the server.',
+  'hint-not-read': 'The file has what looks like a hint, in a place that hintcheck cannot read.',
   'not-utf8': 'No patch would apply to the SQL file, because of its encoding.',
   'cannot-express': "The engine's hints cannot ask for part of the plan.",
 } as const;

@@ -18,7 +18,7 @@ export function fixFile(read: SqlReader, input: FixInput): { sql: string; applie
   let { sql } = input;
   const applied: Fix[] = [];
   // A fix must not change which engines the SQL is taken for.
-  const engines = enginesFor(sql, input.dialect);
+  const engines = enginesFor(read(sql).sql, input.dialect);
   for (let round = 0; round < MOST_FIX_ROUNDS; round++) {
     // The engines agreed on the faults at first, and need not on those that a fix uncovers.
     const hints =

@@ -11,6 +11,7 @@ import { possibleEngines, whereEnginesAgree } from '../load/engines.js';
 import type { DialectName, Engines } from '../plan/types.js';
 import type { HintReport, LintVerdict, Warning } from '../results.js';
 import type { Span } from '../sql/lexer.js';
+import { UNREAD, unreadMarkers } from '../statements/markers.js';
 import { readScriptFile } from '../statements/script.js';
 import type { SqlReader, SqlVariant } from '../statements/types.js';
 import type { LintInput, LintResult } from './types.js';
@@ -34,12 +35,19 @@ export function lintFile(read: SqlReader, input: LintInput, engines?: Engines): 
     const [file, place] = [read(sql), positionsIn(sql, 'sql')];
     const run = memoize((name: DialectName): LintResult => {
       const dialect = dialectFor(name, engineVersion);
-      const variants = file.statements(dialect).flatMap((statement) => statement.variants);
-      return lintVariants(variants, { dialect, schema, place });
+      const contents = file.contents(dialect);
+      const result = lintVariants(
+        contents.statements.flatMap(({ variants }) => variants),
+        { dialect, schema, place },
+      );
+      const unread = unreadMarkers(contents).map(
+        (marker): Warning => ({ ...UNREAD, input: 'sql', line: place(marker).line }),
+      );
+      return { ...result, warnings: [...result.warnings, ...unread] };
     });
     const faults = ({ hints }: LintResult): string =>
       hints.map(({ verdict }) => verdict === 'ignored' || verdict === 'invalid').join();
-    const possible = engines ?? enginesFor(sql, input.dialect);
+    const possible = engines ?? enginesFor(file.sql, input.dialect);
     const result = whereEnginesAgree(possible, run, faults);
     const hints = result.hints.map((hint, index) =>
       safeForAll(
@@ -75,10 +83,16 @@ interface LintContext {
 
 /** A hint that several variants share is listed once, at its worst. */
 export function lintVariants(variants: readonly SqlVariant[], { dialect, schema, place }: LintContext): LintResult {
-  const reviewed = variants.flatMap(({ sql, hinted, spanInFile, fixInFile }) => {
+  const reviewed = variants.flatMap(({ sql, hinted, spanInFile, fixInFile, rules }) => {
     const { statement, hints, session } = reread(hinted, sql, dialect);
     const catalog = hints.length > 0 ? catalogFor(schema, dialect.sql, hinted) : undefined;
-    const raised = applyRules(dialect.rules, hints, { sql, statement, session, catalog, language: dialect.language });
+    const raised = applyRules(rules?.(dialect.rules) ?? dialect.rules, hints, {
+      sql,
+      statement,
+      session,
+      catalog,
+      language: dialect.language,
+    });
     return Array.from(raised, ([hint, objections]) => {
       const position = place(spanInFile(hint));
       const warnings = warningsAbout(hint, objections, dialect.label);

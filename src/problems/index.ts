@@ -66,11 +66,11 @@ export function analyzeProblems(result: AnalyzeResult, grading: Grading): Proble
   return [...findings, ...resultProblems(result, grading)];
 }
 
-export function resultProblems({ warnings, incomplete }: Result, { sources }: Grading): Problem[] {
+export function resultProblems({ warnings, incomplete }: Result, { sources, strict }: Grading): Problem[] {
   const problems = warnings.map(
     ({ code, message, input, line }): Problem => ({
       code,
-      severity: 'warning',
+      severity: strict && code === 'hint-not-read' ? 'error' : 'warning',
       message,
       place: placeIn(sources, input, line),
     }),

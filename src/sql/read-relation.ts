@@ -1,3 +1,4 @@
+import { dbtRelationOf } from './dbt.js';
 import { isIdentifier, type Token } from './lexer.js';
 import { readExpressions } from './read-expressions.js';
 import type { Range, TokenStream } from './token-stream.js';
@@ -41,6 +42,8 @@ function readSource(stream: TokenStream, start: number, block: Block, isTarget: 
     last += stream.key(last + 1) === '.' ? 2 : 1;
   }
   const nameToken = stream.tokens[last];
+  const model = last === start ? dbtRelationOf(nameToken) : undefined;
+  if (model) return { source: 'table', ...model, end: last + 1 };
   if (!isIdentifier(nameToken) || isGluedTemplate(stream.tokens[last - 1], nameToken)) {
     return { source: 'template', end: last + 1 };
   }

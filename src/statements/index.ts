@@ -1,12 +1,31 @@
+import type { SourceFile } from '../source-file.js';
+import { CODE_FILES } from './code/extensions.js';
+import { readOtherFile } from './other.js';
 import { readScriptFile } from './script.js';
-import type { SqlReader } from './types.js';
+import type { SqlFile, SqlReader } from './types.js';
 
-/** The kinds of file that hold SQL. The first that fits a path reads it, and is loaded only then. */
-const SOURCES: readonly { readonly files: RegExp; load(path: string): Promise<SqlReader> }[] = [
-  { files: /\.xml$/i, load: async () => (await import('./mybatis/mapper.js')).readMapper },
-  { files: /^/, load: async () => readScriptFile },
+/** A kind of file that holds SQL. */
+interface StatementSource {
+  readonly files: RegExp;
+  /** The files that its statements are written in, which for most kinds is just itself. */
+  open(source: SourceFile, encoding?: string): Promise<SqlFile[]>;
+}
+
+export const DBT_MANIFEST = /(?:^|[\\/])manifest\.json$/;
+
+/** The first that fits a file's name reads it, and is loaded only then. */
+const SOURCES: readonly StatementSource[] = [
+  { files: /\.sql$|^<stdin>$|^\/dev\//i, open: alone(async () => readScriptFile) },
+  { files: /\.xml$/i, open: alone(async () => (await import('./mybatis/mapper.js')).readMapper) },
+  { files: CODE_FILES, open: alone(async (source) => (await import('./code/index.js')).codeReaderFor(source)) },
+  { files: DBT_MANIFEST, open: async (source, encoding) => (await import('./dbt.js')).modelsOf(source, encoding) },
+  { files: /^/, open: alone(async () => readOtherFile) },
 ];
 
-export function readerFor(path: string): Promise<SqlReader> {
-  return (SOURCES.find(({ files }) => files.test(path)) as (typeof SOURCES)[number]).load(path);
+export function openSqlFiles(source: SourceFile, encoding?: string): Promise<SqlFile[]> {
+  return (SOURCES.find(({ files }) => files.test(source.name)) as StatementSource).open(source, encoding);
+}
+
+function alone(readerFor: (source: SourceFile) => Promise<SqlReader>): StatementSource['open'] {
+  return async (source) => [{ source, read: await readerFor(source) }];
 }

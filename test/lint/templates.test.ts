@@ -19,7 +19,7 @@ check(
       'ignored:name-behind-alias',
     ],
     ['a table from a template', ahead('SeqScan(o)', "FROM {{ ref('orders') }} o"), 'ok'],
-    ['a name that a template may supply', ahead('SeqScan(orders)', "FROM {{ ref('orders') }}"), CANNOT_TELL],
+    ['a name that a template may supply', ahead('SeqScan(orders)', 'FROM {{ table }}'), CANNOT_TELL],
     ['a template in the hint', ahead('SeqScan({{ alias }})'), CANNOT_TELL],
     ['a parameter in the hint', ahead('Set(work_mem :memory)'), CANNOT_TELL],
     ['a pattern is no parameter', ahead('IndexScanRegexp(o orders?_pkey)'), 'ok'],

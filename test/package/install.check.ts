@@ -62,7 +62,7 @@ test('a fresh clone runs after `npm ci`', () => {
 
 test('the tarball holds only what is needed, with the licences of what is bundled', () => {
   const needed =
-    /^(?:bin\/run\.js|dist\/.*(?:\.js|\.d\.ts|\.json|LICENSES\.txt)|(?:package|hintcheck\.schema)\.json|LICENSE|README\.md|CHANGELOG\.md)$/;
+    /^(?:bin\/run\.js|dist\/.*(?:\.js|\.d\.ts|\.json|\.wasm|LICENSES\.txt)|(?:package|hintcheck\.schema)\.json|LICENSE|README\.md|CHANGELOG\.md)$/;
   expect(packed.files.map(({ path }) => path).filter((path) => !needed.test(path))).toEqual([]);
   expect(readFileSync(join(repository, 'dist/THIRD-PARTY-LICENSES.txt'), 'utf8')).toMatch(
     /^@oclif\/core .*\n\nMIT License/m,

@@ -52,7 +52,7 @@ test.each([
   'diff q.after.txt echo.txt --sql q.sql',
   'analyze echo.txt',
   'pin q.after.txt --sql q.sql',
-  'lint q.sql q.xml --dialect postgres',
+  'lint q.sql q.xml q.py --dialect postgres',
   'audit log.txt',
   'check',
   'check --config live.yaml',

@@ -1,3 +1,4 @@
+import { isDbtCall } from '../../sql/dbt.js';
 import { DIRECTIVE, type Token } from '../../sql/lexer.js';
 import type { CauseCode } from '../causes.js';
 import { type Hint, ignored, type Objection } from '../hint.js';
@@ -43,6 +44,6 @@ function openQuestions(hints: readonly Hint[], { sql, statement, planRelations }
   ];
 }
 
-function isClause({ type }: Token, index: number, tokens: readonly Token[]): boolean {
-  return type === 'template' && !BEFORE_VALUE.test(tokens[index - 1]?.key ?? '');
+function isClause(token: Token, index: number, tokens: readonly Token[]): boolean {
+  return token.type === 'template' && !isDbtCall(token) && !BEFORE_VALUE.test(tokens[index - 1]?.key ?? '');
 }

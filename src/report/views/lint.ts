@@ -25,7 +25,8 @@ export interface LintedFile {
 /** How much of a long line is shown on each side of a hint. */
 const EXCERPT_MARGIN = 30;
 
-export function lintReport(files: readonly LintedFile[], strict = false): Report {
+/** `passedOver` counts the files of a folder that show no sign of a hint. */
+export function lintReport(files: readonly LintedFile[], strict = false, passedOver = 0): Report {
   const sharedDialect = sole(unique(files.flatMap(({ result }) => result?.dialect ?? [])));
   const sections = files.map((file) => ({ source: file.source, entries: entriesOf(file) }));
   const shown = sections.filter(({ entries }) => entries.length > 0);
@@ -33,7 +34,7 @@ export function lintReport(files: readonly LintedFile[], strict = false): Report
     data: { dialect: sharedDialect, ...mergedResults(files) },
     outline: {
       command: 'lint',
-      ...answer(files),
+      ...answer(files, passedOver),
       engine: sharedDialect && dialectFor(sharedDialect).label,
       sections: shown.map(({ entries }) => ({ entries })),
       sources: shown.map(({ source }) => source).filter(({ text }) => text !== ''),
@@ -95,22 +96,25 @@ function excerptAt({ line = 1, column = 1, endLine, endColumn = column }: Place,
   };
 }
 
-function answer(files: readonly LintedFile[]): { tone: Tone; headline: string } {
+function answer(files: readonly LintedFile[], passedOver: number): { tone: Tone; headline: string } {
   const hints = files.flatMap(({ result }) => result?.hints ?? []);
   const open = hints.filter(({ verdict }) => verdict === 'unverifiable').length;
   const faults = hints.filter(({ verdict }) => verdict !== 'ok').length - open;
   const linted = files.filter(({ result }) => result).length;
-  if (linted === 0) return { tone: 'bad', headline: 'Nothing could be linted' };
+  if (linted === 0 && files.length > 0) return { tone: 'bad', headline: 'Nothing could be linted' };
 
-  const warnings = files.flatMap(({ result }) => result?.warnings ?? []).length;
+  const warnings = files.flatMap(({ result }) => result?.warnings ?? []);
+  const unread = warnings.filter(({ code }) => code === 'hint-not-read').length;
+  const none = unread > 0 ? 'No readable hints' : 'No hints';
   const fixes = files.flatMap(({ fixed = [] }) => fixed).length;
   const fixable = hints.filter(({ fix }) => fix?.safe).length;
   const unsafe = hints.filter(({ fix }) => fix && !fix.safe && fix.edits.length > 0).length;
   const found = faults === 0 ? 'No faults' : counted(faults, 'fault');
   const clauses = [
-    `${hints.length === 0 ? 'No hints' : `${found} among ${counted(hints.length, 'hint')}`} in ${counted(linted, 'file')}`,
+    `${hints.length === 0 ? none : `${found} among ${counted(hints.length, 'hint')}`} in ${counted(linted + passedOver, 'file')}`,
     open > 0 && `cannot tell for ${count(open)}`,
-    warnings > 0 && counted(warnings, 'warning'),
+    unread > 0 && `${count(unread)} could not be read`,
+    warnings.length > unread && counted(warnings.length - unread, 'warning'),
     fixes > 0 && `${count(fixes)} fixed`,
     fixable > 0 && `${count(fixable)} fixable with --fix`,
     unsafe > 0 && `${count(unsafe)} ${fixable > 0 ? 'more' : 'fixable'} with --unsafe-fixes`,
@@ -118,5 +122,5 @@ function answer(files: readonly LintedFile[]): { tone: Tone; headline: string } 
   ];
   const headline = clauses.filter(Boolean).join(', ');
   if (faults > 0 || files.some(({ error }) => error)) return { tone: 'bad', headline };
-  return { tone: open > 0 ? 'unknown' : 'good', headline };
+  return { tone: open + unread > 0 ? 'unknown' : 'good', headline };
 }

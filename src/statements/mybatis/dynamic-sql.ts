@@ -14,8 +14,13 @@ import {
 
 export interface Mapper {
   readonly xml: string;
-  /** Each `<sql>` by its id, with and without the namespace. */
-  readonly fragments: ReadonlyMap<string, XmlElement>;
+  readonly namespace?: string;
+  /** The `<sql>` elements by their id, which those for different databases may share. */
+  readonly fragments: ReadonlyMap<string | undefined, readonly XmlElement[]>;
+  /** The text of each declared entity, by its reference. */
+  readonly entities: ReadonlyMap<string, string | undefined>;
+  /** Collects the fragments that some statement includes. */
+  readonly included: Set<XmlElement>;
 }
 
 /** One way in which dynamic SQL can come out. */
@@ -31,7 +36,8 @@ export function elementsOf({ children }: XmlElement): XmlElement[] {
 }
 
 /** As many readings as it takes to show each alternative once, which is far fewer than their combinations. */
-export function readingsOf(statement: XmlElement, { xml, fragments }: Mapper): Expansion[] {
+export function readingsOf(statement: XmlElement, mapper: Mapper, databaseId?: string): Expansion[] {
+  const { xml } = mapper;
   const open = new Set<XmlElement>();
   const included = new Map<XmlElement, Expansion[]>();
 
@@ -46,18 +52,21 @@ export function readingsOf(statement: XmlElement, { xml, fragments }: Mapper): E
           ),
         ],
       ];
-    if (node instanceof XmlText) return [textPieces(xml, node)];
+    if (node instanceof XmlText) return [textPieces(mapper, node)];
     if (!(node instanceof XmlElement) || node.name === 'selectKey') return [[]];
     if (node.name === 'choose') return elementsOf(node).flatMap(ofElement);
     return node.name === 'include' ? ofInclude(node) : ofElement(node);
   }
 
   function ofInclude(include: XmlElement): Expansion[] {
-    const fragment = fragments.get(include.attributes.refid ?? '');
-    if (!fragment || open.has(fragment)) return [[madeUpPiece(` ${UNKNOWN_TEXT} `, include)]];
-    const readings = included.get(fragment) ?? ofElement(fragment);
-    included.set(fragment, readings);
-    return readings;
+    const fragments = fragmentsFor(include, mapper, databaseId).filter((fragment) => !open.has(fragment));
+    if (fragments.length === 0) return [[madeUpPiece(` ${UNKNOWN_TEXT} `, include)]];
+    return fragments.flatMap((fragment) => {
+      const readings = included.get(fragment) ?? ofElement(fragment);
+      included.set(fragment, readings);
+      mapper.included.add(fragment);
+      return readings;
+    });
   }
 
   /** Conditions around hint comments are written to exclude each other, so they take turns. */
@@ -80,8 +89,25 @@ export function readingsOf(statement: XmlElement, { xml, fragments }: Mapper): E
   return ofElement(statement);
 }
 
-function textPieces(xml: string, span: Span): SqlPiece[] {
-  return replacedIn(verbatimPiece(xml, span, xmlText()), REFERENCE, ([reference]) => decodeXML(reference));
+function textPieces({ xml, entities }: Mapper, span: Span): SqlPiece[] {
+  return replacedIn(verbatimPiece(xml, span, xmlText()), REFERENCE, ([reference], at) => {
+    if (!entities.has(reference)) return decodeXML(reference);
+    const text = entities.get(reference);
+    return [madeUpPiece(text === undefined || /&\w+;|<\w/.test(text) ? ` ${UNKNOWN_TEXT} ` : text, at)];
+  });
+}
+
+/** The one for the statement's database, or else the general one. A statement for every database may get any. */
+function fragmentsFor(
+  include: XmlElement,
+  { namespace, fragments }: Mapper,
+  databaseId?: string,
+): readonly XmlElement[] {
+  const { refid = '' } = include.attributes;
+  const all = fragments.get(refid.startsWith(`${namespace}.`) ? refid.slice(`${namespace}.`.length) : refid) ?? [];
+  const withId = (id?: string): XmlElement | undefined => all.find(({ attributes }) => attributes.databaseId === id);
+  const chosen = databaseId && (withId(databaseId) ?? withId(undefined));
+  return chosen ? [chosen] : databaseId ? [] : all;
 }
 
 function xmlText(): HostLiteral {

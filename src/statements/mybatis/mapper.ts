@@ -1,40 +1,88 @@
 import { parseXml, XmlComment, type XmlElement, XmlError } from '@rgrove/parse-xml';
-import { firstOfEach } from '../../collections.js';
+import { decodeXML } from 'entities/decode';
+import { firstOfEach, groupBy } from '../../collections.js';
 import type { Dialect } from '../../dialects/index.js';
 import { HintcheckError } from '../../errors.js';
-import { readScript } from '../../hints/script.js';
 import { enforceLimit } from '../../limits.js';
 import { assemble } from '../assembly.js';
+import { HINT_SIGN, markersIn } from '../markers.js';
+import { commentsOf } from '../nested.js';
+import { variantsIn, variantsOfPart } from '../strings.js';
 import type { FileSql, FoundStatement } from '../types.js';
 import { elementsOf, type Mapper, readingsOf } from './dynamic-sql.js';
 
 const STATEMENTS: ReadonlySet<string> = new Set(['select', 'insert', 'update', 'delete']);
+const ENTITY = /<!ENTITY\s+(?<name>[^\s%]+)\s+(?:(?<quote>["'])(?<value>.*?)\k<quote>|SYSTEM|PUBLIC)/gs;
+/** An application chooses its ids, but these can mean none of our engines. `mysql` can be Doris or StarRocks. */
+const OTHER_DATABASE = /^(?:oracle|sql[ _-]?server|mssql|db2|sqlite|h2|hsql|derby|dm|dameng)[\w ]{0,4}$/i;
+const XML_COMMENT = /<!--.*?-->/gs;
 
 /** Each `<select>`, `<insert>`, `<update>`, `<delete>` and `<selectKey>` is a statement. Other XML has none. */
 export function readMapper(xml: string): FileSql {
-  const root = xml.trim() === '' ? undefined : rootOf(xml);
-  if (root?.name !== 'mapper') return { statements: () => [] };
-  const fragments = elementsOf(root)
-    .filter(({ name }) => name === 'sql')
-    .flatMap((fragment) => {
-      const { id } = fragment.attributes;
-      return [`${id}`, `${root.attributes.namespace}.${id}`].map((name) => [name, fragment] as const);
-    });
-  const mapper = { xml, fragments: new Map(fragments) };
+  const uncommented = xml.replace(XML_COMMENT, (comment) => ' '.repeat(comment.length));
+  const markers = markersIn(uncommented);
+  const entities = entitiesIn(uncommented);
+  const root = /<mapper[\s>]/.test(uncommented) ? rootOf(xml, entities) : undefined;
+  if (root?.name !== 'mapper') return { sql: '', contents: () => ({ statements: [], markers }) };
+
+  const fragments = elementsOf(root).filter((element) => element.name === 'sql' && !isForAnotherDatabase(element));
+  const { namespace } = root.attributes;
+  const mapper: Mapper = {
+    xml,
+    namespace,
+    entities,
+    fragments: groupBy(fragments, ({ attributes }) => attributes.id),
+    included: new Set(),
+  };
   const statements = elementsOf(root)
-    .filter(({ name }) => STATEMENTS.has(name))
+    .filter((element) => STATEMENTS.has(element.name) && !isForAnotherDatabase(element))
     .flatMap((element) => {
-      const { id = element.name, databaseId } = element.attributes;
-      const name = databaseId ? `${id}.${databaseId}` : id;
+      const { databaseId } = element.attributes;
       const keys = elementsOf(element).filter((child) => child.name === 'selectKey');
-      return [statementOf(name, element, mapper), ...keys.map((key) => statementOf(`${name}.selectKey`, key, mapper))];
+      return [
+        statementOf(nameOf(element), element, mapper, databaseId),
+        ...keys.map((key) =>
+          statementOf(`${nameOf(element)}.selectKey`, key, mapper, key.attributes.databaseId ?? databaseId),
+        ),
+      ];
     });
-  return { statements: (dialect) => statements.map((statement) => statement(dialect)) };
+  // Another mapper may include these.
+  const loose = fragments
+    .filter((fragment) => !mapper.included.has(fragment) && HINT_SIGN.test(fragment.text))
+    .map((fragment) => statementOf(nameOf(fragment), fragment, mapper, fragment.attributes.databaseId));
+  // What is for another database is never sent to this one.
+  const foreign = elementsOf(root).filter(isForAnotherDatabase);
+  const own = markers.filter(({ start }) => !foreign.some((element) => element.start <= start && start < element.end));
+  return {
+    sql: uncommented,
+    contents: (dialect) => ({
+      statements: [...statements, ...loose].map((statement) => statement(dialect)),
+      markers: own,
+    }),
+  };
 }
 
-function rootOf(xml: string): XmlElement | null {
+function isForAnotherDatabase({ attributes: { databaseId = '' } }: XmlElement): boolean {
+  return OTHER_DATABASE.test(databaseId);
+}
+
+function nameOf({ name, attributes: { id = name, databaseId } }: XmlElement): string {
+  return databaseId ? `${id}.${databaseId}` : id;
+}
+
+/** Those that the DOCTYPE declares. An external one is never fetched, and has no value. */
+function entitiesIn(xml: string): Mapper['entities'] {
+  return new Map(
+    Array.from(xml.matchAll(ENTITY), ({ groups: { name, value } = {} }) => [`&${name};`, value && decodeXML(value)]),
+  );
+}
+
+function rootOf(xml: string, entities: Mapper['entities']): XmlElement | null {
+  // Text is taken from the file by its offsets, so the parser need only know that an entity exists.
+  const resolveUndefinedEntity = (reference: string): string | undefined => (entities.has(reference) ? ' ' : undefined);
   try {
-    return parseXml(xml, { includeOffsets: true, preserveCdata: true, preserveComments: true }).root;
+    return parseXml(xml, { includeOffsets: true, preserveCdata: true, preserveComments: true, resolveUndefinedEntity })
+      .root;
   } catch (error) {
     // The parser recurses, so nesting far past the limit ends its stack.
     if (error instanceof RangeError) enforceLimit('mapperNesting', Number.POSITIVE_INFINITY);
@@ -44,16 +92,20 @@ function rootOf(xml: string): XmlElement | null {
   }
 }
 
-function statementOf(name: string, element: XmlElement, mapper: Mapper): (dialect: Dialect) => FoundStatement {
+function statementOf(
+  name: string,
+  element: XmlElement,
+  mapper: Mapper,
+  databaseId?: string,
+): (dialect: Dialect) => FoundStatement {
   const inXml = element.children
     .filter((child) => child instanceof XmlComment)
     .map(({ start, end }) => ({ start, end, text: mapper.xml.slice(start, end) }));
-  const texts = readingsOf(element, mapper).map(assemble);
+  const texts = readingsOf(element, mapper, databaseId).map(assemble);
+  const read = element.name === 'sql' ? variantsOfPart : variantsIn;
   return (dialect) => {
-    const variants = texts.flatMap((text) => readScript(text.sql, dialect).map((hinted) => ({ ...text, hinted })));
-    const inSql = variants.flatMap(({ hinted, spanInFile }) =>
-      hinted.statement.comments.map((comment) => ({ text: comment.text, ...spanInFile(comment) })),
-    );
-    return { name, start: element.start, variants, comments: firstOfEach([...inXml, ...inSql], ({ start }) => start) };
+    const variants = texts.flatMap((text) => read(text, dialect));
+    const comments = firstOfEach([...inXml, ...variants.flatMap(commentsOf)], ({ start }) => start);
+    return { name, start: element.start, variants, comments };
   };
 }

@@ -1,0 +1,124 @@
+import { createHash } from 'node:crypto';
+import type { Node } from 'web-tree-sitter';
+import { firstOfEach, groupBy, sole } from '../../collections.js';
+import type { Dialect } from '../../dialects/index.js';
+import type { SourceFile } from '../../source-file.js';
+import type { Span } from '../../sql/lexer.js';
+import type { Comment } from '../../sql/types.js';
+import { type Assembly, assemble, UNKNOWN_TEXT } from '../assembly.js';
+import { markersIn, mayHoldHints } from '../markers.js';
+import { commentsOf, nameIn, nestedIn } from '../nested.js';
+import { unreadFile } from '../other.js';
+import { variantsOfString } from '../strings.js';
+import type { FileSql, FoundStatement, SqlReader } from '../types.js';
+import { hintedStringsIn } from './evaluate.js';
+import { grammarOf } from './extensions.js';
+import { type HostLanguage, LANGUAGES } from './languages.js';
+import { spanOf } from './literals.js';
+import { withPlainPlaceholders } from './placeholders.js';
+import { expansionsOf, type StringValue } from './text.js';
+
+/** A file with no sign of a hint is not parsed, and no grammar is loaded for it. */
+export async function codeReaderFor({ name, text }: SourceFile): Promise<SqlReader> {
+  if (!mayHoldHints(text, name)) return unreadFile;
+  const grammar = grammarOf(name);
+  const withTree = await (await import('./parser.js')).parserFor(grammar);
+  return (code) => withTree(code, (root) => readCode(root, code, LANGUAGES[grammar]));
+}
+
+function readCode(root: Node, code: string, language: HostLanguage): FileSql {
+  const values = hintedStringsIn(root, code, language);
+  const textsOf = (value: StringValue): Assembly[] =>
+    expansionsOf(value.parts).map((pieces) => withPlainPlaceholders(assemble(pieces), language));
+  const commentAt = (offset: number): Node | undefined => enclosing(root.descendantForIndex(offset), /comment|^regex$/);
+  const inMessages = values.filter(({ fate }) => fate === 'message').flatMap(({ parts }) => expansionsOf(parts).flat());
+  const isInMessage = ({ start }: Span): boolean =>
+    inMessages.some((piece) => piece.verbatim && piece.start <= start && start < piece.end);
+  const markers = markersIn(code).filter((marker) => !commentAt(marker.start) && !isInMessage(marker));
+  const comments = Array.from(code.matchAll(/hintcheck-ignore/g), ({ index }) => commentAt(index)).flatMap(
+    (node): Comment | [] => (node ? { ...spanOf(node), text: node.text } : []),
+  );
+  const literals = values.filter(({ fate, from }) => fate !== 'message' && from.every((part) => part.parts.length < 2));
+  return {
+    sql: literals
+      .flatMap(({ parts }) => expansionsOf(parts))
+      .map((pieces) => assemble(pieces).sql)
+      .join('\n;'),
+    contents(dialect) {
+      const statements = statementsAmong(values, textsOf, dialect).sort((one, other) => one.start - other.start);
+      return { statements: withHostComments(namedApart(statements), comments, code), markers };
+    },
+  };
+}
+
+function enclosing(node: Node | null, type: RegExp): Node | undefined {
+  return [node, node?.parent].find((one) => one && type.test(one.type)) ?? undefined;
+}
+
+/** A string that went into a longer statement is read only there, unless it is also sent as it is. */
+function statementsAmong(
+  values: readonly StringValue[],
+  textsOf: (value: StringValue) => Assembly[],
+  dialect: Dialect,
+): FoundStatement[] {
+  const spent = new Set<StringValue>();
+  const statements: FoundStatement[] = [];
+  for (const value of values.toReversed()) {
+    if (value.fate === 'message') {
+      for (const part of value.from) part.fate ??= 'message';
+      continue;
+    }
+    const found =
+      spent.has(value) && value.fate !== 'passed' ? undefined : statementsOf(textsOf(value), value, dialect);
+    const isWhole = found?.every(({ variants }) => variants.every(({ rules }) => !rules));
+    if (found && (isWhole || !spent.has(value))) statements.push(...found);
+    if (found || spent.has(value)) for (const part of value.from) spent.add(part);
+  }
+  return firstOfEach(statements.reverse(), ({ start, variants }) => `${start} ${variants.map(({ sql }) => sql)}`);
+}
+
+/** Undefined where the string is no SQL. */
+function statementsOf(
+  texts: readonly Assembly[],
+  { owner }: StringValue,
+  dialect: Dialect,
+): FoundStatement[] | undefined {
+  const all = texts.flatMap((text) => variantsOfString(text, dialect) ?? []);
+  if (all.length === 0) return undefined;
+  const comments = firstOfEach(all.flatMap(commentsOf), ({ start }) => start);
+  const nested = all.flatMap((variant) => nestedIn(variant, dialect, comments));
+  const variants = all.filter(({ hinted }) => hinted.hints.length > 0);
+  const [first] = variants;
+  if (!first) return nested;
+  const table = first.hinted.statement.relations.find((relation) => relation.table)?.table;
+  const name = nameIn(comments) ?? ([owner, table].filter(Boolean).join('.') || 'statement');
+  const isWhole = sole(all) && !first.rules && !first.sql.includes(UNKNOWN_TEXT) && !first.hinted.statement.templated;
+  const { start } = first.spanInFile(first.hinted.hints[0] as Span);
+  return [{ name, start, comments, variants, plannable: isWhole ? first : undefined }, ...nested];
+}
+
+/** Namesakes are told apart by their SQL, which unlike their order does not change with the code around them. */
+function namedApart(statements: readonly FoundStatement[]): FoundStatement[] {
+  const namesakes = groupBy(statements, ({ name }) => name?.toLowerCase());
+  return statements.map((statement) => {
+    if (namesakes.get(statement.name?.toLowerCase())?.length === 1) return statement;
+    const words = statement.variants.flatMap(({ hinted }) => hinted.statement.tokens.map(({ text }) => text));
+    return {
+      ...statement,
+      name: `${statement.name}.${createHash('sha256').update(words.join(' ')).digest('hex').slice(0, 6)}`,
+    };
+  });
+}
+
+/** A comment of the host language is about the next hint, from the start of its own line on. */
+function withHostComments(
+  statements: readonly FoundStatement[],
+  comments: readonly Comment[],
+  code: string,
+): FoundStatement[] {
+  const byStart = groupBy(
+    comments,
+    (comment) => statements.find(({ start }) => start > code.lastIndexOf('\n', comment.start))?.start,
+  );
+  return statements.map((one) => ({ ...one, comments: [...one.comments, ...(byStart.get(one.start) ?? [])] }));
+}

@@ -1,0 +1,83 @@
+// What is known of a string's value.
+
+import type { Span } from '../../sql/lexer.js';
+import { CONDITION, madeUpPiece, type SqlPiece, UNKNOWN_TEXT } from '../assembly.js';
+import { HINT_SIGN } from '../markers.js';
+
+export type TextPart = SqlPiece | TextChoice;
+
+/** Alternatives, of which at least one has a hint. */
+export interface TextChoice {
+  readonly arms: readonly (readonly TextPart[])[];
+}
+
+export interface StringValue {
+  readonly parts: readonly TextPart[];
+  /** The values that went into it. */
+  readonly from: readonly StringValue[];
+  /** The function or constant that it was made in. */
+  readonly owner?: string;
+  /** For a list, which is a string once it is joined. */
+  readonly items?: readonly StringValue[];
+  /** It is changed in place, so a function that gets it may add to it. */
+  readonly isBuilder?: boolean;
+  /** What became of it: a variable holds it, a call takes it, or it is a message or a pattern. */
+  fate?: 'stored' | 'passed' | 'message';
+}
+
+/** Enough to show each alternative of any statement that a person can follow. */
+const MOST_VARIANTS = 64;
+
+export function isChoice(part: TextPart): part is TextChoice {
+  return 'arms' in part;
+}
+
+export function unknownAt(span: Span): SqlPiece {
+  return madeUpPiece(UNKNOWN_TEXT, span);
+}
+
+export function isHinted(parts: readonly TextPart[]): boolean {
+  return parts.some(isChoice) || HINT_SIGN.test(textOfParts(parts));
+}
+
+export function textOfParts(parts: readonly TextPart[]): string {
+  return parts.map((part) => (isChoice(part) ? UNKNOWN_TEXT : part.text)).join('');
+}
+
+/** One of these texts. Only those with hints are worth telling apart. */
+export function eitherOf(arms: readonly (readonly TextPart[])[], span: Span): TextPart[] {
+  if (arms.some(isHinted)) return [{ arms }];
+  const filled = arms.filter((arm) => textOfParts(arm).trim() !== '');
+  return filled.length === 1 && arms.length > 1 ? maybe(filled[0] ?? [], span) : [unknownAt(span)];
+}
+
+/** Text that is there only on some condition. */
+export function maybe(parts: readonly TextPart[], span: Span): TextPart[] {
+  const mark = madeUpPiece(CONDITION, span);
+  return HINT_SIGN.test(textOfParts(parts).replace(/\[/g, '')) || parts.some(isChoice)
+    ? [{ arms: [parts] }]
+    : [mark, ...parts, mark];
+}
+
+/** As many texts as it takes to show each alternative once. */
+export function expansionsOf(parts: readonly TextPart[]): SqlPiece[][] {
+  const choices = parts.filter(isChoice).slice(0, MOST_VARIANTS);
+  if (choices.length === 0) return [parts as SqlPiece[]];
+  const shown = choices.flatMap((choice) => choice.arms.flatMap(expansionsOf).map((arm) => ({ choice, arm })));
+  return shown
+    .slice(0, MOST_VARIANTS)
+    .map(({ choice, arm }) =>
+      parts.flatMap((part) => (part === choice ? arm : isChoice(part) ? standInFor(part) : part)),
+    );
+}
+
+/** Hint comments under different conditions are written to exclude each other. */
+function standInFor({ arms }: TextChoice): SqlPiece {
+  const onlyComments = arms.every(
+    (arm) =>
+      textOfParts(arm)
+        .replace(/\/\*.*?\*\//gs, '')
+        .trim() === '',
+  );
+  return madeUpPiece(onlyComments ? ' ' : UNKNOWN_TEXT, { start: 0, end: 0 });
+}
