@@ -109,7 +109,9 @@ export class Binder {
   planNames(): PlanNames {
     const { resolved } = this.#source;
     if (!this.printsAliases) return { resolved };
-    return { resolved, planRelations: this.#planRelations(), ofUnknownViews: this.#byAlias().unknownViews().names };
+    // A name that part of a plan lacks may be in the rest.
+    const planRelations = this.#source.skeleton.plan.incomplete ? undefined : this.#planRelations();
+    return { resolved, planRelations, ofUnknownViews: this.#byAlias().unknownViews().names };
   }
 
   /** What hints can name in a plan that prints aliases: its relations, subqueries and single partitions. */
@@ -166,7 +168,9 @@ export class Binder {
 
 /** Shows in a table that has an alias in the statement and none in the plan. */
 function hidesAliases({ skeleton: { leaves, plan }, resolved, naming }: BinderSource): boolean {
-  if (!resolved || !plan.optimizer || plan.optimizer.name !== naming.aliasesHiddenBy) return false;
+  // A plan from a log has no footer, so either optimizer may have made it.
+  const mayHide = naming.aliasesHiddenBy && (plan.optimizer?.name ?? naming.aliasesHiddenBy) === naming.aliasesHiddenBy;
+  if (!resolved || !mayHide) return false;
   const scans = leaves.flatMap((leaf) => leaf.scans);
   const tables = new Set(scans.map(printedName));
   const isHidden = ({ name, table }: Relation): boolean => name !== table && tables.has(table) && !tables.has(name);

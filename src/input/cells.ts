@@ -24,19 +24,12 @@ export function fieldValue(field: string): string {
 }
 
 const CLOSES_FIELD = /(?:["']|,\)[,\]]?)$/;
-/** A row as Python prints it: `('…',)`, or with double quotes where it holds a single one. */
-const PYTHON_ROW = /^\[?\((?<quote>['"])(?<value>.*)\k<quote>,\)[,\]]?$/;
-
 /** Takes the quotes off a line that is one quoted field, and keeps the margin before them. */
 export function unquoted(line: string): string {
   if (!CLOSES_FIELD.test(line)) return line;
   const last = line.at(-1);
   const margin = indentOf(line);
   const first = line[margin];
-  if (first === '(' || first === '[') {
-    const value = PYTHON_ROW.exec(line.slice(margin))?.groups?.value;
-    return value?.replace(/\\(['"\\])/g, '$1') ?? line;
-  }
   if (first !== last || margin === line.length - 1) return line;
   if (first === '"') return line.slice(0, margin) + fieldValue(line.slice(margin));
   return first === "'" ? line.slice(0, margin) + singleQuotedValue(line.slice(margin + 1, -1)) : line;

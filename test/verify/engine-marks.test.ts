@@ -129,5 +129,11 @@ describe("GPORCA's names", () =>
       { after: overLimit },
     ],
     ['a known view', `CREATE VIEW sales AS SELECT * FROM orders;\n${ON_VIEW}`, 'ignored:not-a-table', unaliased],
+    [
+      'a table behind its alias, in a plan without a footer',
+      ahead('SeqScan(orders)'),
+      'ignored:name-behind-alias',
+      { after: unaliased.after.replace('Optimizer: GPORCA', '') },
+    ],
     ['what may be a view', ON_VIEW, 'unverifiable:needs-schema', unaliased],
   ]));

@@ -1,7 +1,9 @@
 import { sliceOf } from '../../explain-parsers/plan-text.js';
 import type { NumberedLines } from '../source.js';
 import { colourCodes } from './colour-codes.js';
+import { htmlEntities } from './html-entities.js';
 import { inlineFences } from './inline-fences.js';
+import { linePrefixes } from './line-prefixes.js';
 import { mailQuotes } from './mail-quotes.js';
 import { psqlWrapping } from './psql-wrapping.js';
 import type { PasteStage } from './stage.js';
@@ -9,7 +11,16 @@ import { tabs } from './tabs.js';
 import { terminalWrapping } from './terminal-wrapping.js';
 
 /** Outermost first. */
-const STAGES: readonly PasteStage[] = [mailQuotes, inlineFences, colourCodes, tabs, psqlWrapping, terminalWrapping];
+const STAGES: readonly PasteStage[] = [
+  htmlEntities,
+  linePrefixes,
+  mailQuotes,
+  inlineFences,
+  colourCodes,
+  tabs,
+  psqlWrapping,
+  terminalWrapping,
+];
 
 const SAMPLE_LINES = 400;
 

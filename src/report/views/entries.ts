@@ -102,7 +102,10 @@ export function outlineOf(
   const { before, from, after, plan, sql } = sources;
   return {
     ...own,
-    ...(result.incomplete && { tone: 'bad', headline: `Partial answer, as a plan is cut short. ${own.headline}` }),
+    ...(result.incomplete && {
+      tone: 'bad',
+      headline: `Partial answer, as a plan is ${result.incomplete.damaged ? 'damaged' : 'cut short'}. ${own.headline}`,
+    }),
     engine: dialectFor(result.dialect).label,
     sections: own.sections.toSpliced(warningsAt, 0, caveats),
     sources: unique([before, from, after, plan, sql]).filter((source) => source !== undefined),
