@@ -6,6 +6,7 @@ import type { Hint } from '../hints/hint.js';
 import { type HintedStatement, readScript } from '../hints/script.js';
 import { adviceLiteral } from '../load/advice.js';
 import type { Warning } from '../results.js';
+import { behindExplain } from '../sql/explain.js';
 import { type Span, type Token, unquote } from '../sql/lexer.js';
 import { locatorOf } from '../sql/lines.js';
 import { listed } from '../words.js';
@@ -32,7 +33,6 @@ interface ScriptStatement extends HintedStatement {
   readonly line: number;
 }
 
-const EXPLAINS = /^(?:explain|desc|describe)$/;
 const PREPARES_SESSION = /^(?:set|reset|load|use|switch)$/;
 
 /** Picks the statement at `line`, or else the one with hints, or else the only query. */
@@ -71,12 +71,11 @@ export function queryIn(
 }
 
 function bodyAt({ statement: { tokens, view, blocks } }: HintedStatement, { server }: Dialect): number {
-  const isExplained = EXPLAINS.test(tokens[0]?.key ?? '');
-  const verbAt = tokens.findIndex(({ key }) => (isExplained ? server.verbs.includes(key) : key !== '('));
-  const verb = tokens[verbAt]?.key ?? '';
+  const body = behindExplain(tokens, server.verbs);
+  const verb = tokens[body.verbAt]?.key ?? '';
   const createsNoRows = verb === 'create' && (view?.materialized === false || blocks.length === 0);
   if (!server.verbs.includes(verb) || createsNoRows) return -1;
-  return tokens.findLastIndex(({ key }, index) => index < verbAt && key !== '(') + 1;
+  return body.bodyAt;
 }
 
 function likeliest(all: readonly ScriptStatement[]): readonly ScriptStatement[] {

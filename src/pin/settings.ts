@@ -1,6 +1,7 @@
 import { lazy, memoize, unique } from '../collections.js';
 import type { JoinSize } from '../dialects/dialect.js';
 import { type Assignment, addressesJoin, assignmentsOf, relationsNamedBy } from '../hints/demands.js';
+import { isOn } from '../hints/settings.js';
 import type { BoundPlan } from '../load/bound-plan.js';
 import type { Decision } from '../plan/decisions.js';
 import { partsOf } from '../plan/parts.js';
@@ -23,12 +24,16 @@ export interface PinnedSettings {
  */
 export function settingsFor({ pair, all, needed }: Pinning, unhinted: readonly Decision[]): PinnedSettings {
   const { after: view, explained, dialect } = pair;
+  const own = (explained ? hintsInForce(explained, dialect) : []).flatMap(({ demand }) => assignmentsOf(demand));
   const written = (assignment: Assignment): PinnedHint[] => {
     const hint = writeHint({ kind: 'setting', assignments: [assignment] }, undefined, dialect);
     return hint ? [{ hint, outcome: judgeOn(view, hint, dialect) }] : [];
   };
   const off = (name: string): Assignment => ({ name, value: 'off' });
-  const isUnused = memoize((name: string) => written(off(name))[0]?.outcome.status === 'holds');
+  const isUnused = memoize(
+    (name: string) =>
+      !own.some((one) => one.name === name && isOn(one.value)) && written(off(name))[0]?.outcome.status === 'holds',
+  );
   const rivalsOf = (decision: Decision): readonly string[] => dialect.rivalSwitches?.(decision) ?? [];
   const optional = lazy(() => deduplications(view));
   const isSettled = (decision: Decision): boolean => {
@@ -41,7 +46,6 @@ export function settingsFor({ pair, all, needed }: Pinning, unhinted: readonly D
   const joins = all.flatMap(({ hint: { demand } }) => (addressesJoin(demand) ? [relationsNamedBy(demand)] : []));
   const required =
     needed.length + switches.length > 0 ? dialect.settingsToPin?.(view, largestJoin(joins, view)) : undefined;
-  const own = (explained ? hintsInForce(explained, dialect) : []).flatMap(({ demand }) => assignmentsOf(demand));
   return {
     settings: [...(required?.assignments ?? []), ...switches]
       .filter(({ name }) => !own.some((one) => one.name === name))

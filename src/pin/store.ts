@@ -4,6 +4,7 @@ import { HintcheckError } from '../errors.js';
 import { applyEdits, replacing } from '../hints/edits.js';
 import { type HintTableKey, normalizedQuery } from '../hints/hint-table.js';
 import { type HintedStatement, readScript } from '../hints/script.js';
+import { behindExplain } from '../sql/explain.js';
 import { POSTGRES_SYNTAX, tokenize } from '../sql/lexer.js';
 import { unicodeEscaped } from '../words.js';
 import type { Deployment, HintStoreName } from './types.js';
@@ -22,7 +23,6 @@ const STORE_NAMES: Readonly<Record<HintStoreName, string>> = {
   baseline: 'a baseline, which is for StarRocks 3.5 or later',
 };
 
-const EXPLAINS = /^(?:explain|desc|describe)$/;
 const HEADING = /^(?:--.*\s*)+/;
 
 export function requireStore(name: HintStoreName, { hintStore, label }: Dialect): void {
@@ -37,23 +37,20 @@ export function deploymentOf({ sql, hinted, key }: DeploymentInput, dialect: Dia
   if (hintStore.kind === 'baseline' && sent.statement.query.blocks[0]?.keyword.key !== 'select') {
     throw usage('a baseline is for a SELECT; put the hints into this statement itself');
   }
-  if (hintStore.kind === 'baseline') return baseline(queryText(sql, sent), queryText(hinted, stored));
+  if (hintStore.kind === 'baseline') return baseline(queryText(sql, sent, dialect), queryText(hinted, stored, dialect));
   if (!hintStore.key)
     throw usage('the hint table has another key from PostgreSQL 17 on: give --engine-version or --url');
 
   const hints = stored.hints.map(({ text }) => text).join(' ');
   if (hintStore.key === 'query_id') return hintTableRows(hintStore.key, [queryIdIn(key)], hints);
-  const text = key && 'text' in key ? key.text : normalizedQuery(numbered(queryText(sql, sent)));
+  const text = key && 'text' in key ? key.text : normalizedQuery(numbered(queryText(sql, sent, dialect)));
   return hintTableRows(hintStore.key, spellingsOf(text).map(literal), hints);
 }
 
 /** Without its EXPLAIN and its semicolon. */
-function queryText(sql: string, { statement: { start, end, tokens, query } }: HintedStatement): string {
-  if (!EXPLAINS.test(tokens[0]?.key ?? '')) return sql.slice(start, end);
-  const first = query.blocks[0]?.start ?? end;
-  const verbAt = tokens.findIndex((token) => token.key === 'with' || token.start >= first);
-  const before = tokens.findLast(({ key }, index) => index < verbAt && key !== '(');
-  return sql.slice(before?.end ?? start, end).trimStart();
+function queryText(sql: string, { statement: { start, end, tokens } }: HintedStatement, { server }: Dialect): string {
+  const { bodyAt } = behindExplain(tokens, server.verbs);
+  return sql.slice(tokens[bodyAt - 1]?.end ?? start, end).trimStart();
 }
 
 function queryIdIn(key: HintTableKey | undefined): string {

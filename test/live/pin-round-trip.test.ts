@@ -26,6 +26,7 @@ describeOn('HINTCHECK_TEST_URL', 'pin on random statements', (admin) => {
       moved: trips.filter(({ moved }) => moved).length,
       back: QUERIES - lost.length,
       withoutWarning: trips.filter(({ pinned }) => pinned.warnings.length === 0).length,
+      backWithoutWarning: trips.filter((trip) => trip.pinned.warnings.length + trip.lost.length === 0).length,
       lostUnwarned: unwarned.length,
       firstLost: Object.fromEntries(Array.from(byKind, ([kind, { length }]) => [kind, length])),
     };

@@ -1,6 +1,7 @@
 import { groupBy, memoize, sole } from '../../collections.js';
 import { isColumn } from '../../sql/conditions.js';
 import { isIdentifier } from '../../sql/lexer.js';
+import { callsIn } from '../../sql/read-expressions.js';
 import type { Range, TokenStream } from '../../sql/token-stream.js';
 import type { Relation } from '../../sql/types.js';
 import { hullOf, includes, sizeOf, smallest } from './ranges.js';
@@ -59,7 +60,7 @@ export function withColumns(written: readonly Omit<Condition, 'columns'>[], reor
     return isQualified(mention.tokens) || isComputedName(mention.name) ? undefined : byPlan(mention);
   }
 
-  const calls = new Set(written.flatMap(({ tokens }) => callsIn(tokens, stream)));
+  const calls = new Set(written.flatMap(({ tokens }) => callsIn(stream.tokens.slice(tokens.from, tokens.to))));
   /** A plan names a computed column after its function. */
   const isComputedName = (name: string): boolean => name === 'cast' || name === 'expr' || calls.has(name);
 
@@ -85,11 +86,6 @@ export function widensScope({ scope }: ColumnRef, among: Range, { block, relatio
 
 export function isQualified({ from, to }: Range): boolean {
   return to - from > 1;
-}
-
-/** The functions that a range calls, in lower case. */
-export function callsIn({ from, to }: Range, stream: TokenStream): string[] {
-  return stream.tokens.slice(from, to).flatMap(({ key }, at) => (stream.key(from + at + 1) === '(' ? [key] : []));
 }
 
 /** Every word that may be a column. One that is none finds no relation, which keeps its condition in its scope. */

@@ -1,7 +1,7 @@
 import { unique } from '../../collections.js';
 import { conjunctRanges } from '../../sql/conjuncts.js';
+import { callsIn } from '../../sql/read-expressions.js';
 import type { Range } from '../../sql/token-stream.js';
-import { callsIn } from './columns.js';
 import { selectItems } from './schema.js';
 import type { Obstacle, Reordering } from './types.js';
 
@@ -17,6 +17,7 @@ export function obstacleIn(reordering: Reordering, from: Range): Obstacle | unde
   const tokens = stream.tokens.slice(from.from, from.to);
   const word = tokens.find((_, at) => UNMOVABLE.test(stream.keyword(from.from + at)));
   const ons = joins.flatMap(({ on }) => on ?? []);
+  const conditions = [...ons, ...clauses.filter(({ name }) => name === 'where')];
   const isInFrom = ({ start }: { start: number }): boolean =>
     (tokens[0]?.start ?? 0) < start && start < (tokens.at(-1)?.end ?? 0);
   const hasOwnWord = (range: Range | undefined, words: RegExp): boolean =>
@@ -37,7 +38,8 @@ export function obstacleIn(reordering: Reordering, from: Range): Obstacle | unde
     ],
     [
       relations.some(({ range }) => hasOwnWord(range, /^(?:cross|on)$/)) ||
-        ons.some((on) => hasOwnWord(on, /^(?:cross|on)$/) || conjunctRanges(stream, on).length === 0),
+        ons.some((on) => hasOwnWord(on, /^(?:cross|on)$/)) ||
+        conditions.some((range) => conjunctRanges(stream, range).some(({ from, to }) => from >= to)),
       'its joins are written in a way that hintcheck does not read',
     ],
     [
@@ -55,6 +57,6 @@ export function isMovable(condition: Range, { stream, view }: Reordering): boole
   const isVolatile = (name: string): boolean => VOLATILE.test(name) || !!view.catalog?.functions.get(name)?.volatile;
   return (
     !tokens.some(({ text }, at) => text === '?' || stream.opensQuery(condition.from + at)) &&
-    !callsIn(condition, stream).some(isVolatile)
+    !callsIn(tokens).some(isVolatile)
   );
 }
