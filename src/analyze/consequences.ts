@@ -6,7 +6,7 @@ import { nodesOf } from '../plan/walk.js';
 import { count, counted } from '../words.js';
 import type { RowEstimate } from './estimates.js';
 import { buildersOf, canHash, isLookup } from './joins.js';
-import { isBroadcast } from './sizes.js';
+import { isBroadcast } from './operators.js';
 import { type Survey, topOf } from './survey.js';
 
 /** A choice that the optimizer made because of a wrong estimate, and that the true rows made slow. */

@@ -1,7 +1,7 @@
 import type { Part } from '../plan/skeleton.js';
 import type { PlanNode } from '../plan/types.js';
 import { isLookup } from './joins.js';
-import { resizes } from './sizes.js';
+import { resizes } from './operators.js';
 import type { Survey } from './survey.js';
 
 /** An operator's estimate beside its rows, both for one run over all segments and workers. */
@@ -66,13 +66,16 @@ function estimateAt(
   const inherited =
     node.kind === 'join'
       ? errors.reduce((one, other) => one * other, 1)
-      : (errors.find((one) => one > 1 === error > 1) ?? 1);
-  return { part, node, estimated, actual, error, ownError: inherited > 1 === error > 1 ? error / inherited : error };
+      : (errors.find((one) => errSameWay(one, error)) ?? 1);
+  return { part, node, estimated, actual, error, ownError: errSameWay(inherited, error) ? error / inherited : error };
 }
 
 function originOf(last: RowEstimate, inputs: readonly TracedEstimate[]): RowEstimate {
-  const isTooLow = last.error > 1;
-  const blame = ({ ownError }: RowEstimate): number => (isTooLow ? ownError : 1 / ownError);
-  const handedUp = inputs.filter((input) => input.last.error > 1 === isTooLow).map(({ origin }) => origin);
+  const blame = ({ ownError }: RowEstimate): number => (last.error > 1 ? ownError : 1 / ownError);
+  const handedUp = inputs.filter((input) => errSameWay(input.last.error, last.error)).map(({ origin }) => origin);
   return [...handedUp, last].reduce((worst, one) => (blame(one) > blame(worst) ? one : worst));
+}
+
+function errSameWay(one: number, other: number): boolean {
+  return one > 1 ? other > 1 : other <= 1;
 }

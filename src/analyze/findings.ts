@@ -2,7 +2,7 @@ import { sum, unique } from '../collections.js';
 import { hintSuggester } from '../pin/suggest.js';
 import { located } from '../plan/view.js';
 import { count } from '../words.js';
-import type { Observation } from './rule.js';
+import type { FindingRule, Observation } from './rule.js';
 import { FINDING_CODES, FINDING_RULES } from './rules/index.js';
 import { type AnalyzedPlan, type Survey, surveyOf } from './survey.js';
 import type { Finding, FindingCode, Severity } from './types.js';
@@ -29,7 +29,7 @@ export function allFindingsOf(subject: AnalyzedPlan): Finding[] {
 
 function observe(survey: Survey): Coded[] {
   const ofRule = (code: FindingCode): Coded[] =>
-    capped(FINDING_RULES[code].check(survey), survey).flatMap((observation) => {
+    capped(FINDING_RULES[code], survey).flatMap((observation) => {
       const severity = severityByTime(observation, survey);
       return severity ? [{ code, ...observation, severity }] : [];
     });
@@ -57,17 +57,23 @@ function lineOf({ line, nodes }: Observation): number {
 }
 
 /** Those that take little of the time, or are too many to list, are told as one. */
-function capped(observations: readonly Observation[], { queryMs = 0 }: Survey): readonly Observation[] {
-  const ranked = observations.toSorted(byStake);
+function capped(
+  { check, mostFindings = MOST_FINDINGS_OF_A_RULE }: FindingRule,
+  survey: Survey,
+): readonly Observation[] {
+  const { queryMs = 0 } = survey;
+  const ranked = check(survey).sort(byStake);
   const isMinor = ({ ms }: Observation): boolean => ms !== undefined && ms < queryMs * SHARES.medium;
-  const listed = ranked.filter((one) => !isMinor(one)).slice(0, MOST_FINDINGS_OF_A_RULE - 1);
+  const listed = ranked.filter((one) => !isMinor(one)).slice(0, mostFindings - 1);
   const [first, ...others] = ranked.filter((one) => !listed.includes(one));
   if (!first) return listed;
   const rest = others.filter(({ ms = 0 }) => ms >= (first.ms ?? 0) * SHARES.low);
   if (rest.length === 0) return [...listed, first];
   const nodes = [...first.nodes, ...rest.flatMap((one) => one.nodes.slice(0, 1))];
   const message = `${first.message} The plan has ${count(rest.length)} more like it.`;
-  return [...listed, { ...first, nodes, ms: sum([first, ...rest].map(({ ms }) => ms)), message }];
+  // Several that each take much of the time ran side by side.
+  const ms = isMinor(first) ? sum([first, ...rest].map((one) => one.ms)) : first.ms;
+  return [...listed, { ...first, nodes, ms, message }];
 }
 
 /** The rules that only say that an operator is slow, which any other finding on it says better. */

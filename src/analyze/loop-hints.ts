@@ -7,6 +7,8 @@ import type { Survey } from './survey.js';
 
 /** A smaller error does not change a join's method. */
 const WORTH_CORRECTING = 2;
+/** Each hint lists all the tables under its join, so more would fill pages. */
+const MOST_JOINS = 24;
 
 /**
  * Hints for nested loops that ran far more often than planned: keep the join order, and give its joins their true rows,
@@ -18,6 +20,7 @@ export function loopCorrections(loops: readonly Join[], survey: Survey): Suggest
   while (top?.parent?.kind === 'join' && !top.above.some(mayEndQueryLevel)) top = top.parent;
   if (!top) return [];
   const joins = joinsFrom(top);
+  if (joins.length > MOST_JOINS) return [];
   const changes = [
     ...joins.flatMap((join) => trueRows(join, survey)),
     // No hint corrects a scan's estimate, so a side that is read in full each time would still look cheap.

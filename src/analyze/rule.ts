@@ -9,6 +9,8 @@ export interface FindingRule {
   readonly summary: string;
   /** docs/findings.md lists them. */
   readonly thresholds: Readonly<Record<string, number>>;
+  /** For a rule that is worth fewer findings than the others. */
+  readonly mostFindings?: number;
   /** Finds nothing where the plan lacks the numbers that it needs. */
   check(survey: Survey): Observation[];
 }

@@ -1,7 +1,9 @@
-import { memoize } from '../collections.js';
+import { lazy } from '../collections.js';
 import type { Part } from '../plan/skeleton.js';
 import type { PlanNode } from '../plan/types.js';
 import type { PlanView } from '../plan/view.js';
+import { isBroadcast, resizes } from './operators.js';
+import { segmentTotals } from './segment-totals.js';
 import type { Survey } from './survey.js';
 
 /**
@@ -18,9 +20,6 @@ export interface Sizes {
   /** How many segments or workers share its rows, of which the plan counts one. */
   sharersOf(node: PlanNode, part: Part): number;
 }
-
-const RESIZING: ReadonlySet<PlanNode['kind']> = new Set(['aggregate', 'limit', 'filter', 'unknown']);
-const RESIZING_OPERATORS = /ProjectSet|Split|Repeat/;
 
 export function sizesOf({
   dialect,
@@ -40,27 +39,7 @@ export function sizesOf({
     if (scans.some((scan) => scan.parallel) || drivers.some((input) => divided.has(input))) divided.add(part);
   }
 
-  /**
-   * Greenplum prints the rows of the busiest segment, so those times the segments are only a bound. But an operator
-   * that keeps its rows has the total of its input, so the lowest bound among them holds for all.
-   */
-  const segmentTotals = memoize((part: Part) => {
-    const totals = new Map<PlanNode, number>();
-    let alike: PlanNode[] = [];
-    const boundOf = (node: PlanNode): number => {
-      const { actualRows = Number.POSITIVE_INFINITY } = view.facts(node);
-      return isBroadcast(node) ? actualRows : actualRows * sharersOf(node, part);
-    };
-    for (const node of [...part.above, part.node]) {
-      const bound = boundOf(node);
-      // What a limit stopped has read less than its input made.
-      const total = Math.min(bound, ...alike.filter((one) => !contextOf(one).cutShort).map(boundOf));
-      for (const one of alike) totals.set(one, Math.min(totals.get(one) ?? bound, bound));
-      totals.set(node, total);
-      alike = resizes(node, view) ? [] : [...alike, node];
-    }
-    return totals;
-  });
+  const totals = lazy(() => segmentTotals(parts, { view, contextOf, sharersOf }));
 
   function rowsAt(node: PlanNode, part: Part): number | undefined {
     const { actualRows, estimatedRows, loops } = view.facts(node);
@@ -68,7 +47,7 @@ export function sizesOf({
       dialect.estimatesScansUnfiltered && node.kind === 'scan' && view.conditions(node).filters.length > 0;
     const rows = actualRows ?? (guessed.has(part) || isUnfiltered || loops === 0 ? undefined : estimatedRows);
     const counted = dialect.countsRowsPerSegment && actualRows !== undefined;
-    return counted ? segmentTotals(part).get(node) : rows && rows * sharersOf(node, part);
+    return counted ? totals().get(node) : rows && rows * sharersOf(node, part);
   }
 
   function sharersOf(node: PlanNode, part: Part): number {
@@ -85,16 +64,6 @@ export function sizesOf({
   }
 
   return { rowsOf: (part) => rowsAt(part.node, part), inputRowsOf, rowsAt, sharersOf };
-}
-
-export function isBroadcast(node: PlanNode): boolean {
-  return node.kind === 'exchange' && node.movement === 'broadcast';
-}
-
-/** Whether an operator's rows may be other than its input's. */
-export function resizes(node: PlanNode, view: PlanView): boolean {
-  if (RESIZING.has(node.kind) || RESIZING_OPERATORS.test(node.operator)) return true;
-  return node.kind !== 'exchange' && view.conditions(node).filters.length > 0;
 }
 
 /** The rows that operators kept and those that their filters discarded, over all loops. */

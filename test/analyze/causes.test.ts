@@ -239,3 +239,13 @@ test.each([
   );
   expect(findings(plan + below, { dialect })[0].advice).toContain(words);
 });
+
+test('a join of skewed rows is no misestimate, though an aggregate hides their total', () => {
+  const join = op(
+    `Hash Join  ${ran(1e5, 2.3e6, 900)}`,
+    op(`${motion('Redistribute', 24)}  ${ran(1e5, 2.3e6, 500)}`, `Seq Scan on trips  ${ran(1e5, 1e5, 20)}`),
+    op(`Hash  ${ran(90, 90, 2)}`, `Seq Scan on vans  ${ran(90, 90, 1)}`),
+  );
+  const plan = op(`${motion('Gather', 24)}  ${ran(24, 24, 951)}`, op(`Partial Aggregate  ${ran(1, 1, 950)}`, join));
+  expect(codes(plan)).toEqual(['skew']);
+});

@@ -152,3 +152,19 @@ test.each([
   const { status, signal } = spawnSync(process.execPath, ['--input-type=module', '-e', program]);
   expect([status, signal, Object.keys(baselines()).length]).toEqual([...want, 1]);
 });
+
+test('a join order is a list, which nests only where an inner side is a join', () => {
+  const order = [
+    [
+      ['a', 'b'],
+      ['c', 'd'],
+    ],
+    'e f',
+  ];
+  const long = Array.from({ length: 1500 }, (_, index) => `t${index}`).reduce((outer, inner) => [outer, inner]);
+  const printed = (choices) =>
+    printBaseline({ query: 'q', hints: [], accepted: [], decisions: [{ kind: 'join-order', key: 'k', choices }] });
+  expect(printed([order])).toContain('k: [a, b, [c, d], "e f"]');
+  expect(parseBaseline(printed(['a', order])).decisions[0].choices).toEqual(['a', order]);
+  expect(printed(parseBaseline(printed([long])).decisions[0].choices)).toBe(printed([long]));
+});

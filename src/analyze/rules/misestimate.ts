@@ -12,6 +12,7 @@ const thresholds = { timesOff: 10, rows: 10_000, timesTooLow: 100, rowsIfTooLow:
 export const misestimate: FindingRule = {
   summary: 'An estimate is far from the actual rows, and the plan was chosen for the estimate.',
   thresholds,
+  mostFindings: 4,
   check: (survey) => {
     const wrong = [...traceEstimates(survey).values()].filter(
       ({ last }) => timesOff(last.error) >= thresholds.timesOff,
@@ -79,7 +80,8 @@ function comparison({ part, node, estimated, actual, error }: RowEstimate, surve
 function result([worst, ...others]: readonly Consequence[]): string {
   if (!worst) return '';
   const loops = others.filter(({ loop }) => loop).length;
-  return ` As a result, ${worst.words}${loops > 0 ? `, and ${counted(loops, 'more join')} became ${loops > 1 ? 'nested loops' : 'a nested loop'}` : ''}.`;
+  const more = loops === 1 ? ', and 1 more join became a nested loop' : `, and ${loops} more joins became nested loops`;
+  return ` As a result, ${worst.words}${loops > 0 ? more : ''}.`;
 }
 
 function adviceOn({ node }: RowEstimate, { dialect, view }: Survey): string {

@@ -1,8 +1,8 @@
 import type { Part } from '../../plan/skeleton.js';
 import type { Facts, PlanNode } from '../../plan/types.js';
 import { count, times } from '../../words.js';
+import { isBroadcast } from '../operators.js';
 import { type FindingRule, severityOf, whereItStarts } from '../rule.js';
-import { isBroadcast } from '../sizes.js';
 import { localReaders, type Survey } from '../survey.js';
 
 const thresholds = { busiestRows: 100_000, timesTheAverage: 2 };

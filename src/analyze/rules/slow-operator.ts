@@ -22,6 +22,7 @@ const OTHERWISE = 'Look at the functions and expressions that it computes, and g
 export const slowOperator: FindingRule = {
   summary: 'An operator takes much of the time of a slow query, and no other finding says why.',
   thresholds,
+  mostFindings: 3,
   check: (survey) => {
     const { parts, queryMs = 0, ownMs } = survey;
     if (queryMs < thresholds.queryMs) return [];

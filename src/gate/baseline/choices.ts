@@ -8,12 +8,24 @@ import {
 } from '../../plan/decisions.js';
 import { DISTRIBUTIONS, JOIN_METHODS, MOVEMENTS, OPTIMIZERS, SCAN_METHODS } from '../../plan/types.js';
 
-const joinOrder: v.GenericSchema<JoinOrder> = v.union([
+/** A list joins its members from the left: `[a, b, [c, d]]` is `((a b) (c d))`. */
+const joinOrder: v.GenericSchema<unknown, JoinOrder> = v.union([
   v.string(),
-  v.lazy(() => v.strictTuple([joinOrder, joinOrder])),
+  v.pipe(
+    v.array(v.lazy(() => joinOrder)),
+    v.minLength(2),
+    v.transform((members) => members.reduce((outer, inner): JoinOrder => [outer, inner])),
+  ),
 ]);
 
-const CHOICE_SCHEMAS: { readonly [K in DecisionKind]: v.GenericSchema<Choices[K]> } = {
+function asList(order: unknown): unknown {
+  const members = [];
+  let outer = order;
+  for (; Array.isArray(outer); outer = outer[0]) members.push(asList(outer[1]));
+  return members.length === 0 ? outer : [outer, ...members.reverse()];
+}
+
+const CHOICE_SCHEMAS: { readonly [K in DecisionKind]: v.GenericSchema<unknown, Choices[K]> } = {
   optimizer: v.picklist(OPTIMIZERS),
   'join-order': joinOrder,
   'build-side': v.string(),
@@ -35,8 +47,9 @@ const CHOICE_SCHEMAS: { readonly [K in DecisionKind]: v.GenericSchema<Choices[K]
 };
 
 /** A decision's choices as a baseline has them: the one choice, or `{each: […]}` for several. */
-export function storedChoices(choices: readonly unknown[]): unknown {
-  return choices.length === 1 ? choices[0] : { each: choices };
+export function storedChoices(kind: DecisionKind, choices: readonly unknown[]): unknown {
+  const each = kind === 'join-order' ? choices.map(asList) : choices;
+  return each.length === 1 ? each[0] : { each };
 }
 
 /** Reads those back. */

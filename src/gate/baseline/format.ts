@@ -53,7 +53,7 @@ const format1Schema = v.strictObject({
     v.pipe(
       v.unknown(),
       v.string(),
-      v.transform((words): unknown => storedChoices(choicesInWords(kind, words))),
+      v.transform((words): unknown => storedChoices(kind, choicesInWords(kind, words))),
       choicesSchema(kind),
     ),
   ),
@@ -96,8 +96,8 @@ function decisionLines(decisions: readonly Decision[]): string[] {
   );
 }
 
-function decisionEntry({ key, choices }: Decision): string[] {
-  const [name, value] = [scalar(key), inFlow(storedChoices(choices))];
+function decisionEntry({ kind, key, choices }: Decision): string[] {
+  const [name, value] = [scalar(key), inFlow(storedChoices(kind, choices))];
   return name.length <= LONGEST_SIMPLE_KEY ? [`${name}: ${value}`] : [`? ${name}`, `: ${value}`];
 }
 
