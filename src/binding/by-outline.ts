@@ -55,7 +55,13 @@ export class OutlineBinder {
     this.#skeleton = source.skeleton;
     this.#byAlias = source.byAlias;
     this.#keys = keysFor(source.skeleton, source.resolved, source.byAlias);
-    this.#units = unitsOf({ resolved: source.resolved, keys: this.#keys, isWhole: plannedWhole(source) }) ?? [];
+    this.#units =
+      unitsOf({
+        resolved: source.resolved,
+        keys: this.#keys,
+        scans: source.skeleton.leaves.length,
+        isWhole: plannedWhole(source),
+      }) ?? [];
     this.#candidates = candidatesFor(this.#units, source.skeleton, this.#keys, source.naming);
     this.#solver = solverFor({ ...source, units: this.#units, keys: this.#keys, domains: this.#candidates.domains });
   }

@@ -65,6 +65,8 @@ export class Solver {
   }
 
   *#settle(domains: Domains, outermostFirst: readonly Unit[]): Generator<Solution> {
+    // Past the limit nothing more was ruled out, so these domains prove nothing.
+    if (this.#exhausted && outermostFirst.length > 0) return;
     const open = outermostFirst.find((unit) => this.#domainOf(domains, unit).length > 1);
     if (!open) {
       yield (unit) => domains.get(unit) ?? this.domains.get(unit);
@@ -120,6 +122,7 @@ export class Solver {
     const claims = this.#claimsIn(domains);
     if (!claims) return false;
     for (const unit of domains.keys()) {
+      if (this.#exhausted) return true;
       const admits = memoize((owners: readonly Unit[]) =>
         owners.some((owner) => encloses(owner, unit) || encloses(unit, owner)),
       );
@@ -156,6 +159,7 @@ export class Solver {
 
   /** False where no reading of the clue is left. */
   #follow(domains: Domains, clue: Clue): boolean {
+    if (this.#exhausted) return true;
     const canBe = ([unit, place]: Placement): boolean => {
       const members = this.#membersOf(unit);
       return (

@@ -30,14 +30,17 @@ export interface Copy {
   readonly outer?: Copy;
 }
 
-/** CTEs that read each other twice double at each step; no plan that we read holds more. */
-const MOST_UNITS = 400_000;
+/** CTEs that read each other twice double at each step. Copies far past the size of the input are not in the plan. */
+const UNITS_PER_RELATION = 8;
+const FEWEST_ALLOWED = 500;
 
 type Seed = Pick<Unit, 'relation' | 'block' | 'query' | 'sharedCte' | 'parent' | 'copy'>;
 
 interface UnitSource {
   readonly resolved: ExpandedStatement;
   readonly keys: TableKeys;
+  /** How many leaves the plan has. */
+  readonly scans: number;
   /** The optimizer plans the query as a whole, so its tables form one subtree. */
   isWhole(query: Query): boolean;
 }
@@ -45,6 +48,10 @@ interface UnitSource {
 /** Parents first. Undefined where copying the CTEs gets out of hand. */
 export function unitsOf(source: UnitSource): Unit[] | undefined {
   const { statement } = source.resolved;
+  const most = Math.max(
+    FEWEST_ALLOWED,
+    UNITS_PER_RELATION * (source.resolved.relations.length + statement.blocks.length + source.scans),
+  );
   const units: Unit[] = [];
   const whole: Copy = { units: new Map() };
   const shared = new Set<Cte>();
@@ -53,7 +60,7 @@ export function unitsOf(source: UnitSource): Unit[] | undefined {
     const pending = [root];
     for (let seed = pending.pop(); seed; seed = pending.pop()) {
       const unit = unitFrom(seed, units.length, source);
-      if (units.push(unit) > MOST_UNITS) return undefined;
+      if (units.push(unit) > most) return undefined;
       const cte = unit.key === undefined || isRecursion(seed) ? undefined : unit.relation?.cte;
       if (cte && !shared.has(cte)) roots.push({ query: cte.query, sharedCte: cte, copy: whole });
       if (cte) shared.add(cte);

@@ -130,6 +130,12 @@ const copies = (one: string, other: string) => {
   return { after: fragment(op('UNION', copy(one), copy(other))) };
 };
 
+const doubling = Array.from({ length: 17 }, (_, at) =>
+  at === 0
+    ? 'w0 AS (SELECT * FROM orders)'
+    : `w${at} AS (SELECT a.* FROM w${at - 1} a JOIN w${at - 1} b ON a.id = b.id)`,
+);
+
 describe('CTEs', () => {
   check('doris', [
     [
@@ -149,6 +155,12 @@ describe('CTEs', () => {
       cte(`SELECT * ${ONE}`, `${inside('LEADING(c s)', 'FROM s, customers c')} UNION ALL SELECT * FROM s`),
       'ignored:sides-swapped',
       sharing(o, op('PhysicalUnion', join(consumer, c), consumer)),
+    ],
+    [
+      'too many copies for the plan',
+      `WITH ${doubling} ${inside('LEADING(x c)', 'FROM w16 x, customers c')}`,
+      'unverifiable:ambiguous-binding',
+      on(join(join(o, o), c)),
     ],
     ['never read', cte(inside('LEADING(o c)'), `SELECT * ${TWO}`), 'ignored:relation-removed', on(join(o, c))],
   ]);
