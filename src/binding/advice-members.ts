@@ -28,7 +28,7 @@ export interface AdviceRelations extends AdviceLevels {
 const REMOTE_JOIN = /^Relations: \(.* JOIN /;
 const LAST_NAME_IN_BRACKETS = /[ (.](?<name>[^ ()."]+|(?:"[^"]*")+)\)/g;
 
-export function rosterOf(source: LevelSource): AdviceRelations {
+export function findAdviceRelations(source: LevelSource): AdviceRelations {
   const levels = levelsOf(source);
   const subqueries = levels.subqueries.map(
     ({ part, alias, level }): AdviceRelation => ({ kind: 'subquery', alias, level, parts: [part] }),

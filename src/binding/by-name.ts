@@ -2,7 +2,7 @@ import { concat, groupBy, lazy, sole } from '../collections.js';
 import { partsOf } from '../plan/parts.js';
 import { contains, meetingPoint, overlaps, type Part, type Skeleton } from '../plan/skeleton.js';
 import { listed } from '../words.js';
-import { type LevelTops, possibleLevels, sureLevels } from './levels.js';
+import { type LevelTops, possibleLevels, sureLevels } from './plan-levels.js';
 import {
   type Assumption,
   type Binding,

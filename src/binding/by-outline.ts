@@ -1,11 +1,12 @@
 import { concat, groupBy, lazy, memoize, sole } from '../collections.js';
 import type { ResolvedStatement } from '../levels/index.js';
-import { type Leaf, leavesUnder, type Part, type Skeleton } from '../plan/skeleton.js';
+import type { Leaf, Part, Skeleton } from '../plan/skeleton.js';
 import { isNamelessScan } from '../plan/walk.js';
 import { isClosed } from '../sql/structure.js';
 import type { Block, Query, Relation } from '../sql/types.js';
+import { type BystanderTest, bystanderTest } from './bystanders.js';
 import { ABSENT, type Candidates, candidatesFor } from './candidates.js';
-import type { ClueSource } from './clues.js';
+import type { ConstraintSource } from './constraints.js';
 import { keysFor, type TableKeys } from './keys.js';
 import { viewAssumed, whyLost } from './lost-tables.js';
 import { solverFor } from './relaxation.js';
@@ -16,7 +17,7 @@ import { encloses, type Unit, unitIn, unitsOf } from './units.js';
 /** One or more relations of a statement, or a subquery, taken together. */
 export type Operand = readonly (Relation | Query)[];
 
-export interface OutlineSource extends Pick<ClueSource, 'skeleton' | 'syntax' | 'naming' | 'conditions'> {
+export interface OutlineSource extends Pick<ConstraintSource, 'skeleton' | 'syntax' | 'naming' | 'conditions'> {
   readonly resolved: ResolvedStatement;
   readonly byAlias: boolean;
 }
@@ -49,7 +50,7 @@ export class OutlineBinder {
   readonly #piecesOf = memoize((unit: Unit) => this.#piecesFrom(unit.index, unit));
   readonly #scannedKeys = lazy(() => new Set(this.#skeleton.leaves.map(this.#keys.ofLeaf)));
   readonly #hasNamelessScan = lazy(() => this.#skeleton.leaves.some(({ node }) => isNamelessScan(node)));
-  readonly #takers = lazy(() => this.#takersByLeaf());
+  readonly #bystanders: BystanderTest;
 
   constructor(source: OutlineSource) {
     this.#skeleton = source.skeleton;
@@ -64,6 +65,7 @@ export class OutlineBinder {
       }) ?? [];
     this.#candidates = candidatesFor(this.#units, source.skeleton, this.#keys, source.naming);
     this.#solver = solverFor({ ...source, units: this.#units, keys: this.#keys, domains: this.#candidates.domains });
+    this.#bystanders = bystanderTest(source.skeleton, this.#keys, this.#solver.domains);
   }
 
   /** The statement's name for each leaf that is one relation for sure. */
@@ -174,31 +176,12 @@ export class OutlineBinder {
     if (parts.some(({ length }) => length === 0)) {
       return undecided('ambiguous-binding', 'a relation that reads no table cannot be found in the plan');
     }
-    const isBystander = (leaf: Leaf): boolean => {
-      const covers = (part: Part | null): boolean => part !== ABSENT && part.from <= leaf.from && leaf.from < part.to;
-      const takers =
-        this.#takers()
-          .get(leaf)
-          ?.filter(({ unit }) => solution(unit)?.some(covers)) ?? [];
-      if (takers.length === 0) return amongViews || this.#keys.ofLeaf(leaf) === undefined;
-      return takers.every(({ unit: { subquery } }) => subquery !== undefined && !encloses(subquery, anchor));
-    };
+    const isBystander = this.#bystanders(solution, anchor, amongViews);
     return {
       operands: parts,
       isBystander,
       assumption: this.#byAlias ? undefined : viewAssumed(this.#unplaced(concat(operands))),
     };
-  }
-
-  /** For each leaf, the relations that it may be. */
-  #takersByLeaf(): Map<Leaf, { readonly unit: Unit }[]> {
-    const relations = [...this.#solver.domains].filter(([{ key, weight }]) => key !== undefined || weight === 0);
-    const claims = relations.flatMap(([unit, domain]) =>
-      domain.flatMap((part) =>
-        part === ABSENT ? [] : leavesUnder(this.#skeleton, part).map((leaf) => ({ unit, leaf })),
-      ),
-    );
-    return groupBy(claims, ({ leaf }) => leaf);
   }
 }
 

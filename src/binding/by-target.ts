@@ -7,12 +7,12 @@ import type { Cause } from '../hints/types.js';
 import type { Part } from '../plan/skeleton.js';
 import type { ScanNode } from '../plan/types.js';
 import { listed } from '../words.js';
-import { type AdviceRelation, type AdviceRelations, rosterOf, targetOf } from './advice-members.js';
+import { type AdviceRelation, type AdviceRelations, findAdviceRelations, targetOf } from './advice-members.js';
 import { type LevelSource, UNNAMED } from './advice-subqueries.js';
 import { failing, type Unbound, undecided } from './types.js';
 
 /** Where a plan has a target. */
-export interface Site {
+export interface ResolvedTarget {
   readonly target: AdviceTarget;
   readonly member: AdviceRelation;
   readonly parts: readonly Part[];
@@ -27,37 +27,45 @@ export interface TargetMiss extends Unbound {
   readonly meant?: AdviceTarget;
 }
 
-const ROSTERS = new WeakMap<LevelSource, AdviceRelations>();
+const FOUND = new WeakMap<LevelSource, AdviceRelations>();
 
-export function rosterFor(view: LevelSource): AdviceRelations {
-  const relations = ROSTERS.get(view) ?? rosterOf(view);
-  ROSTERS.set(view, relations);
+export function adviceRelationsOf(view: LevelSource): AdviceRelations {
+  const relations = FOUND.get(view) ?? findAdviceRelations(view);
+  FOUND.set(view, relations);
   return relations;
 }
 
 /** Finds the one relation that a target of plan advice means. */
-export function siteOf(target: AdviceTarget, view: LevelSource, confirmed: boolean): Site | TargetMiss {
-  const namesakes = rosterFor(view).byAlias.get(target.alias) ?? [];
+export function resolveTarget(
+  target: AdviceTarget,
+  view: LevelSource,
+  confirmed: boolean,
+): ResolvedTarget | TargetMiss {
+  const namesakes = adviceRelationsOf(view).byAlias.get(target.alias) ?? [];
   const candidates = namesakes.filter((member) => mayBe(member, target));
   if (candidates.length === 0) return confirmed ? onTrust(target, namesakes, view) : missOf(target, namesakes, view);
   const member = candidates.find(targetOf) ?? sole(candidates);
   if (!member || (member.occurrence === undefined && !confirmed)) {
     return undecided('ambiguous-binding', `the plan does not show which "${target.alias}" is ${printTarget(target)}`);
   }
-  return siteIn(member, target, view);
+  return resolvedTo(member, target, view);
 }
 
 /** The server found the target, so the plan hides a subquery from us. */
-function onTrust(target: AdviceTarget, namesakes: readonly AdviceRelation[], view: LevelSource): Site | TargetMiss {
+function onTrust(
+  target: AdviceTarget,
+  namesakes: readonly AdviceRelation[],
+  view: LevelSource,
+): ResolvedTarget | TargetMiss {
   const member = sole(namesakes);
-  if (member) return siteIn({ ...member, level: { perhaps: true } }, target, view);
+  if (member) return resolvedTo({ ...member, level: { perhaps: true } }, target, view);
   return undecided('ambiguous-binding', `the plan does not show where ${printTarget(target)} is`);
 }
 
-function siteIn(member: AdviceRelation, target: AdviceTarget, view: LevelSource): Site | TargetMiss {
+function resolvedTo(member: AdviceRelation, target: AdviceTarget, view: LevelSource): ResolvedTarget | TargetMiss {
   const doubt = member.level.name === undefined ? levelDoubt(target, view) : undefined;
   const { parts } = member;
-  if (target.partition) return partitionSite({ target, member, parts, doubt }, target.partition, view);
+  if (target.partition) return resolvedToPartition({ target, member, parts, doubt }, target.partition, view);
   return { target, member, parts, doubt, scan: member.kind === 'table' ? scansOf(parts)[0] : undefined };
 }
 
@@ -76,7 +84,11 @@ export function scansOf(parts: readonly Part[]): ScanNode[] {
   return parts.flatMap((part) => (part.kind === 'leaf' ? part.scans : []));
 }
 
-function partitionSite(parent: Site, partition: QualifiedName, { statement }: LevelSource): Site | TargetMiss {
+function resolvedToPartition(
+  parent: ResolvedTarget,
+  partition: QualifiedName,
+  { statement }: LevelSource,
+): ResolvedTarget | TargetMiss {
   const { target, member } = parent;
   const isIt = (scan: ScanNode): boolean => scan.table === partition.name;
   const part = member.kind === 'subquery' ? undefined : member.parts.find((one) => scansOf([one]).some(isIt));
@@ -151,7 +163,7 @@ function missOf(target: AdviceTarget, namesakes: readonly AdviceRelation[], view
 
 /** Some relation that the plan does not name could be the one. */
 function mayHide(alias: string, view: LevelSource): boolean {
-  const { byAlias, members, of } = rosterFor(view);
+  const { byAlias, members, of } = adviceRelationsOf(view);
   const declared = view.statement?.named;
   const hasViews = members.some((member) => member.kind === 'table' && !declared?.has(member.alias ?? ''));
   const isMade = alias === UNNAMED || alias.startsWith('*');
@@ -161,7 +173,7 @@ function mayHide(alias: string, view: LevelSource): boolean {
 
 function unknownName(target: AdviceTarget, view: LevelSource): TargetMiss {
   const { alias } = target;
-  const { members, byAlias } = rosterFor(view);
+  const { members, byAlias } = adviceRelationsOf(view);
   const called = (member: AdviceRelation | undefined): AdviceTarget | undefined => {
     const name = member && targetOf(member);
     return name && { ...target, ...name };

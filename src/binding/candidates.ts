@@ -60,69 +60,81 @@ export function isTarget({ relation }: Unit): boolean {
   return relation !== undefined && isInsertTarget(relation);
 }
 
-/** Where a table has fewer scans than mentions, those that are the likeliest to need none give way. */
+/**
+ * Where a table has fewer scans than mentions, those that are the likeliest to need none give way.
+ *
+ *     FROM t a WHERE x > (SELECT avg(x) FROM t b WHERE b.k = a.k)    -- one scan and a window: it is a
+ */
 function rivalsFor(scans: number, mentions: readonly Unit[], groups: Domains): readonly Unit[] {
   if (mentions.length <= scans) return mentions;
   const read = mentions.filter((unit) => !isTarget(unit));
-  // A correlated subquery can become a window, which leaves one scan for two mentions.
   const lasting = read.filter(({ subquery }) => !subquery || groups.has(subquery));
   return read.length > scans && lasting.length > 0 ? lasting : read;
 }
 
-/** A closed group is a subtree with just its tables. Where the plan has none such, its tables are bound one by one. */
+/**
+ * A closed group is a subtree with just its tables. Where the plan has none such, its tables are bound one by one.
+ *
+ *     FROM a, (SELECT … FROM b, c GROUP BY …) s    -- s is the lowest operator over just b and c
+ */
 function groupDomains(units: readonly Unit[], skeleton: Skeleton, keys: TableKeys): Domains {
-  const lowest = partsOf(skeleton).filter((part) => isLowestOfItsWeight(part, keys));
-  const sites = groupBy(lowest, keys.weighPart);
-  const isOnePart = onePartTest(units, sites);
-  const sitesFor = ({ sharedCte, weight }: Unit): readonly Part[] =>
-    sharedCte ? keys.producersOf(sharedCte).map(({ root }) => root) : (sites.get(weight) ?? []);
+  const lowest = partsOf(skeleton).filter((part) => isLowestWithItsTables(part, keys));
+  const subtrees = groupBy(lowest, keys.hashOfPart);
+  const isOnePart = onePartTest(units, subtrees);
+  const subtreesFor = ({ sharedCte, hash }: Unit): readonly Part[] =>
+    sharedCte ? keys.producersOf(sharedCte).map(({ root }) => root) : (subtrees.get(hash) ?? []);
   const domains: Domains = new Map();
-  const outerWeights = new Map<Unit | undefined, number | undefined>();
+  const outerHashes = new Map<Unit | undefined, number | undefined>();
   for (const unit of units) {
-    const outerWeight = outerWeights.get(unit.parent);
-    const domain = isOnePart(unit) && unit.weight !== outerWeight ? narrowed(unit, sitesFor(unit)) : [];
+    const outerHash = outerHashes.get(unit.parent);
+    const domain = isOnePart(unit) && unit.hash !== outerHash ? narrowed(unit, subtreesFor(unit)) : [];
     if (domain.length > 0) domains.set(unit, domain);
-    outerWeights.set(unit, domain.length > 0 ? unit.weight : outerWeight);
+    outerHashes.set(unit, domain.length > 0 ? unit.hash : outerHash);
   }
   const unshared = [...domains.keys()].filter(({ sharedCte }) => !sharedCte);
-  for (const [weight, rivals] of groupBy(unshared, (unit) => unit.weight)) {
-    if (rivals.length > (sites.get(weight)?.length ?? 0)) for (const unit of rivals) domains.delete(unit);
+  for (const [hash, rivals] of groupBy(unshared, (unit) => unit.hash)) {
+    if (rivals.length > (subtrees.get(hash)?.length ?? 0)) for (const unit of rivals) domains.delete(unit);
   }
   return domains;
 }
 
 /** Of the parts that read no table, it is the topmost that counts. */
-function isLowestOfItsWeight(part: Part, { weighPart }: TableKeys): boolean {
-  if (weighPart(part) === 0) return !part.parent || weighPart(part.parent) > 0;
-  return part.kind === 'leaf' || part.inputs.every((input) => weighPart(input) < weighPart(part));
+function isLowestWithItsTables(part: Part, { hashOfPart }: TableKeys): boolean {
+  if (hashOfPart(part) === 0) return !part.parent || hashOfPart(part.parent) > 0;
+  return part.kind === 'leaf' || part.inputs.every((input) => hashOfPart(input) < hashOfPart(part));
 }
 
 /** Tests for a group that the plan should have as one subtree. */
-function onePartTest(units: readonly Unit[], sites: ReadonlyMap<number, readonly Part[]>): (unit: Unit) => boolean {
+function onePartTest(units: readonly Unit[], subtrees: ReadonlyMap<number, readonly Part[]>): (unit: Unit) => boolean {
   const joining = units.filter(({ block, relation }) => relation && (block?.relations.length ?? 0) > 1);
-  const alike = groupBy(joining, ({ weight }) => weight);
+  const alike = groupBy(joining, ({ hash }) => hash);
   // Subqueries over the same tables, for each of which the plan has a subtree, have not swapped tables between them.
-  const hasTwinSite = ({ weight, relation }: Unit): boolean => {
-    const twins = alike.get(weight)?.length ?? 0;
-    return relation !== undefined && twins > 1 && twins === sites.get(weight)?.length;
+  const hasTwinSubtree = ({ hash, relation }: Unit): boolean => {
+    const twins = alike.get(hash)?.length ?? 0;
+    return relation !== undefined && twins > 1 && twins === subtrees.get(hash)?.length;
   };
   return (unit) => {
-    if (unit.weight === 0) return unit.relation !== undefined;
+    if (unit.hash === 0) return unit.relation !== undefined;
     const isStatement = !unit.parent && !unit.sharedCte;
-    return !isStatement && (unit.closed || hasTwinSite(unit));
+    return !isStatement && (unit.closed || hasTwinSubtree(unit));
   };
 }
 
-function narrowed(unit: Unit, sites: readonly Part[]): readonly Part[] {
-  if (unit.sharedCte || unit.weight === 0) return sites;
+/**
+ * Of the subtrees with a subquery's tables, prefers those that are used as the subquery is.
+ *
+ *     FROM t a WHERE EXISTS (SELECT FROM t b WHERE …)    -- b is the inner side of the semi join
+ */
+function narrowed(unit: Unit, subtrees: readonly Part[]): readonly Part[] {
+  if (unit.sharedCte || unit.hash === 0) return subtrees;
   const role = unit.query?.role;
   if (role === 'in' || role === 'exists') {
-    const likely = sites.filter((site) => isFilteringSide(site) || isAggregated(site) || !site.parent);
-    return likely.length > 0 ? likely : sites;
+    const likely = subtrees.filter((subtree) => isFilteringSide(subtree) || isAggregated(subtree) || !subtree.parent);
+    return likely.length > 0 ? likely : subtrees;
   }
   // GROUP BY on a unique key may vanish, but a scalar subquery without its aggregate has been rewritten.
-  const aggregated = sites.filter((site) => isAggregated(site) || site.parent?.kind === 'fork');
-  return unit.block?.grouped && (aggregated.length > 0 || role === 'scalar') ? aggregated : sites;
+  const aggregated = subtrees.filter((subtree) => isAggregated(subtree) || subtree.parent?.kind === 'fork');
+  return unit.block?.grouped && (aggregated.length > 0 || role === 'scalar') ? aggregated : subtrees;
 }
 
 function isAggregated({ above }: Part): boolean {

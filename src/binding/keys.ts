@@ -5,21 +5,22 @@ import type { Cte, Query, Relation } from '../sql/types.js';
 
 /**
  * What a plan and a statement both call a relation: its table, or its alias where the plan prints aliases.
- * A key has a weight, and a set of relations the sum of its weights, so that equal sets are found by lookup.
+ * A set of relations has the sum of its keys' hashes (a multiset hash), so the subtree that has just a subquery's
+ * tables is found by lookup.
  */
 export interface TableKeys {
   /** Absent for a leaf that reads nothing, and for a relation that stands for a query copied into its place. */
   ofLeaf(leaf: Leaf): string | undefined;
   ofRelation(relation: Relation): string | undefined;
-  weigh(key: string | undefined): number;
-  weighPart(part: Part): number;
+  hashOf(key: string | undefined): number;
+  hashOfPart(part: Part): number;
   /** The trees that may compute a CTE which the plan shares; none where it copies the CTE into each reader. */
   producersOf(cte: Cte): readonly JoinSkeleton[];
 }
 
 export function keysFor(skeleton: Skeleton, expanded: ExpandedStatement, byAlias: boolean): TableKeys {
   const { bodyOf, isTable } = expanded;
-  const weigh = memoize((key: string | undefined) => (key === undefined ? 0 : scatter(key)));
+  const hashOf = memoize((key: string | undefined) => (key === undefined ? 0 : fnv1a(key)));
   const tableKey = byAlias ? aliasKeys(skeleton, expanded) : (_: string, table?: string) => table?.toLowerCase();
   const producers = new Map(
     skeleton.trees.flatMap((tree) => (tree.top.kind === 'cte' ? [[tree.top.cte, tree] as const] : [])),
@@ -44,53 +45,52 @@ export function keysFor(skeleton: Skeleton, expanded: ExpandedStatement, byAlias
   };
 
   // A CTE is known by the tables under it, since most plans print no name for it.
-  const treeWeight = guarded((tree: JoinSkeleton): number =>
+  const treeHash = guarded((tree: JoinSkeleton): number =>
     total(skeleton.leaves.slice(tree.root.from, tree.root.to), (leaf) => {
       const producer = leaf.node.kind === 'cte-scan' ? producers.get(leaf.node.cte) : undefined;
-      return producer ? treeWeight(producer) : weigh(baseKeyOf(leaf));
+      return producer ? treeHash(producer) : hashOf(baseKeyOf(leaf));
     }),
   );
-  const relationWeight = (relation: Relation): number => {
+  const relationHash = (relation: Relation): number => {
     const body = isSource(relation) ? undefined : bodyOf(relation);
-    return body ? queryWeight(body) : weigh(relation.source === 'template' ? undefined : ownKeyOf(relation));
+    return body ? queryHash(body) : hashOf(relation.source === 'template' ? undefined : ownKeyOf(relation));
   };
-  const queryWeight = guarded((query: Query): number =>
-    total(query.blocks, (block) => total(block.subqueries, queryWeight) + total(block.relations, relationWeight)),
+  const queryHash = guarded((query: Query): number =>
+    total(query.blocks, (block) => total(block.subqueries, queryHash) + total(block.relations, relationHash)),
   );
 
   const ctes = producers.size === 0 ? [] : ctesOf(expanded);
-  const ctesByWeight = groupBy(
+  const ctesByHash = groupBy(
     ctes.filter(({ readers }) => readers.length > 0),
-    ({ query }) => queryWeight(query),
+    ({ query }) => queryHash(query),
   );
   const identityOf = memoize((id: string): number => {
     const producer = producers.get(id);
-    const weight = producer ? treeWeight(producer) : 0;
-    const named =
-      ctes.find(({ name }) => name === id) ?? (ctesByWeight.has(weight) ? undefined : numberedCte(ctes, id));
-    return named ? queryWeight(named.query) : weight;
+    const hash = producer ? treeHash(producer) : 0;
+    const named = ctes.find(({ name }) => name === id) ?? (ctesByHash.has(hash) ? undefined : numberedCte(ctes, id));
+    return named ? queryHash(named.query) : hash;
   });
   const producersByIdentity = groupBy(producers, ([id]) => identityOf(id));
   const producersOf = memoize((cte: Cte): JoinSkeleton[] => {
     if (producers.size === 0) return [];
-    const alike = producersByIdentity.get(queryWeight(cte.query)) ?? [];
-    const isShared = cte.readers.length > 1 || alike.length >= (ctesByWeight.get(queryWeight(cte.query))?.length ?? 0);
+    const alike = producersByIdentity.get(queryHash(cte.query)) ?? [];
+    const isShared = cte.readers.length > 1 || alike.length >= (ctesByHash.get(queryHash(cte.query))?.length ?? 0);
     return isShared ? alike.map(([, tree]) => tree) : [];
   });
 
   const ofLeaf = (leaf: Leaf): string | undefined =>
     baseKeyOf(leaf) ?? (leaf.node.kind === 'cte-scan' ? `CTE ${identityOf(leaf.node.cte)}` : undefined);
-  const runningWeight = [0];
-  for (const leaf of skeleton.leaves) runningWeight.push((runningWeight.at(-1) ?? 0) + weigh(ofLeaf(leaf)));
+  const prefixSums = [0];
+  for (const leaf of skeleton.leaves) prefixSums.push((prefixSums.at(-1) ?? 0) + hashOf(ofLeaf(leaf)));
   return {
     ofLeaf,
     ofRelation(relation) {
       const { cte } = relation;
       if (!cte || isSource(relation)) return ownKeyOf(relation);
-      return producersOf(cte).length > 0 ? `CTE ${queryWeight(cte.query)}` : undefined;
+      return producersOf(cte).length > 0 ? `CTE ${queryHash(cte.query)}` : undefined;
     },
-    weigh,
-    weighPart: ({ from, to }) => (runningWeight[to] ?? 0) - (runningWeight[from] ?? 0),
+    hashOf,
+    hashOfPart: ({ from, to }) => (prefixSums[to] ?? 0) - (prefixSums[from] ?? 0),
     producersOf,
   };
 }
@@ -139,8 +139,8 @@ function guarded<K>(compute: (key: K) => number): (key: K) => number {
   };
 }
 
-/** FNV-1a with a final mix, so that the weights of `t1 t4` and `t2 t3` do not add up alike. */
-function scatter(text: string): number {
+/** FNV-1a with a final mix, so that the hashes of `t1 t4` and `t2 t3` do not add up alike. */
+function fnv1a(text: string): number {
   let hash = 0x811c9dc5;
   for (let index = 0; index < text.length; index++) hash = Math.imul(hash ^ text.charCodeAt(index), 0x01000193);
   hash = Math.imul(hash ^ (hash >>> 15), 0x85ebca6b);

@@ -1,7 +1,7 @@
 import { groupBy, memoize } from '../collections.js';
 import { contains, overlaps, type Part } from '../plan/skeleton.js';
 import { ABSENT, type Domain, type Domains } from './candidates.js';
-import type { Clue, Placement } from './clues.js';
+import type { Constraint, Placement } from './constraints.js';
 import { byIndex, encloses, type Unit } from './units.js';
 
 /** How many candidates one plan's searches may look at in all. Past it, what is still open stays unverifiable. */
@@ -10,7 +10,10 @@ const WORK_LIMIT = 6_000_000;
 /** The parts that a unit can still be; undefined for a unit that is no one part of the plan. */
 export type Solution = (unit: Unit) => Domain | undefined;
 
-/** Rules out what cannot be: two units on one scan, a table outside its subquery, a reading that no clue allows. */
+/**
+ * A constraint solver whose variables are the statement's units and whose values are the plan's parts. It propagates
+ * three kinds of constraint to a fixed point, and searches by backtracking for what stays open.
+ */
 export class Solver {
   /** What is left before any choice is made. */
   readonly domains: Domains;
@@ -22,11 +25,11 @@ export class Solver {
   /** A group that is no one part of the plan is wherever its tables are. */
   readonly #membersOf: (unit: Unit) => readonly Unit[];
   #nestings: (readonly [inner: Unit, outer: Unit])[];
-  #clues: readonly Clue[];
+  #constraints: readonly Constraint[];
   #work = 0;
   #changed = false;
 
-  constructor(domains: Domains, clues: readonly Clue[]) {
+  constructor(domains: Domains, constraints: readonly Constraint[]) {
     for (const unit of domains.keys()) {
       let group = unit.parent;
       while (group && !domains.has(group)) group = group.parent;
@@ -36,14 +39,16 @@ export class Solver {
       domains.has(unit) ? [unit] : [...domains.keys()].filter((one) => encloses(unit, one)),
     );
     this.#nestings = [...this.#groupAbove];
-    this.#clues = clues;
+    this.#constraints = constraints;
     this.domains = new Map(domains);
-    this.isConsistent = this.#propagate(this.domains, 'drop false clues');
+    this.isConsistent = this.#propagate(this.domains, 'drop false constraints');
 
     this.#open = new Map([...this.domains].filter(([, domain]) => domain.length > 1));
     const isOpen = (unit: Unit): boolean => this.#membersOf(unit).some((member) => this.#open.has(member));
     this.#nestings = this.#nestings.filter((pair) => pair.some(isOpen));
-    this.#clues = this.#clues.filter((clue) => clue.some((reading) => reading.some(([unit]) => isOpen(unit))));
+    this.#constraints = this.#constraints.filter((constraint) =>
+      constraint.some((alternative) => alternative.some(([unit]) => isOpen(unit))),
+    );
   }
 
   get #exhausted(): boolean {
@@ -75,7 +80,7 @@ export class Solver {
     for (const candidate of this.#domainOf(domains, open)) {
       if (this.#exhausted) return;
       const chosen = new Map(domains).set(open, [candidate]);
-      if (this.#propagate(chosen, 'obey clues')) yield* this.#settle(chosen, outermostFirst);
+      if (this.#propagate(chosen, 'obey constraints')) yield* this.#settle(chosen, outermostFirst);
     }
   }
 
@@ -83,13 +88,14 @@ export class Solver {
     return domains.get(unit) ?? this.domains.get(unit) ?? [];
   }
 
-  #propagate(domains: Domains, mode: 'drop false clues' | 'obey clues'): boolean {
+  #propagate(domains: Domains, mode: 'drop false constraints' | 'obey constraints'): boolean {
     do {
       this.#changed = false;
       if (!this.#keepInsideGroups(domains) || !this.#keepApart(domains)) return false;
       // A rewrite can rename a column, and so make a condition that the statement does not have.
-      if (mode === 'drop false clues') this.#clues = this.#clues.filter((clue) => this.#follow(domains, clue));
-      else if (!this.#clues.every((clue) => this.#follow(domains, clue))) return false;
+      if (mode === 'drop false constraints')
+        this.#constraints = this.#constraints.filter((constraint) => this.#follow(domains, constraint));
+      else if (!this.#constraints.every((constraint) => this.#follow(domains, constraint))) return false;
     } while (this.#changed && !this.#exhausted);
     return true;
   }
@@ -106,18 +112,28 @@ export class Solver {
     return kept.length > 0;
   }
 
+  /**
+   * Arc consistency between a unit and the subquery around it.
+   *
+   *     FROM t a, (SELECT … FROM t b, u GROUP BY …) s    -- b is the scan of t that lies in the subtree of s
+   */
   #keepInsideGroups(domains: Domains): boolean {
     for (const [unit, group] of this.#nestings) {
       const [inner, outer] = [this.#domainOf(domains, unit), this.#domainOf(domains, group)];
       if (inner.includes(ABSENT)) continue;
       this.#work += inner.length * outer.length;
       if (this.#exhausted) return true;
-      if (!this.#restrict(domains, unit, (part) => outer.some((site) => liesIn(part, site)))) return false;
-      if (!this.#restrict(domains, group, (site) => inner.some((part) => liesIn(part, site)))) return false;
+      if (!this.#restrict(domains, unit, (part) => outer.some((subtree) => liesIn(part, subtree)))) return false;
+      if (!this.#restrict(domains, group, (subtree) => inner.some((part) => liesIn(part, subtree)))) return false;
     }
     return true;
   }
 
+  /**
+   * The all-different rule: no two units share a scan.
+   *
+   *     FROM t a, t b WHERE a.x = 1    -- once the filter shows which scan is a, b is the other
+   */
   #keepApart(domains: Domains): boolean {
     const claims = this.#claimsIn(domains);
     if (!claims) return false;
@@ -134,14 +150,14 @@ export class Solver {
   }
 
   /**
-   * Where as many units have the same candidates as there are of these, no other unit can have any of them.
-   * Gives the owners of each leaf so claimed; undefined where there are more units than candidates.
+   * Hall sets: n units that share the same n candidates use them all up. Gives the owners of each leaf so claimed;
+   * undefined where there are more units than candidates.
    */
   #claimsIn(domains: Domains): Map<number, (readonly Unit[])[]> | undefined {
     const claims = new Map<number, (readonly Unit[])[]>();
     const spell = memoize((domain: Domain) => domain.map((part) => `${part?.from}-${part?.to}`).join());
-    const kinship = (unit: Unit): string => `${unit.key} ${spell(this.#domainOf(domains, unit))}`;
-    for (const alike of groupBy(domains.keys(), kinship).values()) {
+    const keyAndDomain = (unit: Unit): string => `${unit.key} ${spell(this.#domainOf(domains, unit))}`;
+    for (const alike of groupBy(domains.keys(), keyAndDomain).values()) {
       const parts = this.#domainOf(domains, alike[0]);
       if (alike.length < parts.length || parts.includes(ABSENT)) continue;
       if (alike.length > parts.length) return undefined;
@@ -157,8 +173,8 @@ export class Solver {
     return claims;
   }
 
-  /** False where no reading of the clue is left. */
-  #follow(domains: Domains, clue: Clue): boolean {
+  /** Narrows each unit that all the alternatives still possible agree to place. False where none is left. */
+  #follow(domains: Domains, constraint: Constraint): boolean {
     if (this.#exhausted) return true;
     const canBe = ([unit, place]: Placement): boolean => {
       const members = this.#membersOf(unit);
@@ -167,20 +183,20 @@ export class Solver {
         members.some((member) => this.#domainOf(domains, member).some((part) => touches(part, place)))
       );
     };
-    const readings = clue.filter((reading) => reading.every(canBe));
-    this.#work += clue.length;
-    for (const [unit] of readings[0] ?? []) {
-      const places = readings.map((reading) => reading.find(([other]) => other === unit)?.[1]);
+    const alternatives = constraint.filter((alternative) => alternative.every(canBe));
+    this.#work += constraint.length;
+    for (const [unit] of alternatives[0] ?? []) {
+      const places = alternatives.map((alternative) => alternative.find(([other]) => other === unit)?.[1]);
       if (domains.has(unit) && places.every((place) => place !== undefined)) {
         this.#restrict(domains, unit, (part) => places.some((place) => touches(part, place)));
       }
     }
-    return readings.length > 0;
+    return alternatives.length > 0;
   }
 }
 
-function liesIn(part: Domain[number], site: Domain[number]): boolean {
-  return part !== ABSENT && site !== ABSENT && contains(site, part);
+function liesIn(part: Domain[number], subtree: Domain[number]): boolean {
+  return part !== ABSENT && subtree !== ABSENT && contains(subtree, part);
 }
 
 function touches(part: Domain[number], place: Part): boolean {

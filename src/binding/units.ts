@@ -3,7 +3,10 @@ import { isExpression } from '../sql/structure.js';
 import type { Block, Cte, Query, Relation } from '../sql/types.js';
 import type { TableKeys } from './keys.js';
 
-/** A piece of the statement as the plan must hold it: a table or shared CTE (with a `key`), or a group of pieces. */
+/**
+ * A node of the statement's tree, once views and inlined CTEs are copied into their places: a table or shared CTE
+ * (with a `key`), or a group such as a subquery. Units are the solver's variables.
+ */
 export interface Unit {
   readonly key?: string;
   readonly relation?: Relation;
@@ -21,7 +24,8 @@ export interface Unit {
   /** The units under it are those from `index` up to `end`. */
   readonly index: number;
   end: number;
-  weight: number;
+  /** The multiset hash of the keys under it; 0 where it reads no table. */
+  hash: number;
 }
 
 /** The statement itself, or one copy of a CTE that the plan has inlined. */
@@ -34,7 +38,7 @@ export interface Copy {
 const UNITS_PER_RELATION = 8;
 const FEWEST_ALLOWED = 500;
 
-type Seed = Pick<Unit, 'relation' | 'block' | 'query' | 'sharedCte' | 'parent' | 'copy'>;
+type PendingUnit = Pick<Unit, 'relation' | 'block' | 'query' | 'sharedCte' | 'parent' | 'copy'>;
 
 interface UnitSource {
   readonly resolved: ExpandedStatement;
@@ -55,52 +59,52 @@ export function unitsOf(source: UnitSource): Unit[] | undefined {
   const units: Unit[] = [];
   const whole: Copy = { units: new Map() };
   const shared = new Set<Cte>();
-  const roots: Seed[] = [{ query: statement.query, copy: whole }];
+  const roots: PendingUnit[] = [{ query: statement.query, copy: whole }];
   for (const root of roots) {
     const pending = [root];
-    for (let seed = pending.pop(); seed; seed = pending.pop()) {
-      const unit = unitFrom(seed, units.length, source);
+    for (let next = pending.pop(); next; next = pending.pop()) {
+      const unit = unitFrom(next, units.length, source);
       if (units.push(unit) > most) return undefined;
-      const cte = unit.key === undefined || isRecursion(seed) ? undefined : unit.relation?.cte;
+      const cte = unit.key === undefined || isRecursion(next) ? undefined : unit.relation?.cte;
       if (cte && !shared.has(cte)) roots.push({ query: cte.query, sharedCte: cte, copy: whole });
       if (cte) shared.add(cte);
-      for (const child of seedsUnder(unit).toReversed()) pending.push(child);
+      for (const child of childrenOf(unit).toReversed()) pending.push(child);
     }
   }
-  for (const { parent, end, weight } of units.toReversed()) {
+  for (const { parent, end, hash } of units.toReversed()) {
     if (!parent) continue;
     parent.end = Math.max(parent.end, end);
-    parent.weight += weight;
+    parent.hash += hash;
   }
   return units;
 }
 
-function unitFrom(seed: Seed, index: number, { resolved, keys, isWhole }: UnitSource): Unit {
-  const key = seed.relation && keys.ofRelation(seed.relation);
+function unitFrom(next: PendingUnit, index: number, { resolved, keys, isWhole }: UnitSource): Unit {
+  const key = next.relation && keys.ofRelation(next.relation);
   const query =
-    key === undefined && !isRecursion(seed)
-      ? (seed.query ?? (seed.relation && resolved.bodyOf(seed.relation)))
+    key === undefined && !isRecursion(next)
+      ? (next.query ?? (next.relation && resolved.bodyOf(next.relation)))
       : undefined;
-  const block = seed.block ?? (query?.blocks.length === 1 ? query.blocks[0] : undefined);
+  const block = next.block ?? (query?.blocks.length === 1 ? query.blocks[0] : undefined);
   const inExpression = query !== undefined && isExpression(query);
   const closed =
-    seed.block !== undefined || seed.sharedCte !== undefined || inExpression || (query !== undefined && isWhole(query));
-  const { relation, sharedCte, parent, copy } = seed;
-  const [end, weight, subquery] = [index + 1, keys.weigh(key), parent?.subquery];
-  const unit: Unit = { key, relation, block, query, sharedCte, closed, parent, subquery, copy, index, end, weight };
+    next.block !== undefined || next.sharedCte !== undefined || inExpression || (query !== undefined && isWhole(query));
+  const { relation, sharedCte, parent, copy } = next;
+  const [end, hash, subquery] = [index + 1, keys.hashOf(key), parent?.subquery];
+  const unit: Unit = { key, relation, block, query, sharedCte, closed, parent, subquery, copy, index, end, hash };
   if (inExpression) unit.subquery = unit;
   const source = relation ?? query;
   if (source) copy.units.set(source, unit);
   return unit;
 }
 
-function isRecursion({ relation, parent }: Seed): boolean {
+function isRecursion({ relation, parent }: PendingUnit): boolean {
   if (!relation?.cte?.recursive) return false;
   for (let outer = parent; outer; outer = outer.parent) if (outer.query === relation.query) return true;
   return false;
 }
 
-function seedsUnder(parent: Unit): Seed[] {
+function childrenOf(parent: Unit): PendingUnit[] {
   const copy = parent.relation?.cte ? { units: new Map(), outer: parent.copy } : parent.copy;
   if (!parent.block) return parent.query?.blocks.map((block) => ({ block, parent, copy })) ?? [];
   const { relations, subqueries } = parent.block;

@@ -5,7 +5,7 @@ import { partsOf } from '../plan/parts.js';
 import { type Leaf, leavesUnder, meetingPoint, type Part, type Skeleton } from '../plan/skeleton.js';
 import { isInsertTarget } from '../sql/structure.js';
 import type { Relation } from '../sql/types.js';
-import { leavesOncePerRelation } from './levels.js';
+import { leavesOncePerRelation } from './plan-levels.js';
 
 /**
  * What a plan that prints aliases shows of views whose definitions are unknown.

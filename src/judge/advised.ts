@@ -1,5 +1,11 @@
 import { remoteTablesOf } from '../binding/advice-members.js';
-import { rosterFor, type Site, scansOf, siteOf, type TargetMiss } from '../binding/by-target.js';
+import {
+  adviceRelationsOf,
+  type ResolvedTarget,
+  resolveTarget,
+  scansOf,
+  type TargetMiss,
+} from '../binding/by-target.js';
 import type { Binding } from '../binding/types.js';
 import { unique } from '../collections.js';
 import type { AdviceDemand, AdviceTarget } from '../hints/advice.js';
@@ -10,63 +16,70 @@ import { listed } from '../words.js';
 import { notJoinedAlone, partOf } from './joins.js';
 import { fails, type JudgeContext, type Outcome, type Unmet, unknown } from './outcome.js';
 
-/** The sites of one operand. */
-export type Sites = readonly [Site, ...Site[]];
+/** The targets of one operand. */
+export type ResolvedOperand = readonly [ResolvedTarget, ...ResolvedTarget[]];
 
 const REPEATED: Cause = {
   code: 'repeated-name',
   message: 'it names one relation twice, which the server may not accept',
 };
 
-export function namesOf(sites: readonly Site[]): string {
-  return listed(sites.map(({ target }) => printTarget(target)));
+export function namesOf(resolvedTargets: readonly ResolvedTarget[]): string {
+  return listed(resolvedTargets.map(({ target }) => printTarget(target)));
 }
 
-export function bindingOf(operands: readonly (readonly Site[])[]): Binding {
-  return { operands: operands.map((sites) => sites.flatMap(({ parts }) => parts)), isBystander: () => false };
+export function bindingOf(operands: readonly (readonly ResolvedTarget[])[]): Binding {
+  return {
+    operands: operands.map((resolvedTargets) => resolvedTargets.flatMap(({ parts }) => parts)),
+    isBystander: () => false,
+  };
 }
 
 /** Judges a request once all its targets are found. It passes only if each is surely the relation meant. */
-export function onSites(
+export function onTargets(
   demand: AdviceDemand,
   context: JudgeContext,
-  judge: (operands: readonly [Sites, ...Sites[]]) => Outcome,
+  judge: (operands: readonly [ResolvedOperand, ...ResolvedOperand[]]) => Outcome,
 ): Outcome {
-  const operands: Site[][] = [];
+  const operands: ResolvedTarget[][] = [];
   const misses: Unmet[] = [];
   for (const targets of demand.operands) {
-    const sites: Site[] = [];
+    const resolvedTargets: ResolvedTarget[] = [];
     for (const target of targets) {
-      const found = siteOf(target, context.view, demand.confirmed ?? false);
+      const found = resolveTarget(target, context.view, demand.confirmed ?? false);
       if ('cause' in found) misses.push(missed(found, target, demand));
-      else sites.push(found);
+      else resolvedTargets.push(found);
     }
-    operands.push(sites);
+    operands.push(resolvedTargets);
   }
   const miss = misses.find(({ status }) => status === 'fails') ?? misses[0];
   if (miss) return miss;
-  const sites = operands.flat();
-  if (unique(sites.map(({ target }) => target.level)).length > 1) {
-    return fails('name-out-of-scope', `${namesOf(sites)} are planned on different query levels`);
+  const resolvedTargets = operands.flat();
+  if (unique(resolvedTargets.map(({ target }) => target.level)).length > 1) {
+    return fails('name-out-of-scope', `${namesOf(resolvedTargets)} are planned on different query levels`);
   }
-  const outcome = judge(operands as [[Site]]);
-  if (outcome.status === 'fails' && demand.confirmed && sites.some((site) => mayBeMistaken(site, context))) {
-    return unknown('ambiguous-binding', `the plan does not show which relations ${namesOf(sites)} stand for`);
+  const outcome = judge(operands as [[ResolvedTarget]]);
+  if (
+    outcome.status === 'fails' &&
+    demand.confirmed &&
+    resolvedTargets.some((resolved) => mayBeMistaken(resolved, context))
+  ) {
+    return unknown('ambiguous-binding', `the plan does not show which relations ${namesOf(resolvedTargets)} stand for`);
   }
-  const isRepetitive = unique(sites.map(({ target }) => printTarget(target))).length < sites.length;
-  const doubt = isRepetitive ? REPEATED : sites.find((site) => site.doubt)?.doubt;
+  const isRepetitive = unique(resolvedTargets.map(({ target }) => printTarget(target))).length < resolvedTargets.length;
+  const doubt = isRepetitive ? REPEATED : resolvedTargets.find((resolved) => resolved.doubt)?.doubt;
   return doubt ? unlessConfirmed(demand, outcome, unknown(doubt.code, doubt.message)) : outcome;
 }
 
 /** The SQL does not vouch for the name, and it is also that of another table or of a subquery. */
 function mayBeMistaken(
-  { target: { alias }, member, doubt }: Site,
+  { target: { alias }, member, doubt }: ResolvedTarget,
   { view, statement, demands }: JudgeContext,
 ): boolean {
   if (member.occurrence === undefined) return true;
   if (statement?.named.has(alias)) return false;
   const namesLevel = demands.filter(isAdvice).some(({ operands }) => operands[0]?.[0]?.level === alias);
-  const { byAlias } = rosterFor(view);
+  const { byAlias } = adviceRelationsOf(view);
   return namesLevel || (byAlias.get(alias)?.length ?? 0) > 1 || (doubt !== undefined && byAlias.has(undefined));
 }
 
@@ -87,26 +100,26 @@ function missed({ failed, cause, meant }: TargetMiss, target: AdviceTarget, dema
 export function onPart(
   demand: AdviceDemand,
   context: JudgeContext,
-  judge: (part: Part, sites: Sites) => Outcome,
+  judge: (part: Part, resolvedTargets: ResolvedOperand) => Outcome,
 ): Outcome {
-  return onSites(demand, context, ([sites]) => {
-    const part = partFor(sites, context);
-    return 'status' in part ? part : judge(part, sites);
+  return onTargets(demand, context, ([resolvedTargets]) => {
+    const part = partFor(resolvedTargets, context);
+    return 'status' in part ? part : judge(part, resolvedTargets);
   });
 }
 
-export function partFor(sites: Sites, context: JudgeContext): Part | Unmet {
-  const members = unique(sites.map(({ member }) => member));
-  const binding = bindingOf(sites.map((site) => [site]));
+export function partFor(resolvedTargets: ResolvedOperand, context: JudgeContext): Part | Unmet {
+  const members = unique(resolvedTargets.map(({ member }) => member));
+  const binding = bindingOf(resolvedTargets.map((resolved) => [resolved]));
   const part = partOf(binding.operands.flat(), binding, context);
-  const isTorn = ({ member }: Site): boolean =>
+  const isTorn = ({ member }: ResolvedTarget): boolean =>
     member.kind === 'remote' &&
     members.filter(({ parts }) => parts[0] === member.parts[0]).length <
       remoteTablesOf((member.parts[0] as Part).node).length;
-  const torn = sites.find(isTorn);
+  const torn = resolvedTargets.find(isTorn);
   if (torn) return fails('join-not-formed', `${namesOf([torn])} is joined to other tables on the foreign server`);
   if (part) return part;
-  const split = sites.find(({ parts }) => parts.length > 1);
+  const split = resolvedTargets.find(({ parts }) => parts.length > 1);
   if (split) {
     return fails(
       'join-not-formed',
@@ -114,7 +127,7 @@ export function partFor(sites: Sites, context: JudgeContext): Part | Unmet {
     );
   }
   return notJoinedAlone(
-    sites.map((site) => namesOf([site])),
+    resolvedTargets.map((resolved) => namesOf([resolved])),
     binding.operands,
     binding,
     context,
@@ -122,17 +135,17 @@ export function partFor(sites: Sites, context: JudgeContext): Part | Unmet {
 }
 
 /** The join that reads the part, unless that is outside the part's subquery. */
-export function readerOf(part: Part, { member, target }: Site, { view }: JudgeContext): Join | undefined {
+export function readerOf(part: Part, { member, target }: ResolvedTarget, { view }: JudgeContext): Join | undefined {
   const { parent } = part;
   if (parent?.kind !== 'join') return undefined;
-  const level = rosterFor(view).of.get(parent);
+  const level = adviceRelationsOf(view).of.get(parent);
   return level === member.level || level?.name === target.level ? parent : undefined;
 }
 
 /** With one partition left of each table, EXPLAIN prints a partitionwise join just as any other. */
 export function mayBePartitionwise(part: Part | undefined, { view }: JudgeContext): boolean {
   if (part?.kind !== 'join') return false;
-  const { appends } = rosterFor(view);
+  const { appends } = adviceRelationsOf(view);
   return leavesUnder(view.skeleton, part).every(
     (leaf) => leaf.scans.length === 1 && !appends.has(leaf) && leaf.partitioned,
   );
@@ -146,21 +159,25 @@ export const PARTITIONWISE_UNSEEN: Unmet = unknown(
 /** Judges a request about joins, in which a partition takes part only where its table is joined partitionwise. */
 export function amongJoins(
   demand: AdviceDemand,
-  sites: readonly Site[],
+  resolvedTargets: readonly ResolvedTarget[],
   context: JudgeContext,
   outcome: Outcome,
 ): Outcome {
   // Such a failure may come from taking joins on both sides of an unseen border for one run.
   const restsOnBorder = outcome.status === 'fails' && ['other-order', 'join-not-formed'].includes(outcome.cause.code);
-  const unplaced = sites.find(({ member }) => member.level.perhaps)?.doubt;
+  const unplaced = resolvedTargets.find(({ member }) => member.level.perhaps)?.doubt;
   if (unplaced && restsOnBorder) return unknown(unplaced.code, unplaced.message);
-  if (sites.some(({ parts, member }) => member.kind !== 'subquery' && mayBePartitionwise(parts[0]?.parent, context))) {
-    const namesPartitions = sites.some(({ target }) => target.partition);
+  if (
+    resolvedTargets.some(
+      ({ parts, member }) => member.kind !== 'subquery' && mayBePartitionwise(parts[0]?.parent, context),
+    )
+  ) {
+    const namesPartitions = resolvedTargets.some(({ target }) => target.partition);
     return restsOnBorder && namesPartitions
       ? PARTITIONWISE_UNSEEN
       : unlessConfirmed(demand, outcome, PARTITIONWISE_UNSEEN);
   }
-  const whole = sites.find(({ target, member }) => target.partition && member.parts.length === 1);
+  const whole = resolvedTargets.find(({ target, member }) => target.partition && member.parts.length === 1);
   if (!whole || (demand.confirmed && scansOf(whole.parts).length === 1)) return outcome;
   return fails(
     'join-not-formed',
@@ -168,8 +185,8 @@ export function amongJoins(
   );
 }
 
-export function notJoined(sites: readonly Site[]): Unmet {
-  return fails('join-not-formed', `no join on its query level has ${namesOf(sites)} for a side`, {
+export function notJoined(resolvedTargets: readonly ResolvedTarget[]): Unmet {
+  return fails('join-not-formed', `no join on its query level has ${namesOf(resolvedTargets)} for a side`, {
     shows: 'no such join',
   });
 }
@@ -178,14 +195,19 @@ export function notJoined(sites: readonly Site[]): Unmet {
 export function onReader(
   demand: AdviceDemand,
   context: JudgeContext,
-  judge: (join: Join, side: Part, sites: Sites) => Outcome,
+  judge: (join: Join, side: Part, resolvedTargets: ResolvedOperand) => Outcome,
 ): Outcome {
-  return onPart(demand, context, (part, sites) => {
-    const join = readerOf(part, sites[0], context);
-    return amongJoins(demand, sites, context, join ? judge(join, part, sites) : notJoined(sites));
+  return onPart(demand, context, (part, resolvedTargets) => {
+    const join = readerOf(part, resolvedTargets[0], context);
+    return amongJoins(
+      demand,
+      resolvedTargets,
+      context,
+      join ? judge(join, part, resolvedTargets) : notJoined(resolvedTargets),
+    );
   });
 }
 
-export function isWholeSubquery(sites: readonly Site[]): boolean {
-  return sites.length === 1 && sites[0]?.member.kind === 'subquery';
+export function isWholeSubquery(resolvedTargets: readonly ResolvedTarget[]): boolean {
+  return resolvedTargets.length === 1 && resolvedTargets[0]?.member.kind === 'subquery';
 }

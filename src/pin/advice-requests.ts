@@ -1,5 +1,5 @@
 import { type AdviceRelation, targetOf } from '../binding/advice-members.js';
-import { rosterFor, scansOf } from '../binding/by-target.js';
+import { adviceRelationsOf, scansOf } from '../binding/by-target.js';
 import { groupBy } from '../collections.js';
 import { schemaOf } from '../explain-parsers/postgres/head.js';
 import type { AdviceDemand, AdviceGoal, AdviceTarget } from '../hints/advice.js';
@@ -37,7 +37,7 @@ function asking(wishes: readonly AdviceGoal[], operands: readonly AdviceNames[])
 
 /** Requests that may describe the plan. Judging them on it sorts out which do. */
 export function adviceRequests(view: BoundPlan): AdviceDemand[] {
-  const { members, of: levels } = rosterFor(view);
+  const { members, of: levels } = adviceRelationsOf(view);
   const placed = members.flatMap((member) => member.parts.map((part) => ({ member, part })));
   const membersAt = groupBy(placed, ({ part }) => part);
   const isSubquery = (part: Part): boolean =>

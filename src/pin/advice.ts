@@ -1,5 +1,5 @@
 import { type AdviceRelation, targetOf } from '../binding/advice-members.js';
-import { rosterFor, scansOf } from '../binding/by-target.js';
+import { adviceRelationsOf, scansOf } from '../binding/by-target.js';
 import { unique } from '../collections.js';
 import type { Dialect } from '../dialects/index.js';
 import type { AdviceDemand } from '../hints/advice.js';
@@ -76,7 +76,7 @@ function lacksName(member: AdviceRelation): boolean {
 }
 
 function unnamed(view: BoundPlan): Warning[] {
-  const open = rosterFor(view).members.filter(lacksName);
+  const open = adviceRelationsOf(view).members.filter(lacksName);
   const parts = open.flatMap((member) => member.parts);
   if (parts.length === 0) return [];
   const names = listed(unique(parts.flatMap((part) => leavesUnder(view.skeleton, part).map(({ name }) => name))));

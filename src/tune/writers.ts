@@ -1,6 +1,6 @@
 // A candidate's choices as text: hints in the statement, or plan advice and settings beside it.
 import { targetOf } from '../binding/advice-members.js';
-import { rosterFor } from '../binding/by-target.js';
+import { adviceRelationsOf } from '../binding/by-target.js';
 import { sole } from '../collections.js';
 import type { Dialect } from '../dialects/index.js';
 import { tuningOf } from '../dialects/tuning.js';
@@ -64,7 +64,7 @@ export function adviceWriter(explained: Explained, sent: string, view: BoundPlan
 
 function adviceFor({ demand, inner }: HintChoice, view: BoundPlan): AdviceDemand | undefined {
   const asking = (goal: AdviceGoal, operands: readonly (readonly string[])[]): AdviceDemand | undefined => {
-    const members = operands.map((names) => names.map((name) => sole(rosterFor(view).byAlias.get(name) ?? [])));
+    const members = operands.map((names) => names.map((name) => sole(adviceRelationsOf(view).byAlias.get(name) ?? [])));
     const targets = members.map((some) => some.flatMap((member) => (member && targetOf(member)) ?? []));
     return targets.flat().length === operands.flat().length ? { ...goal, operands: targets } : undefined;
   };

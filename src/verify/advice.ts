@@ -8,7 +8,7 @@ import { NEW_SESSION } from '../hints/session.js';
 import type { LogEntry } from '../input/types.js';
 import { adviceLiteral, adviceOf, requestsIn } from '../load/advice.js';
 import { unquote } from '../sql/lexer.js';
-import type { HintSources, ReadHint } from './subjects.js';
+import type { HintSources, ReadHint } from './read-hints.js';
 
 /** What the words of the server's feedback say about advice that the plan does not meet, the most telling first. */
 const FEEDBACK: readonly (readonly [word: string, message: string])[] = [
@@ -30,7 +30,7 @@ const PLAN_DIFFERS: readonly CauseCode[] = [
 ];
 
 /** Takes the advice from the caller, or else from a SET ahead of the statement, or else from the server's feedback. */
-export function adviceSubjects({ dialect, explained, log, advice: given }: HintSources): ReadHint[] {
+export function adviceHints({ dialect, explained, log, advice: given }: HintSources): ReadHint[] {
   if ((given ?? dialect.advice) === undefined) return [];
   const advice = adviceOf(dialect);
   const feedback = log.entries

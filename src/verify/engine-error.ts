@@ -6,7 +6,7 @@ import type { LoadOptions } from '../load/index.js';
 import { explainedStatement } from '../load/statement.js';
 import type { DialectName } from '../plan/types.js';
 import { hintReport } from './hint-report.js';
-import { subjectsOf } from './subjects.js';
+import { readHints } from './read-hints.js';
 import type { VerifyInput, VerifyResult } from './types.js';
 
 const NO_PLAN = /failed to produce a plan|No plan has been computed/i;
@@ -19,7 +19,7 @@ export function verifyError(
 ): VerifyResult {
   const dialect = dialectFor(name, input.engineVersion, before?.plan);
   const explained = explainedStatement(input, after, dialect);
-  const subjects = subjectsOf({
+  const hintsRead = readHints({
     dialect,
     explained,
     catalog: catalogFor(input.schema, dialect.sql, explained),
@@ -28,11 +28,11 @@ export function verifyError(
     log: after.capture.log,
   });
   // With no hint to blame, the error is all there is to report.
-  if (subjects.length === 0) planOf(after);
+  if (hintsRead.length === 0) planOf(after);
   const message = after.capture.error?.message ?? '';
   const rejection = NO_PLAN.test(message)
     ? ignored('no-plan-possible', `the hints leave the optimizer no plan, and the statement fails: ${message}`)
     : invalid('statement-rejected', `the engine refused the statement: ${message}`);
-  const hints = subjects.map((subject) => hintReport(subject, subject.objections.find(isFatal) ?? rejection));
+  const hints = hintsRead.map((read) => hintReport(read, read.objections.find(isFatal) ?? rejection));
   return { dialect: name, hints, compared: false, changes: [], inferred: [], warnings: [] };
 }

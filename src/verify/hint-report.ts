@@ -10,20 +10,23 @@ import type { JudgedHint } from './judged-hint.js';
 import type { Ruling } from './verdict.js';
 
 export function hintReport(
-  trial: JudgedHint,
+  judgedHint: JudgedHint,
   ruling: Ruling,
   plans: Partial<Record<Evidence['input'], PlanView>> = {},
 ): HintReport {
-  const { hint, position, logged } = trial;
+  const { hint, position, logged } = judgedHint;
   const { verdict, cause, fix } = ruling;
   return reportOf({
     text: hint.text,
     verdict,
-    summary: cause ? summaryOf(cause) : passSummary(trial, ruling),
+    summary: cause ? summaryOf(cause) : passSummary(judgedHint, ruling),
     cause,
     // Edits count from the start of the SQL text, which a caller has only where it gave one.
     fix: fix && (position?.input === 'sql' ? fix : { ...fix, edits: [], safe: false }),
-    evidence: [...evidenceOf('after', trial.after, plans.after), ...evidenceOf('before', trial.before, plans.before)],
+    evidence: [
+      ...evidenceOf('after', judgedHint.after, plans.after),
+      ...evidenceOf('before', judgedHint.before, plans.before),
+    ],
     engineSays: logged?.status,
     position,
   });

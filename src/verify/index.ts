@@ -10,8 +10,8 @@ import type { DialectName } from '../plan/types.js';
 import { verifyError } from './engine-error.js';
 import { withFixes } from './fixes.js';
 import { hintReport } from './hint-report.js';
-import { ruleContextOf, subjectsOf } from './subjects.js';
-import { type HintWithChanges, judgeContextOf, tryHints } from './trials.js';
+import { type HintWithChanges, judgeContextOf, judgeHints } from './judge-hints.js';
+import { readHints, ruleContextOf } from './read-hints.js';
 import type { VerifyInput, VerifyResult } from './types.js';
 import { type Ruling, rulingsOn } from './verdict.js';
 import { warningsOf } from './warnings.js';
@@ -42,25 +42,25 @@ export function verifyPair(input: VerifyOptions, sources: ExplainPair, pair: Loa
     echo: sources.after.capture.echo,
     planNames: after.binder.planNames(),
   };
-  const subjects = subjectsOf(hintSources);
+  const hintsRead = readHints(hintSources);
   const differences = before ? changesBetweenPlans(before, after) : [];
-  const trials = tryHints(subjects, pair, differences);
-  const context = { rules: ruleContextOf(hintSources), judging: judgeContextOf(subjects, pair) };
+  const judgedHints = judgeHints(hintsRead, pair, differences);
+  const context = { rules: ruleContextOf(hintSources), judging: judgeContextOf(hintsRead, pair) };
   const rulings = withFixes(
-    rulingsOn(trials),
-    subjects.map(({ hint }) => hint),
+    rulingsOn(judgedHints),
+    hintsRead.map(({ hint }) => hint),
     context,
   );
-  const judged = trials.map((trial, index) => ({ trial, ruling: rulings[index] as Ruling }));
+  const judged = judgedHints.map((judgedHint, index) => ({ judgedHint, ruling: rulings[index] as Ruling }));
   const changes = credited(differences, judged);
   const times = before && !incomplete ? totalTimes(before, after) : undefined;
   return {
     dialect: dialect.name,
-    hints: judged.map(({ trial, ruling }) => hintReport(trial, ruling, pair)),
+    hints: judged.map(({ judgedHint, ruling }) => hintReport(judgedHint, ruling, pair)),
     compared: before !== undefined,
     changes,
     inferred:
-      before && subjects.length === 0 && changes.length > 0 && !incomplete ? inferHints(before, after, dialect) : [],
+      before && hintsRead.length === 0 && changes.length > 0 && !incomplete ? inferHints(before, after, dialect) : [],
     warnings: [...pair.warnings, ...warningsOf({ pair, sources, judged, changes })],
     ...(times && { times }),
     ...(incomplete && { incomplete }),
@@ -69,10 +69,14 @@ export function verifyPair(input: VerifyOptions, sources: ExplainPair, pair: Loa
 }
 
 /** Gives each change the first effective hint that asked for it. */
-function credited(changes: readonly Change[], judged: readonly { trial: HintWithChanges; ruling: Ruling }[]): Change[] {
+function credited(
+  changes: readonly Change[],
+  judged: readonly { judgedHint: HintWithChanges; ruling: Ruling }[],
+): Change[] {
   const askedBy = new Map<Change, string>();
-  for (const { trial, ruling } of judged.toReversed()) {
-    if (ruling.verdict === 'effective') for (const change of trial.changes) askedBy.set(change, trial.hint.text);
+  for (const { judgedHint, ruling } of judged.toReversed()) {
+    if (ruling.verdict === 'effective')
+      for (const change of judgedHint.changes) askedBy.set(change, judgedHint.hint.text);
   }
   return changes.map((change) => (askedBy.has(change) ? { ...change, hint: askedBy.get(change) } : change));
 }

@@ -1,6 +1,6 @@
 import type { Outcome } from '../judge/outcome.js';
 import type { Verdict } from '../results.js';
-import type { ReadHint } from './subjects.js';
+import type { ReadHint } from './read-hints.js';
 
 /** A hint, and what each plan has of its demand. */
 export interface JudgedHint extends ReadHint {

@@ -15,7 +15,7 @@ import { manualDisagrees } from './manual.js';
 import type { Ruling } from './verdict.js';
 
 export interface Judged {
-  readonly trial: JudgedHint;
+  readonly judgedHint: JudgedHint;
   readonly ruling: Ruling;
 }
 
@@ -56,7 +56,7 @@ function onlyBeforeIsHinted({ pair, sources: { before, after } }: Review): strin
 }
 
 function onlyBeforeComplies({ judged }: Review): string | undefined {
-  const read = judged.map(({ trial }) => trial).filter(({ objections }) => !objections.some(isFatal));
+  const read = judged.map(({ judgedHint }) => judgedHint).filter(({ objections }) => !objections.some(isFatal));
   if (read.some(({ before }) => before?.status === 'fails')) return undefined;
   const lost = read.find(({ before, after }) => before?.status === 'holds' && after?.status === 'fails');
   return lost && `only "before" has what ${lost.hint.text} asks for`;
@@ -65,12 +65,12 @@ function onlyBeforeComplies({ judged }: Review): string | undefined {
 /** Only hints that the SQL and the log have nothing against can show that none is read. */
 function hintsNotRead({ pair, judged, changes }: Review): Warning[] {
   const checkable = judged.filter(({ ruling }) => ruling.verdict !== 'unverifiable');
-  const unexplained = checkable.some(({ trial }) => trial.objections.length === 0);
+  const unexplained = checkable.some(({ judgedHint }) => judgedHint.objections.length === 0);
   const allFailed = checkable.every(({ ruling }) => ruling.verdict === 'ignored' || ruling.verdict === 'invalid');
   if (!pair.before || changes.length > 0 || !unexplained || !allFailed || pair.log.entries.length > 0) return [];
   if (isPenalised(pair.after) && !isPenalised(pair.before)) return [];
   const message = 'the hints seem not to be read: nothing changed and none of them holds';
-  const advice = judged.every(({ trial }) => isAdvice(trial.hint.demand)) ? pair.dialect.advice : undefined;
+  const advice = judged.every(({ judgedHint }) => isAdvice(judgedHint.hint.demand)) ? pair.dialect.advice : undefined;
   return [{ code: 'hints-not-read', message, checklist: (advice ?? pair.dialect).checklist }];
 }
 
@@ -95,7 +95,7 @@ function optimizerFallback({ pair: { dialect, before, after, log, explained }, j
   const { from, label, setting, message } = dialect.fallback;
   const { optimizer } = after.plan;
   const hasChanged = before?.plan.optimizer?.name === from && optimizer !== undefined && optimizer.name !== from;
-  const hints = judged.map(({ trial }) => trial.hint);
+  const hints = judged.map(({ judgedHint }) => judgedHint.hint);
   const isWanted = isOff(settingsInForce(hints, explained?.session ?? NEW_SESSION).get(setting));
   if (!log.fallback && (!hasChanged || isWanted)) return [];
   const reason = log.fallback?.detail ? `. ${label} says: ${log.fallback.detail}` : '';
@@ -104,9 +104,9 @@ function optimizerFallback({ pair: { dialect, before, after, log, explained }, j
 }
 
 function logDisagrees({ judged }: Review): Warning[] {
-  return judged.flatMap(({ trial }) => {
-    const { hint, logged } = trial;
-    const contrast = contrastWithLog(trial);
+  return judged.flatMap(({ judgedHint }) => {
+    const { hint, logged } = judgedHint;
+    const contrast = contrastWithLog(judgedHint);
     if (!logged || !contrast) return [];
     const message = `the log calls ${hint.text} ${logged.status}, but ${contrast}`;
     return [{ code: 'log-disagrees', message, input: 'after', line: logged.line }];
@@ -122,7 +122,7 @@ function contrastWithLog({ hint, logged, after }: JudgedHint): string | undefine
 function reorderingOff({ judged, changes }: Review): Warning[] {
   const pins = ({ hint: { demand }, objections }: JudgedHint): boolean =>
     demand?.kind === 'written-join' && demand.pinsSides && !objections.some(isFatal);
-  const pinning = judged.find(({ trial }) => pins(trial))?.trial.hint;
+  const pinning = judged.find(({ judgedHint }) => pins(judgedHint))?.judgedHint.hint;
   if (!pinning || !changes.some(({ kind }) => kind === 'join-order')) return [];
   const message = `${pinning.text} also switches join reordering off, so the join order changed to the written one`;
   return [{ code: 'reordering-off', message }];
@@ -131,7 +131,7 @@ function reorderingOff({ judged, changes }: Review): Warning[] {
 /** A Rows hint changes the estimates that the cost is made of. */
 function planLooksWorse({ pair: { before, after }, judged }: Review): Warning[] {
   const obeyed = judged.some(({ ruling }) => ruling.verdict === 'effective');
-  const editsRows = judged.some(({ trial }) => trial.hint.demand?.kind === 'rows');
+  const editsRows = judged.some(({ judgedHint }) => judgedHint.hint.demand?.kind === 'rows');
   const worse = before && obeyed && !editsRows ? looksWorse(before, after) : undefined;
   return worse
     ? [{ code: 'plan-looks-worse', message: `the hints were obeyed, but the plan looks worse. ${worse}` }]

@@ -1,10 +1,10 @@
-import { rosterFor, type Site } from '../../binding/by-target.js';
+import { adviceRelationsOf, type ResolvedTarget } from '../../binding/by-target.js';
 import type { DemandOf } from '../../hints/demands.js';
 import { endsQueryLevel } from '../../plan/levels.js';
 import type { Part } from '../../plan/skeleton.js';
 import type { PlanNode } from '../../plan/types.js';
 import { inputsOf, nodesOf } from '../../plan/walk.js';
-import { isWholeSubquery, mayBePartitionwise, namesOf, onPart, onSites, unlessConfirmed } from '../advised.js';
+import { isWholeSubquery, mayBePartitionwise, namesOf, onPart, onTargets, unlessConfirmed } from '../advised.js';
 import { fails, type HintKind, holds, type JudgeContext, type Outcome, unknown } from '../outcome.js';
 import { AGGREGATES_BY_PARTITION, aggregatesByPartition } from './advice-scans.js';
 
@@ -16,19 +16,19 @@ export function isGather(node: PlanNode): boolean {
   return node.kind === 'exchange' && node.movement === 'workers' && !node.details.includes(SINGLE_COPY);
 }
 
-/** The site is one of the partitions under a leaf's Append. */
-function isOneOfSeveral(part: Part, { scan }: Site): boolean {
+/** The target is one of the partitions under a leaf's Append. */
+function isOneOfSeveral(part: Part, { scan }: ResolvedTarget): boolean {
   return scan !== undefined && part.kind === 'leaf' && part.scans.length > 1;
 }
 
 /** The operators between a part and its parent, or between a partition and its Append. */
-function operatorsOver(part: Part, site: Site): readonly PlanNode[] {
-  if (!isOneOfSeveral(part, site)) return part.above;
+function operatorsOver(part: Part, resolved: ResolvedTarget): readonly PlanNode[] {
+  if (!isOneOfSeveral(part, resolved)) return part.above;
   const branches = inputsOf(part.node).map(nodesOf);
   return (
     branches
-      .find((branch) => branch.some((node) => node === site.scan))
-      ?.filter(({ line }) => line <= (site.scan?.line ?? 0)) ?? []
+      .find((branch) => branch.some((node) => node === resolved.scan))
+      ?.filter(({ line }) => line <= (resolved.scan?.line ?? 0)) ?? []
   );
 }
 
@@ -36,14 +36,17 @@ function operatorsOver(part: Part, site: Site): readonly PlanNode[] {
  * The plan leaves out a subquery's scan and the Append over one partition, and so on which side of them a Gather
  * stands.
  */
-function isOnUnseenBorder(part: Part, sites: readonly Site[], context: JudgeContext): boolean {
+function isOnUnseenBorder(part: Part, resolvedTargets: readonly ResolvedTarget[], context: JudgeContext): boolean {
   const isLonePartition =
-    part.kind === 'leaf' && part.scans.length === 1 && sites[0]?.member.parts.length === 1 && part.partitioned;
+    part.kind === 'leaf' &&
+    part.scans.length === 1 &&
+    resolvedTargets[0]?.member.parts.length === 1 &&
+    part.partitioned;
   return isLonePartition || mayBePartitionwise(part, context) || (isSubqueryTop(part, context) && !endsSubquery(part));
 }
 
 function isSubqueryTop(part: Part, { view }: JudgeContext): boolean {
-  return rosterFor(view).subqueries.some((subquery) => subquery.part === part);
+  return adviceRelationsOf(view).subqueries.some((subquery) => subquery.part === part);
 }
 
 /** Workers cannot share a limit, a window or a whole aggregate, so a Gather below one is the subquery's own. */
@@ -60,10 +63,10 @@ const BORDER_UNSEEN = unknown(
 export const gather: HintKind<DemandOf<'gather'>> = {
   decides: ['parallel'],
   judge: (demand, context) =>
-    onPart(demand, context, (part, sites): Outcome => {
-      const names = namesOf(sites);
-      const node = operatorsOver(part, sites[0]).find(isGather);
-      if (!node || (isWholeSubquery(sites) && endsSubquery(part))) {
+    onPart(demand, context, (part, resolvedTargets): Outcome => {
+      const names = namesOf(resolvedTargets);
+      const node = operatorsOver(part, resolvedTargets[0]).find(isGather);
+      if (!node || (isWholeSubquery(resolvedTargets) && endsSubquery(part))) {
         const message = `no ${demand.operator} collects the rows of just ${names}`;
         return fails('other-parallelism', message, { shows: `no ${demand.operator} there`, nodes: [part.node] });
       }
@@ -75,42 +78,46 @@ export const gather: HintKind<DemandOf<'gather'>> = {
         return fails('other-parallelism', `a ${node.operator} collects the rows of ${names}`, shown);
       }
       const met = holds(shown.shows, shown.nodes);
-      if (!sites[0].scan && aggregatesByPartition(part)) return unlessConfirmed(demand, met, AGGREGATES_BY_PARTITION);
-      return isOnUnseenBorder(part, sites, context) ? unlessConfirmed(demand, met, BORDER_UNSEEN) : met;
+      if (!resolvedTargets[0].scan && aggregatesByPartition(part))
+        return unlessConfirmed(demand, met, AGGREGATES_BY_PARTITION);
+      return isOnUnseenBorder(part, resolvedTargets, context) ? unlessConfirmed(demand, met, BORDER_UNSEEN) : met;
     }),
 };
 
 export const noGather: HintKind<DemandOf<'no-gather'>> = {
   decides: ['parallel'],
   judge: (demand, context) =>
-    onSites(demand, context, ([sites]): Outcome => {
-      const [site] = sites;
-      const part = topOf(site, context);
-      const own = isWholeSubquery(sites) && endsSubquery(part) ? [] : operatorsOver(part, site);
+    onTargets(demand, context, ([resolvedTargets]): Outcome => {
+      const [resolved] = resolvedTargets;
+      const part = topOf(resolved, context);
+      const own = isWholeSubquery(resolvedTargets) && endsSubquery(part) ? [] : operatorsOver(part, resolved);
       const path = [
         ...operatorsDownTo(part),
-        ...(isOneOfSeveral(part, site) ? [...part.above, part.node] : []),
+        ...(isOneOfSeveral(part, resolved) ? [...part.above, part.node] : []),
         ...own,
       ];
       const node = path.findLast(isGather);
-      const met = holds('under no Gather', [site.scan ?? part.node]);
+      const met = holds('under no Gather', [resolved.scan ?? part.node]);
       if (!node) {
-        return !site.scan && aggregatesByPartition(part) ? unlessConfirmed(demand, met, AGGREGATES_BY_PARTITION) : met;
+        return !resolved.scan && aggregatesByPartition(part)
+          ? unlessConfirmed(demand, met, AGGREGATES_BY_PARTITION)
+          : met;
       }
-      if (!site.scan && own.includes(node) && isOnUnseenBorder(part, sites, context)) return BORDER_UNSEEN;
+      if (!resolved.scan && own.includes(node) && isOnUnseenBorder(part, resolvedTargets, context))
+        return BORDER_UNSEEN;
       // The server counts a branch of a Parallel Append that is not parallel itself as under no Gather.
-      if (path.some(({ operator }) => operator === PARALLEL_APPEND) && !site.scan?.parallel) return ONE_WORKER;
-      const shown = { shows: `under a ${node.operator}`, nodes: [node, site.scan ?? part.node] };
-      return fails('other-parallelism', `${namesOf(sites)} is still ${shown.shows}`, shown);
+      if (path.some(({ operator }) => operator === PARALLEL_APPEND) && !resolved.scan?.parallel) return ONE_WORKER;
+      const shown = { shows: `under a ${node.operator}`, nodes: [node, resolved.scan ?? part.node] };
+      return fails('other-parallelism', `${namesOf(resolvedTargets)} is still ${shown.shows}`, shown);
     }),
 };
 
 const ONE_WORKER = unknown('not-in-plans', 'it is under a Parallel Append, which may hand it whole to one worker');
 
 /** A table that is joined partitionwise stands for the Append over all the branches. */
-function topOf({ parts }: Site, { view }: JudgeContext): Part {
+function topOf({ parts }: ResolvedTarget, { view }: JudgeContext): Part {
   const first = parts[0] as Part;
-  return (parts.length > 1 && first.kind === 'leaf' && rosterFor(view).appends.get(first)) || first;
+  return (parts.length > 1 && first.kind === 'leaf' && adviceRelationsOf(view).appends.get(first)) || first;
 }
 
 /** The operators from the top of a part's tree down to its parent. */

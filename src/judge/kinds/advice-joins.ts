@@ -9,10 +9,10 @@ import {
   namesOf,
   notJoined,
   onReader,
-  onSites,
+  onTargets,
   partFor,
+  type ResolvedOperand,
   readerOf,
-  type Sites,
 } from '../advised.js';
 import { namesUnder, orderShown } from '../joins.js';
 import { fails, type HintKind, holds, type JudgeContext, type Outcome } from '../outcome.js';
@@ -24,21 +24,21 @@ type Strategy = Extract<AdviceGoal, { kind: 'inner-side' }>;
 export const advisedOrder: HintKind<DemandOf<'advised-order'>> = {
   decides: ['join-order', 'build-side'],
   judge: (demand, context) =>
-    onSites(demand, context, (operands) =>
+    onTargets(demand, context, (operands) =>
       amongJoins(demand, operands.flat(), context, leads(demand, operands, context)),
     ),
 };
 
 function leads(
   { steps }: DemandOf<'advised-order'>,
-  operands: readonly [Sites, ...Sites[]],
+  operands: readonly [ResolvedOperand, ...ResolvedOperand[]],
   context: JudgeContext,
 ): Outcome {
-  const broken = operands.map((sites) => partFor(sites, context)).find((part) => 'status' in part);
+  const broken = operands.map((resolvedTargets) => partFor(resolvedTargets, context)).find((part) => 'status' in part);
   if (broken) return broken;
-  const relations = operands.map((sites) =>
+  const relations = operands.map((resolvedTargets) =>
     printOperand(
-      sites.map(({ target }) => target),
+      resolvedTargets.map(({ target }) => target),
       '{}',
     ),
   );
@@ -77,18 +77,19 @@ function strategyShown({ method, cache }: Strategy): string {
 export const innerSide: HintKind<DemandOf<'inner-side'>> = {
   decides: ['join-method', 'build-side', 'memoize'],
   judge: (demand, context) =>
-    onReader(demand, context, (join, side, sites) => {
+    onReader(demand, context, (join, side, resolvedTargets) => {
       const strategy = strategyOf(join);
       const [shows, nodes] = [strategyShown(strategy), [join.node]];
       if (join.inputs[0] === side) {
         const message =
           "the advice names a join's inner side, " +
-          `and the plan has ${namesOf(sites)} on the outer side of a ${JOIN_WORDS[strategy.method]}`;
+          `and the plan has ${namesOf(resolvedTargets)} on the outer side of a ${JOIN_WORDS[strategy.method]}`;
         return fails('sides-swapped', message, { shows: `outer side of a ${JOIN_WORDS[strategy.method]}`, nodes });
       }
       if (shows === strategyShown(demand)) return holds(shows, nodes);
       const message =
-        `the plan has ${namesOf(sites)} on the inner side of a ${shows}, ` + `not of a ${strategyShown(demand)}`;
+        `the plan has ${namesOf(resolvedTargets)} on the inner side of a ${shows}, ` +
+        `not of a ${strategyShown(demand)}`;
       return fails('other-method', message, { shows, nodes });
     }),
 };

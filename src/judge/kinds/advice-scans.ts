@@ -1,4 +1,4 @@
-import { type Site, scansOf, schemaMismatch, siteOf } from '../../binding/by-target.js';
+import { type ResolvedTarget, resolveTarget, scansOf, schemaMismatch } from '../../binding/by-target.js';
 import { schemaOf } from '../../explain-parsers/postgres/head.js';
 import type { AdviceTarget } from '../../hints/advice.js';
 import type { DemandOf, ScanDemand } from '../../hints/demands.js';
@@ -6,7 +6,7 @@ import { printTarget } from '../../hints/languages/advice-tags.js';
 import type { Leaf, Part } from '../../plan/skeleton.js';
 import type { ScanNode } from '../../plan/types.js';
 import { nodesOf } from '../../plan/walk.js';
-import { mayBePartitionwise, namesOf, onPart, onSites, PARTITIONWISE_UNSEEN, unlessConfirmed } from '../advised.js';
+import { mayBePartitionwise, namesOf, onPart, onTargets, PARTITIONWISE_UNSEEN, unlessConfirmed } from '../advised.js';
 import {
   fails,
   type HintKind,
@@ -24,18 +24,18 @@ type AdvisedScan = DemandOf<'advised-scan'>;
 export const advisedScan: HintKind<AdvisedScan> = {
   decides: ['scan'],
   judge: (demand, context) =>
-    onSites(demand, context, ([[site]]) =>
-      site.scan ? readsAsAsked(demand, site, site.scan, context) : notScannable(site),
+    onTargets(demand, context, ([[resolved]]) =>
+      resolved.scan ? readsAsAsked(demand, resolved, resolved.scan, context) : notScannable(resolved),
     ),
 };
 
-function readsAsAsked(demand: AdvisedScan, site: Site, scan: ScanNode, context: JudgeContext): Outcome {
+function readsAsAsked(demand: AdvisedScan, resolved: ResolvedTarget, scan: ScanNode, context: JudgeContext): Outcome {
   const { method, index } = demand;
-  const [relation, indexes] = [namesOf([site]), index ? [index.name] : []];
+  const [relation, indexes] = [namesOf([resolved]), index ? [index.name] : []];
   const asHint: ScanDemand = { kind: 'scan', relation, method, indexes, negated: false, regexp: false };
   const outcome = uses(
     asHint,
-    { scan, leaf: site.parts[0] as Leaf, viaParent: false },
+    { scan, leaf: resolved.parts[0] as Leaf, viaParent: false },
     (name) => name === index?.name,
     context,
   );
@@ -55,12 +55,12 @@ function readsAsAsked(demand: AdvisedScan, site: Site, scan: ScanNode, context: 
   return fails('other-index', message, { nodes: outcome.nodes, remedy });
 }
 
-function notScannable(site: Site): Unmet {
-  const { member, parts, target } = site;
+function notScannable(resolved: ResolvedTarget): Unmet {
+  const { member, parts, target } = resolved;
   const [first] = scansOf(parts);
   const nodes = parts.map(({ node }) => node);
   if (member.kind !== 'partitioned' || !first) {
-    return fails('not-a-table', `${namesOf([site])} is no table, so no scan method applies to it`, { nodes });
+    return fails('not-a-table', `${namesOf([resolved])} is no table, so no scan method applies to it`, { nodes });
   }
   const example = printTarget({
     ...target,
@@ -68,7 +68,7 @@ function notScannable(site: Site): Unmet {
   });
   return fails(
     'not-a-table',
-    `${namesOf([site])} is partitioned: scan advice must name each partition, as in ${example}`,
+    `${namesOf([resolved])} is partitioned: scan advice must name each partition, as in ${example}`,
     { nodes },
   );
 }
@@ -79,18 +79,18 @@ export const notScanned: HintKind<DemandOf<'not-scanned'>> = {
   judge(demand, { view }) {
     const target = demand.operands[0]?.[0] as AdviceTarget;
     const name = printTarget(target);
-    const site = siteOf(target, view, false);
-    if ('cause' in site ? !site.failed : site.doubt) {
+    const resolved = resolveTarget(target, view, false);
+    if ('cause' in resolved ? !resolved.failed : resolved.doubt) {
       return unknown('ambiguous-binding', `the plan does not show whether it reads ${name}`);
     }
-    if ('cause' in site) {
+    if ('cause' in resolved) {
       const doubt = unknown(
         'not-in-plans',
         `the plan does not read ${name}, but no plan shows whether the planner thought of it`,
       );
       return unlessConfirmed(demand, holds('not read', []), doubt);
     }
-    const nodes = site.parts.map(({ node }) => node);
+    const nodes = resolved.parts.map(({ node }) => node);
     return fails('other-scan', `${name} is still read: the planner had no plan without it`, { shows: 'read', nodes });
   },
 };
@@ -98,10 +98,10 @@ export const notScanned: HintKind<DemandOf<'not-scanned'>> = {
 export const foreignJoin: HintKind<DemandOf<'foreign-join'>> = {
   decides: ['join-order', 'join-method'],
   judge: (demand, context) =>
-    onPart(demand, context, (part, sites) =>
-      part.kind === 'leaf' && sites[0].member.kind === 'remote'
+    onPart(demand, context, (part, resolvedTargets) =>
+      part.kind === 'leaf' && resolvedTargets[0].member.kind === 'remote'
         ? holds('joined on the foreign server', [part.node])
-        : fails('other-method', `${namesOf(sites)} are joined here, not on a foreign server`, {
+        : fails('other-method', `${namesOf(resolvedTargets)} are joined here, not on a foreign server`, {
             shows: 'joined locally',
             nodes: [part.node],
           }),
@@ -112,12 +112,12 @@ export const foreignJoin: HintKind<DemandOf<'foreign-join'>> = {
 export const partitionwise: HintKind<DemandOf<'partitionwise'>> = {
   decides: ['join-order'],
   judge: (demand, context) =>
-    onPart(demand, context, (part, sites): Outcome => {
+    onPart(demand, context, (part, resolvedTargets): Outcome => {
       const nodes = [part.node];
-      if (sites.some(({ target }) => target.partition)) {
-        return fails('not-a-table', `the plan reads no partitions of ${namesOf(sites)}`, { nodes });
+      if (resolvedTargets.some(({ target }) => target.partition)) {
+        return fails('not-a-table', `the plan reads no partitions of ${namesOf(resolvedTargets)}`, { nodes });
       }
-      const plain = sites.find(({ member }) => member.kind !== 'partitioned');
+      const plain = resolvedTargets.find(({ member }) => member.kind !== 'partitioned');
       if (plain && (context.statement || scansOf(plain.parts).length !== 1)) {
         return fails('not-a-table', `${namesOf([plain])} is not partitioned`, { nodes });
       }
@@ -131,7 +131,7 @@ export const partitionwise: HintKind<DemandOf<'partitionwise'>> = {
       }
       if (part.kind !== 'join') return met;
       const message =
-        `${namesOf(sites)} are joined as whole tables: ` +
+        `${namesOf(resolvedTargets)} are joined as whole tables: ` +
         'a partitionwise join needs enable_partitionwise_join, and like partitions joined on their key';
       return fails('other-method', message, { shows: 'joined as whole tables', nodes });
     }),

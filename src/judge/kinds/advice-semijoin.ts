@@ -1,7 +1,7 @@
 import type { DemandOf } from '../../hints/demands.js';
 import { endsQueryLevel } from '../../plan/levels.js';
 import { type Join, leavesUnder, type Part } from '../../plan/skeleton.js';
-import { isWholeSubquery, namesOf, onReader, type Sites, unlessConfirmed } from '../advised.js';
+import { isWholeSubquery, namesOf, onReader, type ResolvedOperand, unlessConfirmed } from '../advised.js';
 import { fails, type HintKind, holds, type JudgeContext, type Outcome, unknown } from '../outcome.js';
 
 type SemijoinDemand = DemandOf<'semijoin'>;
@@ -19,15 +19,15 @@ const NO_CHOICE = unknown(
 export const semijoin: HintKind<SemijoinDemand> = {
   decides: ['aggregation', 'join-method'],
   judge: (demand, context) =>
-    onReader(demand, context, (join, side, sites) => {
+    onReader(demand, context, (join, side, resolvedTargets) => {
       if (join.node.type !== (join.inputs[1] === side ? 'semi' : 'right-semi')) {
-        return madeUnique(demand, join, side, sites);
+        return madeUnique(demand, join, side, resolvedTargets);
       }
       const shown = { shows: 'a semi join', nodes: [join.node] };
       if (demand.unique) {
         return fails(
           'other-method',
-          `the plan has a semi join with ${namesOf(sites)}, and does not make it unique`,
+          `the plan has a semi join with ${namesOf(resolvedTargets)}, and does not make it unique`,
           shown,
         );
       }
@@ -36,8 +36,13 @@ export const semijoin: HintKind<SemijoinDemand> = {
     }),
 };
 
-function madeUnique(demand: SemijoinDemand, { node }: Join, { above }: Part, sites: Sites): Outcome {
-  const names = namesOf(sites);
+function madeUnique(
+  demand: SemijoinDemand,
+  { node }: Join,
+  { above }: Part,
+  resolvedTargets: ResolvedOperand,
+): Outcome {
+  const names = namesOf(resolvedTargets);
   const border = above.findIndex(endsQueryLevel);
   const unique = (border < 0 ? above : above.slice(0, border)).find(
     (one) => one.kind === 'aggregate' && one.stage === 'whole',
@@ -49,7 +54,7 @@ function madeUnique(demand: SemijoinDemand, { node }: Join, { above }: Part, sit
   const shown = { shows: 'made unique, then joined', nodes: [unique, node] };
   if (!demand.unique) return fails('other-method', `the plan makes ${names} unique and then does an inner join`, shown);
   const met = holds(shown.shows, shown.nodes);
-  if (border >= 0 || !isWholeSubquery(sites)) return met;
+  if (border >= 0 || !isWholeSubquery(resolvedTargets)) return met;
   return unlessConfirmed(
     demand,
     met,

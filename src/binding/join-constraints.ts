@@ -1,29 +1,33 @@
 import { groupBy, memoize, sole } from '../collections.js';
 import type { Join, Part } from '../plan/skeleton.js';
 import type { Column } from '../sql/conditions.js';
-import type { Clue, ClueContext, Placement } from './clues.js';
+import type { Constraint, ConstraintContext, Placement } from './constraints.js';
 import type { Mention } from './mentions.js';
 import type { Unit } from './units.js';
 
 /** A condition that could mean more than this tells too little to be worth checking. */
-const MOST_READINGS = 64;
+const MOST_ALTERNATIVES = 64;
 
 type Columns = readonly [Column, Column];
 
 /** The ways in which a condition's two columns can come from a join's inputs. */
 type Sides = readonly (readonly [Part, Part])[];
 
-/** What each join's conditions show about the relations under it. */
-export function joinClues(evidence: ClueContext): Clue[] {
-  const byColumnNames = columnNameReader(evidence);
+/**
+ * What each join's conditions show about the relations under it.
+ *
+ *     FROM staff e JOIN staff m ON e.boss_id = m.id    -- the input that supplies boss_id is e
+ */
+export function joinConstraints(context: ConstraintContext): Constraint[] {
+  const byColumnNames = columnNameReader(context);
   const columnPairsIn = (text: string): { columns: Columns; equated: boolean }[] =>
-    evidence
+    context
       .predicatesIn(text)
       .flatMap(({ columns: [one, other, ...more], equatesColumns }) =>
         one && other && more.length === 0 ? [{ columns: [one, other] as const, equated: equatesColumns }] : [],
       );
-  return evidence.skeleton.joins.flatMap((join) => {
-    const { keys, keysFollowInputs, filters } = evidence.conditions(join.node);
+  return context.skeleton.joins.flatMap((join) => {
+    const { keys, keysFollowInputs, filters } = context.conditions(join.node);
     const [outer, inner] = join.inputs;
     const sides: Sides = keysFollowInputs
       ? [[outer, inner]]
@@ -34,20 +38,21 @@ export function joinClues(evidence: ClueContext): Clue[] {
     const ofKeys = keys
       .flatMap(columnPairsIn)
       .flatMap(({ columns, equated }) => [
-        byQualifiers(columns, sides, evidence),
+        byQualifiers(columns, sides, context),
         equated ? byColumnNames(columns, sides, join) : [],
       ]);
     const ofFilters = filters
       .flatMap(columnPairsIn)
-      .map(({ columns }) => byQualifiers(columns, [[join, join]], evidence));
-    return [...ofKeys, ...ofFilters].filter((clue) => clue.length > 0);
+      .map(({ columns }) => byQualifiers(columns, [[join, join]], context));
+    return [...ofKeys, ...ofFilters].filter((constraint) => constraint.length > 0);
   });
 }
 
 /** `a.x = b.y` puts a relation called `a` on one side and one called `b` on the other. */
-function byQualifiers([one, other]: Columns, sides: Sides, { qualifiedBy }: ClueContext): Clue {
+function byQualifiers([one, other]: Columns, sides: Sides, { qualifiedBy }: ConstraintContext): Constraint {
   const [firsts, seconds] = [qualifiedBy(one), qualifiedBy(other)];
-  if (firsts.length + seconds.length === 0 || firsts.length * seconds.length * sides.length > MOST_READINGS) return [];
+  if (firsts.length + seconds.length === 0 || firsts.length * seconds.length * sides.length > MOST_ALTERNATIVES)
+    return [];
   const options = (units: readonly Unit[], side: Part): Placement[][] =>
     units.length === 0 ? [[]] : units.map((unit) => [[unit, side]]);
   return sides.flatMap(([first, second]) =>
@@ -61,8 +66,8 @@ function columnNameReader({
   domains,
   keys,
   mentions,
-}: ClueContext): (columns: Columns, sides: Sides, join: Join) => Clue {
-  const subquerySites = new Set(units.flatMap((unit) => (unit.query?.role === 'in' ? (domains.get(unit) ?? []) : [])));
+}: ConstraintContext): (columns: Columns, sides: Sides, join: Join) => Constraint {
+  const subqueryParts = new Set(units.flatMap((unit) => (unit.query?.role === 'in' ? (domains.get(unit) ?? []) : [])));
   const hasUsing = units.some(({ block }) => block?.joins.some(({ condition }) => condition === 'using'));
   const tablesOf = memoize((block: Unit) => groupBy(mentions.childrenOf(block), ({ key }) => key));
 
@@ -76,17 +81,17 @@ function columnNameReader({
 
   return ([one, other], sides, join) => {
     // IN and USING make equalities that the statement does not spell out.
-    if (join.inputs.some((input) => subquerySites.has(input)) || (hasUsing && one.name === other.name)) return [];
-    const readings: Placement[][] = [];
+    if (join.inputs.some((input) => subqueryParts.has(input)) || (hasUsing && one.name === other.name)) return [];
+    const alternatives: Placement[][] = [];
     for (const { mention, equals } of mentions.equalTo(one.name)) {
       for (const partner of equals) {
         if (partner === mention || partner.name !== other.name) continue;
         for (const [first, second] of sides) {
-          readings.push([placed(mention, first, join), placed(partner, second, join)]);
+          alternatives.push([placed(mention, first, join), placed(partner, second, join)]);
         }
-        if (readings.length > MOST_READINGS) return [];
+        if (alternatives.length > MOST_ALTERNATIVES) return [];
       }
     }
-    return readings;
+    return alternatives;
   };
 }

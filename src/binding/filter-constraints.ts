@@ -3,21 +3,25 @@ import type { Leaf } from '../plan/skeleton.js';
 import type { PlanNode } from '../plan/types.js';
 import type { Column } from '../sql/conditions.js';
 import { ABSENT, type Domain, type Domains } from './candidates.js';
-import type { ClueContext } from './clues.js';
+import type { ConstraintContext } from './constraints.js';
 import type { Mention } from './mentions.js';
 import { byIndex, type Unit } from './units.js';
 
-/** Leaves each table only the scans whose alias and filters the statement can have given it. */
-export function narrowedByFilters(evidence: ClueContext): Domains {
-  const { domains, skeleton, keys } = evidence;
+/**
+ * Node consistency: leaves each table only the scans whose alias and filters the statement can have given it.
+ *
+ *     FROM staff e, staff m WHERE m.grade = 'M'    -- the scan with the filter grade = 'M' is m
+ */
+export function narrowedByFilters(context: ConstraintContext): Domains {
+  const { domains, skeleton, keys } = context;
   const rivalsByKey = groupBy(domains.keys(), ({ key }) => key);
-  const testedBy = testsExplaining(evidence);
+  const testedBy = testsExplaining(context);
   const owned: { unit: Unit; leaf: Leaf }[] = [];
   const told = new Set<Leaf>();
   for (const leaf of skeleton.leaves) {
     const key = keys.ofLeaf(leaf);
     const rivals = key === undefined ? [] : (rivalsByKey.get(key) ?? []);
-    const owners = rivals.length > 1 ? ownersOf(holdersOf(leaf, evidence, testedBy), rivals) : rivals;
+    const owners = rivals.length > 1 ? ownersOf(holdersOf(leaf, context, testedBy), rivals) : rivals;
     if (owners.length === rivals.length) continue;
     told.add(leaf);
     for (const unit of owners) owned.push({ unit, leaf });
@@ -42,7 +46,7 @@ type TestedBy = (column: Column, literals: readonly string[] | undefined) => rea
 /** For each thing that the leaf shows, the units one of which must hold it. */
 function holdersOf(
   leaf: Leaf,
-  { called, qualifiedBy, predicatesIn, conditions }: ClueContext,
+  { called, qualifiedBy, predicatesIn, conditions }: ConstraintContext,
   testedBy: TestedBy,
 ): (readonly Unit[])[] {
   const hasAlias = 'alias' in leaf.node && leaf.node.alias !== undefined;
@@ -67,7 +71,7 @@ function ownersOf(holders: readonly (readonly Unit[])[], rivals: readonly Unit[]
 }
 
 /** The units whose tests of a column can have become a filter with these literals. */
-function testsExplaining({ mentions }: ClueContext): TestedBy {
+function testsExplaining({ mentions }: ConstraintContext): TestedBy {
   const holderOf = ({ owner, block }: Mention): Unit => owner ?? block;
   const testsOf = memoize((name: string) => {
     const tests = mentions.testsOf(name);
@@ -81,7 +85,7 @@ function testsExplaining({ mentions }: ClueContext): TestedBy {
     };
   });
   return ({ name }, literals = []) => {
-    // A filter on a join key is passed on to the other side of the join.
+    // In `a.x = b.x AND a.x = 1`, the optimizer passes the filter on to b, and may drop it from a.
     if (mentions.equalTo(name).length > 0) return [];
     const { all, withLiteral } = testsOf(name);
     const sharing = literals.flatMap((literal) => withLiteral(literal));

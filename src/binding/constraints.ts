@@ -12,10 +12,10 @@ import type { Unit } from './units.js';
 /** The unit has a share in the part. */
 export type Placement = readonly [Unit, Part];
 
-/** What a condition in the plan shows: of these readings, all the placements of at least one are true. */
-export type Clue = readonly (readonly Placement[])[];
+/** What a condition in the plan shows, in disjunctive normal form: all the placements of some alternative are true. */
+export type Constraint = readonly (readonly Placement[])[];
 
-export interface ClueSource {
+export interface ConstraintSource {
   readonly skeleton: Skeleton;
   readonly units: readonly Unit[];
   readonly keys: TableKeys;
@@ -26,7 +26,7 @@ export interface ClueSource {
 }
 
 /** The plan's conditions beside the statement's, which together tell the scans of one table apart. */
-export interface ClueContext extends ClueSource {
+export interface ConstraintContext extends ConstraintSource {
   readonly mentions: Mentions;
   predicatesIn(condition: string): Predicate[];
   /** The relations that go by a name, given in lower case. */
@@ -35,7 +35,7 @@ export interface ClueContext extends ClueSource {
   qualifiedBy(column: Column): readonly Unit[];
 }
 
-export function evidenceFrom(source: ClueSource): ClueContext {
+export function constraintContextOf(source: ConstraintSource): ConstraintContext {
   const named = groupBy(
     source.units.flatMap((unit) => qualifiersOf(unit).map((name) => ({ name, unit }))),
     ({ name }) => name,

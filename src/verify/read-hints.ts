@@ -11,7 +11,7 @@ import type { Position } from '../hints/types.js';
 import type { Capture, EngineLog, LogEntry } from '../input/types.js';
 import type { Explained } from '../load/statement.js';
 import { mainBlock } from '../sql/structure.js';
-import { adviceSubjects } from './advice.js';
+import { adviceHints } from './advice.js';
 import { hintsFromLog, matchLog } from './engine-log.js';
 import { indexesMissingIn } from './index-log.js';
 import { signsOfUnread } from './transcript.js';
@@ -37,8 +37,8 @@ export interface HintSources {
   readonly planNames?: PlanNames;
 }
 
-export function subjectsOf(sources: HintSources): ReadHint[] {
-  return [...hintSubjects(sources), ...adviceSubjects(sources)];
+export function readHints(sources: HintSources): ReadHint[] {
+  return [...commentHints(sources), ...adviceHints(sources)];
 }
 
 export function ruleContextOf({ dialect: { language }, explained, catalog, planNames }: HintSources): RuleContext {
@@ -47,7 +47,7 @@ export function ruleContextOf({ dialect: { language }, explained, catalog, planN
 }
 
 /** Takes the hints from the statement and from `loose`, or else from the engine's log. */
-function hintSubjects(sources: HintSources): ReadHint[] {
+function commentHints(sources: HintSources): ReadHint[] {
   const { dialect, explained, loose, log, echo } = sources;
   // Hints that the caller gives go before those of an echo, and are not judged twice where the SQL has them too.
   const written = explained && (explained.input === 'sql' || loose.length === 0) ? explained.hints : [];

@@ -13,36 +13,36 @@ import type { BoundPlan } from '../load/bound-plan.js';
 import type { LoadedPair } from '../load/index.js';
 import { sameOperators } from '../plan/walk.js';
 import type { JudgedHint } from './judged-hint.js';
-import type { ReadHint } from './subjects.js';
+import type { ReadHint } from './read-hints.js';
 
 export interface HintWithChanges extends JudgedHint {
   /** The changes that the hint asks for. */
   readonly changes: readonly Change[];
 }
 
-export function judgeContextOf(subjects: readonly ReadHint[], pair: LoadedPair): JudgeContext {
+export function judgeContextOf(hintsRead: readonly ReadHint[], pair: LoadedPair): JudgeContext {
   const { dialect, before, after, explained } = pair;
-  const demands = subjects.flatMap(({ hint, objections }) =>
+  const demands = hintsRead.flatMap(({ hint, objections }) =>
     hint.demand && !objections.some(isFatal) ? [hint.demand] : [],
   );
   return { view: after, unhinted: before, dialect, statement: explained?.statement, block: undefined, demands };
 }
 
 /** Judges each hint's demand on both plans. */
-export function tryHints(
-  subjects: readonly ReadHint[],
+export function judgeHints(
+  hintsRead: readonly ReadHint[],
   pair: LoadedPair,
   changes: readonly Change[],
 ): HintWithChanges[] {
   const { before, after } = pair;
-  const shared = judgeContextOf(subjects, pair);
+  const shared = judgeContextOf(hintsRead, pair);
   const changesAt = {
     before: changesByOperator(before ?? after, changes, 'before'),
     after: changesByOperator(after, changes, 'after'),
   };
-  return subjects.map((subject) => {
-    const { demand, block } = subject.hint;
-    if (!demand) return { ...subject, changes: [] };
+  return hintsRead.map((read) => {
+    const { demand, block } = read.hint;
+    if (!demand) return { ...read, changes: [] };
     const judge = (view: BoundPlan): Outcome => {
       const context: JudgeContext = { ...shared, view, block };
       const kind = kindOf(demand);
@@ -50,14 +50,14 @@ export function tryHints(
       return despiteCut(kind.disables ? withDisabledMark(outcome, view) : outcome, demand, context);
     };
     const outcomes = { after: judge(after), before: before && judge(before) };
-    if (isForLogToDecide(subject, outcomes.after)) return { ...subject, ...byLog(pair, changes), changes };
+    if (isForLogToDecide(read, outcomes.after)) return { ...read, ...byLog(pair, changes), changes };
     const kinds = decidedBy(demand);
     const own = (['after', 'before'] as const).flatMap((side) => changesAt[side](outcomes[side]?.nodes ?? []));
     const asked = [...new Set(own)].filter(({ kind }) => kinds.includes(kind));
     const settled = isAdvice(demand)
       ? withFeedback(outcomes, demand, () => plansDiffer(pair, changes))
       : withSteering(outcomes, demand, asked);
-    return { changed: before && asked.length > 0, changes: asked, ...subject, ...settled };
+    return { changed: before && asked.length > 0, changes: asked, ...read, ...settled };
   });
 }
 
