@@ -85,7 +85,7 @@ test('init, update, pass, a regression and its reports', () => {
 
   const before = baselines();
   expect(cli('check --update')).toMatchObject({ status: 0, stdout: expect.stringContaining(CHANGE) });
-  expect(baselines()).toEqual({ ...before, [`${QUERY}.yaml`]: expect.stringContaining('    l: seq scan\n') });
+  expect(baselines()).toEqual({ ...before, [`${QUERY}.yaml`]: expect.stringContaining('    l: {method: seq}\n') });
   expect(cli('check').status).toBe(0);
 });
 

@@ -1,10 +1,12 @@
 import { expect, test } from 'vitest';
+import { analyze } from '../../src/analyze/index.js';
 import { diff } from '../../src/diff/index.js';
 import { render } from '../../src/report/formats/terminal-with-tree.js';
 import { joinTreesOf } from '../../src/report/html/joins/join-trees.js';
 import { layOut } from '../../src/report/html/joins/layout.js';
 import { shortCount } from '../../src/report/html/plans/columns.js';
 import { isReordered, treesOf } from '../../src/report/tree/operators.js';
+import { analyzeReport } from '../../src/report/views/analyze.js';
 import { diffReport } from '../../src/report/views/diff.js';
 import { explain, join, scan } from '../plan/sketch.js';
 import { fixture, reportOn } from './real.js';
@@ -79,4 +81,12 @@ test.each([
   [1_250_000_000, '1.3B'],
 ])('%i rows are written %s', (rows, text) => {
   expect(shortCount(rows)).toBe(text);
+});
+
+test('analyze names the joins that took the time, and marks the slowest of those that are disabled', () => {
+  const { after: plan } = fixture('many-tables');
+  const report = analyzeReport(analyze({ plan }), { sources: { plan: { name: 'plan', text: plan } } });
+  expect(report.outline.headline).toContain('12% in Nested loop 4 tables ⋈ oi');
+  const marked = report.outline.drawing?.after.rows.find(({ tags }) => tags.includes('disabled-operator'));
+  expect(marked?.ownTimeMs).toBeGreaterThan(5);
 });

@@ -1,4 +1,5 @@
 import { groupBy, unique } from '../../collections.js';
+import { timingsOf } from '../../plan/timings.js';
 import type { PlanNode } from '../../plan/types.js';
 import { listed } from '../../words.js';
 import type { FindingRule, Observation } from '../rule.js';
@@ -25,7 +26,9 @@ export const disabledOperator: FindingRule = {
         .filter(isAtFault)
         .map((node) => ({ node, part })),
     );
-    // One setting disables an operator throughout the plan, so each operator is one finding.
+    const { ownMs } = timingsOf(view);
+    faults.sort((one, other) => (ownMs(other.node) ?? 0) - (ownMs(one.node) ?? 0));
+    // One setting disables an operator throughout the plan, so each operator is one finding, placed at its slowest use.
     return Array.from(groupBy(faults, ({ node }) => node.operator).values(), (alike): Observation => {
       const [{ node: first }] = alike;
       const subjects = listed(unique(alike.map(({ part }) => nameOf(part))));

@@ -59,14 +59,19 @@ function comparedRow(tree: PlanTree, screen: Screen): RowPrinter {
   return (operator) => `${tinted(operator, STATUS_MARKS[operator.status])} ${name(operator)}`;
 }
 
+function passingBranch({ rows }: PlanTree): (goesOn: boolean) => string {
+  const gap = deepestOf(rows) <= DEEPEST_WIDE_TREE ? ' ' : '';
+  return (goesOn) => (goesOn ? '│' : ' ') + gap;
+}
+
 /** Draws an operator's branches, its label and the tables that it joins. */
 function namer(tree: PlanTree, { paint }: Screen, tinted = (_: DrawnOperator, label: string) => label): RowPrinter {
-  const isWide = deepestOf(tree.rows) <= DEEPEST_WIDE_TREE;
+  const passing = passingBranch(tree);
   return (operator) => {
     const own = operator.depth <= DEEPEST_INDENT ? operator.depth - 1 : undefined;
     const guides = branchesOf(operator).map((goesOn, level) => {
       if (level === own) return goesOn ? '├ ' : '└ ';
-      return (goesOn ? '│' : ' ') + (isWide ? ' ' : '');
+      return passing(goesOn);
     });
     const joined = oneLine(joinedText(operator));
     const label = tinted(operator, oneLine(operator.label));
@@ -78,7 +83,7 @@ function namer(tree: PlanTree, { paint }: Screen, tinted = (_: DrawnOperator, la
 function measuredLines(tree: PlanTree, screen: Screen): string[] {
   const runs = foldedRuns(tree.rows, isNotable);
   const shown = runs.flatMap(({ folded, lines }) => (folded ? [] : lines));
-  const name = namer(tree, screen);
+  const [name, passing] = [namer(tree, screen), passingBranch(tree)];
   const rowsWidth = widest(shown.map(rowsText));
   const timeWidth = widest(shown.map(timeText));
   const numbers = (operator: DrawnOperator): string[] => [
@@ -92,7 +97,8 @@ function measuredLines(tree: PlanTree, screen: Screen): string[] {
     if (operator.tags.length === 0) return line.trimEnd();
     const tags = screen.tinted('warn', `▲ ${operator.tags.join(', ')}`);
     if (stringWidth(line + GAP + tags) <= screen.width) return line + GAP + tags;
-    return `${line.trimEnd()}\n${' '.repeat(nameWidth) + GAP}${tags}`;
+    const below = [...branchesOf(operator), operator.children.some(({ isPartition }) => !isPartition)];
+    return `${line.trimEnd()}\n${screen.paint.dim(below.map(passing).join('').padEnd(nameWidth)) + GAP}${tags}`;
   }
   return linesOfRuns(runs, draw, false, screen);
 }

@@ -1,9 +1,12 @@
 import type { AnalyzeResult, Finding, Severity, TimeSpent } from '../../analyze/types.js';
+import { sole } from '../../collections.js';
 import { analyzeProblems, type Grading } from '../../problems/index.js';
 import { placeIn } from '../../problems/places.js';
 import type { SourceFiles } from '../../source-file.js';
 import { counted, duration } from '../../words.js';
-import type { Entry, Report, Tone } from '../types.js';
+import { treesOf } from '../tree/operators.js';
+import { joinedText } from '../tree/wording.js';
+import type { Drawing, Entry, Report, Tone } from '../types.js';
 import { singleDrawing } from './drawings.js';
 import { outlineOf } from './entries.js';
 import { marksIn } from './marks.js';
@@ -14,23 +17,28 @@ export function analyzeReport(result: AnalyzeResult, grading: Grading): Report {
   const { sources } = grading;
   const { findings, time } = result;
   const gravest = (['high', 'medium', 'low'] as const).find((one) => findings.some(({ severity }) => severity === one));
+  const drawing = singleDrawing(result, sources);
   const tally = gravest ? counted(findings.length, 'finding') : 'No findings';
   return {
     data: result,
     outline: outlineOf(result, sources, {
       command: 'analyze',
       tone: gravest ? SEVERITY_TONES[gravest] : 'good',
-      headline: time ? `${timeWords(time)}. ${tally}` : tally,
+      headline: time ? `${timeWords(time, drawing)}. ${tally}` : tally,
       sections: [{ entries: findings.map((finding) => findingEntry(finding, time, sources)) }],
-      drawing: singleDrawing(result, sources),
+      drawing,
     }),
     subjects: [{ name: placeIn(sources, 'plan').file, problems: analyzeProblems(result, grading) }],
   };
 }
 
 /** `The query took 1.3 s: 66% in Seq scan on orders o, 20% in Sort`. */
-function timeWords({ totalMs, mostIn }: TimeSpent): string {
-  const shares = mostIn.map(({ label, ms }) => `${percent(ms, totalMs)} in ${label}`);
+function timeWords({ totalMs, mostIn }: TimeSpent, drawing: Drawing): string {
+  const [{ rows }] = treesOf(drawing);
+  const shares = mostIn.map(({ label, ms, line }) => {
+    const row = sole(rows.filter((one) => one.label === label && one.lines[0] === line));
+    return [percent(ms, totalMs), 'in', label, row && joinedText(row)].filter(Boolean).join(' ');
+  });
   return `The query took ${duration(totalMs)}${shares.length > 0 ? `: ${shares.join(', ')}` : ''}`;
 }
 
