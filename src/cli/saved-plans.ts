@@ -30,6 +30,8 @@ export async function savePlans(
   encoding?: string,
 ): Promise<void> {
   for (const [index, { plans }] of cases.entries()) {
+    // A statement that was only linted has none.
+    if (plans.after === '') continue;
     const { before, after } = files[index] as PlanFiles;
     await save(before, await encoded(plans.before, encoding));
     await save(after, await encoded(plans.after, encoding));

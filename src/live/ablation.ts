@@ -21,7 +21,7 @@ export interface HintedCase {
 type OmissionEffect = Omit<Omission, 'hint'>;
 
 /** The hints whose whole effect is a plan's decisions and operators. */
-const SEEN_IN_PLANS: ReadonlySet<Demand['kind']> = new Set([
+export const SEEN_IN_PLANS: ReadonlySet<Demand['kind']> = new Set([
   'scan',
   'disable-index',
   'parallel',

@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { HintcheckError } from '../errors.js';
+import { isOn } from '../hints/settings.js';
 import type { Address } from './address.js';
 
 export interface Tls {
@@ -32,6 +33,11 @@ export function tlsAttempts(address: Address): (Tls | undefined)[] {
   const tls = tlsOf(address, mode);
   if (mode === 'allow') return [undefined, tls];
   return mode === 'prefer' ? [tls, undefined] : [tls];
+}
+
+/** Without a checked certificate, whoever answers could ask for the password as it is. */
+export function allowsCleartext(address: Address, tls: Tls | undefined): boolean {
+  return (tls !== undefined && tls.checks !== 'nothing') || isOn(address.enable_cleartext_plugin);
 }
 
 function modeOf({ sslmode, sslrootcert }: Address): Mode {

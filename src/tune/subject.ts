@@ -3,10 +3,11 @@ import { partitionPoint } from '../collections.js';
 import { type Dialect, dialectFor } from '../dialects/index.js';
 import { type Tuning, tuningOf } from '../dialects/tuning.js';
 import { HintcheckError } from '../errors.js';
-import { assignmentsOf, type Demand } from '../hints/demands.js';
+import { assignmentsOf } from '../hints/demands.js';
 import type { Hint } from '../hints/hint.js';
 import type { HintTableKey } from '../hints/hint-table.js';
 import { type HintedStatement, readScript } from '../hints/script.js';
+import { SEEN_IN_PLANS } from '../live/ablation.js';
 import { asExecuted } from '../live/as-executed.js';
 import { capture } from '../live/capture.js';
 import { type Explainer, overridingRow } from '../live/explainer.js';
@@ -36,19 +37,6 @@ export interface TuningSubject {
   readonly write: HintWriter;
   read(...plans: string[]): BoundPlan[];
 }
-
-const ON_THE_PLAN: readonly Demand['kind'][] = [
-  'scan',
-  'disable-index',
-  'parallel',
-  'join-method',
-  'memoize',
-  'runtime-filter',
-  'movement',
-  'rows',
-  'join-order',
-  'written-join',
-];
 
 /** Checks that the statement may be run and hinted. Nothing is run yet. */
 export async function subjectOf(server: Server, input: TuneInput): Promise<TuningSubject> {
@@ -93,7 +81,7 @@ export async function subjectOf(server: Server, input: TuneInput): Promise<Tunin
 
 /** Any other setting may be there for the sake of the results. */
 function mayChange({ demand }: Hint, { switches }: Tuning): boolean {
-  if (demand?.kind !== 'setting') return demand !== undefined && ON_THE_PLAN.includes(demand.kind);
+  if (demand?.kind !== 'setting') return demand !== undefined && SEEN_IN_PLANS.has(demand.kind);
   return assignmentsOf(demand).every(({ name }) => switches.some((settings) => name in settings));
 }
 

@@ -1,6 +1,9 @@
+import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { openPlanner, run } from '../../src/index.js';
+import { addressOf } from '../../src/live/address.js';
+import { allowsCleartext, tlsAttempts } from '../../src/live/tls.js';
 import { replayMysql, type Script } from './replay.js';
 import { cli } from './servers.js';
 
@@ -74,6 +77,9 @@ test('NOT AVAILABLE is no error and no plan', async () => {
   const { url } = await replayMysql([...STARROCKS, [/^EXPLAIN/, { rows: 'NOT AVAILABLE' }]]);
   const { hints } = await run({ url, sql: 'DELETE /*+ SET_VAR(query_timeout = 5) */ FROM a WHERE id = 1' });
   expect(hints).toMatchObject([{ verdict: 'unverifiable', cause: { code: 'not-planned' } }]);
+  const box = cli({ 'q.sql': 'DELETE /*+ SET_VAR(query_timeout = 5) */ FROM a' });
+  expect(await box.run(['run', 'q.sql', '--url', url, '--save', '.'])).toMatchObject({ status: 0 });
+  expect(existsSync(box.path('q.after.txt'))).toBe(false);
 });
 
 test.each(['', 'WITH c AS (SELECT 1) '])('Doris explains %sMERGE INTO', async (head) => {
@@ -93,6 +99,17 @@ test.each([
   const { url } = await replayMysql([...STARROCKS, [/SET_VAR/, { error }], [/^EXPLAIN/, { rows: PLAN }]]);
   const outcome = run({ url, sql: 'SELECT /*+ SET_VAR(timeout = 5) */ * FROM a' });
   expect(await outcome.then(({ hints }) => hints[0].verdict, String)).toContain(expected);
+});
+
+test.each([
+  ['ssl-mode=REQUIRED', false],
+  ['ssl-mode=PREFERRED', false],
+  ['ssl-mode=VERIFY_CA&ssl-ca=LICENSE', true],
+  ['ssl-mode=VERIFY_IDENTITY', true],
+])('under %s the password may be sent as it is: %s', (query, expected) => {
+  const address = addressOf(`mysql://ann@db/shop?${query}`, {});
+  const attempts = tlsAttempts(address).map((tls) => allowsCleartext(address, tls));
+  expect(new Set(attempts)).toEqual(new Set([expected]));
 });
 
 test("an LDAP account's password goes out in the clear only on the user's word", async () => {

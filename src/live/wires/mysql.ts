@@ -3,10 +3,9 @@ import { connect, isIP } from 'node:net';
 import { promisify } from 'node:util';
 import mysql from 'mysql2';
 import { HintcheckError } from '../../errors.js';
-import { isOn } from '../../hints/settings.js';
 import { MYSQL_SYNTAX } from '../../sql/lexer.js';
 import type { Address } from '../address.js';
-import type { Tls } from '../tls.js';
+import { allowsCleartext, type Tls } from '../tls.js';
 import { asOneStatement } from './one-statement.js';
 import type { CancelRequest, Link, Reply, Wire } from './wire.js';
 
@@ -77,7 +76,7 @@ function logIn(address: Address, tls: Tls | undefined): Login {
       rejectUnauthorized: tls.checks !== 'nothing',
       verifyIdentity: tls.checks === 'issuer and name',
     },
-    enableCleartextPlugin: (tls && tls.checks !== 'nothing') || isOn(address.enable_cleartext_plugin),
+    enableCleartextPlugin: allowsCleartext(address, tls),
     connectTimeout: 0,
     multipleStatements: false,
     flags: ['-LOCAL_FILES'],
