@@ -1,0 +1,71 @@
+import { describe } from 'vitest';
+import { check } from '../verify/check.js';
+import {
+  fragment,
+  hash,
+  hologres,
+  modeJoin,
+  type Operator,
+  olap,
+  op,
+  seq,
+  shape,
+  shapeJoin,
+  tablet,
+} from '../verify/plans.js';
+import { inside, marked } from '../verify/shop.js';
+
+// Each case needs one of the solver's rules, and gets another verdict without it.
+
+const staff = (...filters: string[]) => tablet('staff', ...filters.map((filter) => `PREDICATES: ${filter}`));
+const broadcast = (left: Operator, right: Operator) => ({
+  after: fragment(modeJoin('BROADCAST', left, right, '1: team = 4: team')),
+});
+const grouped = (input: Operator) => op('AGGREGATE (update finalize)', 'group by: 4: team', input);
+const TEAMS = 'SELECT * FROM staff e JOIN [BROADCAST] (SELECT team FROM staff m GROUP BY team) g ON e.team = g.team';
+
+describe('filters', () =>
+  check('starrocks', [
+    [
+      'one on a join key may have moved to the other side',
+      'SELECT * FROM staff e JOIN [BROADCAST] staff m ON e.team = m.team WHERE m.team > 7',
+      'unverifiable:ambiguous-binding',
+      broadcast(staff(), staff('4: team > 7')),
+    ],
+    ['a subquery is the subtree with its aggregate', TEAMS, 'satisfied', broadcast(staff(), grouped(staff()))],
+    [
+      'those that contradict the SQL are given up before the subtrees are',
+      `${TEAMS} WHERE e.grade = 'M'`,
+      'satisfied',
+      broadcast(staff("3: grade = 'M'"), grouped(staff("6: grade = 'M'"))),
+    ],
+    [
+      'their literals tell like filters apart',
+      "SELECT * FROM staff e JOIN [BROADCAST] staff m ON e.team = m.team WHERE e.grade = 'E' AND m.grade = 'M'",
+      'satisfied',
+      broadcast(staff("3: grade = 'E'"), staff("6: grade = 'M'")),
+    ],
+  ]));
+
+describe('an EXISTS on the same table is the filtering side', () => {
+  const sql = inside('LEADING(e t)', 'FROM staff e, teams t WHERE EXISTS (SELECT 1 FROM staff b WHERE b.x = e.x)');
+  const [scan, joined] = [olap('staff'), shapeJoin('shuffle', olap('staff'), olap('teams'))];
+  check('doris', [
+    ['on the right', sql, 'satisfied', { after: shape(shapeJoin('shuffle', joined, scan, 'a = b', 'LEFT_SEMI_JOIN')) }],
+    ['on the left', sql, 'satisfied', { after: shape(shapeJoin('shuffle', scan, joined, 'a = b', 'RIGHT_SEMI_JOIN')) }],
+  ]);
+});
+
+describe('the search', () => {
+  const selfJoin = (length: number) => {
+    const names = Array.from({ length }, (_, at) => `t${at}`);
+    const from = `FROM ${names.map((name) => `staff ${name}`).join(' JOIN ')} USING (id)`;
+    const after = hologres(names.map(() => seq('staff')).reduce((left, right) => hash(left, right)));
+    return [marked(`HashJoin(${names.join(' ')})`, from), { after }] as const;
+  };
+  const [few, many] = [selfJoin(4), selfJoin(40)];
+  check('hologres', [
+    ['passes a hint that holds in every solution', few[0], 'satisfied', few[1]],
+    ['abstains where it gave up before the last', many[0], 'unverifiable:ambiguous-binding', many[1]],
+  ]);
+});

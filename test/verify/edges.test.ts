@@ -1,0 +1,87 @@
+import { describe, expect, test } from 'vitest';
+import { verify } from '../../src/index.js';
+import { check } from './check.js';
+import { hash, hologres, index, loop, op, postgres, seq } from './plans.js';
+import { ahead, marked, ONE, TWO } from './shop.js';
+
+const [o, c] = [seq('orders o'), seq('customers c')];
+
+describe('a bitmap scan by several indexes', () => {
+  const either = op('BitmapOr', op('Bitmap Index Scan on by_id'), op('Bitmap Index Scan on by_day'));
+  check(
+    'postgres',
+    [
+      ['all of them named', ahead('BitmapScan(o by_id by_day)', ONE), 'satisfied'],
+      ['one of them named', ahead('BitmapScan(o by_id)', ONE), 'ignored:other-index'],
+    ],
+    { after: postgres(op('Bitmap Heap Scan on orders o', either)) },
+  );
+});
+
+describe("an exchange below a subquery's aggregate", () => {
+  const sql = marked('Broadcast(s)', 'FROM orders o JOIN (SELECT id FROM customers GROUP BY id) s ON s.id = o.id');
+  const joinedWith = (inner: ReturnType<typeof op>) => ({ after: hologres(hash(seq('orders'), inner)) });
+  check('hologres', [
+    [
+      "is not the join's",
+      sql,
+      'ignored:other-movement',
+      joinedWith(op('HashAggregate', op('Broadcast', seq('customers')))),
+    ],
+    ['but one above it is', sql, 'satisfied', joinedWith(op('Broadcast', op('HashAggregate', seq('customers'))))],
+  ]);
+});
+
+describe('a plan that is cut short', () => {
+  const cut = (root: ReturnType<typeof op>) => ({ after: `${postgres(root)}(99 rows)\n` });
+  check('postgres', [
+    [
+      'shows a scan ahead of its last line',
+      ahead('SeqScan(o) SeqScan(c)', TWO),
+      'satisfied, unverifiable:plan-incomplete',
+      cut(loop(o, c)),
+    ],
+    ['shows its other method too', ahead('IndexScan(o)', TWO), 'ignored:other-scan', cut(loop(o, c))],
+    [
+      'does not show that an operator is absent',
+      ahead('Set(enable_hashjoin off)', TWO),
+      'unverifiable:plan-incomplete',
+      cut(loop(o, c)),
+    ],
+    [
+      'may have lost a branch',
+      ahead('SeqScan(o)', `${ONE} UNION ALL SELECT * FROM customers c`),
+      'unverifiable:plan-incomplete',
+      cut(op('Append', o, c)),
+    ],
+    [
+      'may have lost a namesake',
+      ahead('SeqScan(o)', `${TWO} WHERE EXISTS (SELECT FROM items o)`),
+      'unverifiable:plan-incomplete',
+      cut(loop(o, c)),
+    ],
+  ]);
+});
+
+describe('plans that share no table', () => {
+  const pair = (before: string, after: string, end = '') => ({
+    before: postgres(seq(before)),
+    after: postgres(index(after, 'by_id')) + end,
+  });
+  test.each([
+    ['partitions of one table', pair('orders_eu o', 'orders_us o')],
+    ['a materialized view', pair('orders o', 'totals_mv t')],
+    ['one that is cut short', pair('orders o', 'customers c', '(99 rows)\n')],
+  ])('are compared for %s', (_, plans) => {
+    expect(verify(plans).compared).toBe(true);
+  });
+
+  test('are compared where a hint asks for a materialized view', () => {
+    const plans = {
+      before: 'PhysicalResultSink\n--PhysicalOlapScan[orders]\n',
+      after: 'PhysicalResultSink\n--PhysicalOlapScan[totals]\n',
+    };
+    expect(verify({ ...plans, sql: 'SELECT /*+ USE_MV(totals) */ * FROM orders' }).compared).toBe(true);
+    expect(() => verify({ ...plans, sql: 'SELECT * FROM orders' })).toThrow('different queries');
+  });
+});
