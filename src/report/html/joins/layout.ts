@@ -54,7 +54,7 @@ export function layOut(forests: readonly (readonly JoinShape[])[], width: number
   const longest = leaves.reduce((most, { operator }) => Math.max(most, tablesText(operator).length), 0);
   const characters = Math.min(longest, Math.floor((width * SHARES.names * (3 - forests.length)) / CHARACTER_WIDTH));
   const namesWidth = characters * CHARACTER_WIDTH + 2 * NAME_GAP;
-  const lead = leaves.some(({ operator }) => operator.movement) ? width * SHARES.movements : 0;
+  const lead = leaves.some(({ operator }) => operator.movement) ? width * SHARES.movements : NAME_GAP;
   const dendrograms = forests.map((roots, index) => {
     const direction = index === 0 ? 1 : -1;
     const tallest = Math.max(1, ...roots.map(({ height }) => height));
