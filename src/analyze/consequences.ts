@@ -5,7 +5,7 @@ import type { PlanNode } from '../plan/types.js';
 import { nodesOf } from '../plan/walk.js';
 import { count, counted } from '../words.js';
 import type { RowEstimate } from './estimates.js';
-import { buildersOf, canHash, isLookup } from './joins.js';
+import { buildersOf, canHash, looksUp } from './joins.js';
 import { isBroadcast } from './operators.js';
 import { type Survey, topOf } from './survey.js';
 
@@ -22,6 +22,8 @@ export interface Consequence {
 
 /** A loop or subplan that runs less often than this did not suffer from its count. */
 const MANY_RUNS = 100;
+/** A lookup counts as fuller than planned from this many times its estimate. */
+const FULLER_LOOKUPS = 5;
 /** An input is read for little if the join's other side has this many times fewer rows. */
 const MANY_TIMES_THE_ROWS = 100;
 
@@ -43,18 +45,32 @@ export function consequencesOf(estimate: RowEstimate, survey: Survey): Consequen
 function nestedLoop({ part }: RowEstimate, join: Join, survey: Survey): Consequence | undefined {
   const [outer, inner] = join.inputs;
   const { loops = 0, actualRows = 0 } = survey.view.facts(topOf(inner));
-  const looksUp = isLookup(inner, survey);
-  if (join.node.method !== 'nested-loop' || loops < MANY_RUNS || (part !== outer && looksUp)) return undefined;
+  const isIndexed = looksUp(join, survey);
+  if (join.node.method !== 'nested-loop' || loops < MANY_RUNS || (part !== outer && isIndexed)) return undefined;
   // A LATERAL subquery, or a join without an equality, needs the loop whatever the estimate.
-  if (looksUp ? inner.above.some(mayEndQueryLevel) : !canHash(join, survey)) return undefined;
+  if (isIndexed ? inner.above.some(mayEndQueryLevel) : !canHash(join, survey)) return undefined;
   const name = survey.nameOf(inner);
   return {
-    words: `a nested loop ${looksUp ? `looked up ${name}` : `read all of ${name}`} ${count(loops)} times`,
-    nodes: [join.node, ...survey.operatorsOf(inner)],
-    ms: sum([survey.ownMs([join.node]), survey.subtreeMs(topOf(inner))]),
+    words: `a nested loop ${isIndexed ? `looked up ${name}` : `read all of ${name}`} ${count(loops)} times`,
+    ...loopWork(join, survey),
     rows: loops * Math.max(1, actualRows),
-    loop: join,
   };
+}
+
+/** For the join where an error starts: its own lookups found far more rows than planned. */
+export function fullLookups({ part, error, actual }: RowEstimate, survey: Survey): Consequence | undefined {
+  if (part.kind !== 'join' || error < 1 || !looksUp(part, survey)) return undefined;
+  const [, inner] = part.inputs;
+  const { actualRows = 0, estimatedRows = 1 } = survey.view.facts(topOf(inner));
+  if (actualRows < estimatedRows * FULLER_LOOKUPS) return undefined;
+  const words = `a nested loop fetched ${counted(actual, 'row')} of ${survey.nameOf(inner)} through an index`;
+  return { words, ...loopWork(part, survey), rows: actual };
+}
+
+function loopWork(join: Join, survey: Survey): Pick<Consequence, 'nodes' | 'ms' | 'loop'> {
+  const [, inner] = join.inputs;
+  const ms = sum([survey.ownMs([join.node]), survey.subtreeMs(topOf(inner))]);
+  return { nodes: [join.node, ...survey.operatorsOf(inner)], ms, loop: join };
 }
 
 function buildSide({ part, actual }: RowEstimate, join: Join, survey: Survey): Consequence | undefined {

@@ -1,6 +1,6 @@
 import type { Part } from '../plan/skeleton.js';
 import type { PlanNode } from '../plan/types.js';
-import { isLookup } from './joins.js';
+import { looksUp } from './joins.js';
 import { resizes } from './operators.js';
 import type { Survey } from './survey.js';
 
@@ -44,8 +44,7 @@ export function traceEstimates(survey: Survey): Map<Part, TracedEstimate> {
 /** The rows of one index lookup are the join's own selectivity, so an error in them is the join's. */
 function sizingInputs(part: Part, survey: Survey): readonly Part[] {
   if (part.kind === 'leaf') return [];
-  const looksUp = part.kind === 'join' && part.node.method === 'nested-loop' && isLookup(part.inputs[1], survey);
-  return looksUp ? part.inputs.slice(0, 1) : part.inputs;
+  return part.kind === 'join' && looksUp(part, survey) ? part.inputs.slice(0, 1) : part.inputs;
 }
 
 function estimateAt(

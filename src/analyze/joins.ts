@@ -33,14 +33,15 @@ export function moverOf(join: Join, input: Part, movement: 'broadcast' | 'shuffl
   return isMoved && distributions.every((distribution) => distribution === movement) ? join.node : undefined;
 }
 
-/** An index that is probed anew for each outer row yields only that row's matches. */
-export function isLookup(inner: Part, { view }: Survey): boolean {
+/** Whether a nested loop probes an index anew for each outer row, which then yields only that row's matches. */
+export function looksUp({ node, inputs: [, inner] }: Join, { view }: Survey): boolean {
+  if (node.method !== 'nested-loop') return false;
   const scans = leavesUnder(view.skeleton, inner).flatMap((leaf) => leaf.scans);
   const isStored = inner.above.some(({ kind }) => kind === 'pass' || kind === 'exchange');
   if (isStored || !scans.some(({ indexes }) => indexes.length > 0)) return false;
   // An index may also serve a condition of the table's own, which finds the same rows each time.
   const { loops = 0, actualRows = 0 } = view.facts(topOf(inner));
-  const { rowsRemovedByFilter = 0, loops: runs = 0 } = view.facts(inner.parent?.node ?? inner.node);
+  const { rowsRemovedByFilter = 0, loops: runs = 0 } = view.facts(node);
   const discardsManyPairs = rowsRemovedByFilter * runs > loops * Math.max(1, actualRows / 4);
   return loops === 0 || (loops > runs && !discardsManyPairs);
 }

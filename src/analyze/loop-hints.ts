@@ -2,7 +2,7 @@ import type { SuggestedChange } from '../pin/suggest.js';
 import { mayEndQueryLevel } from '../plan/levels.js';
 import type { Join } from '../plan/skeleton.js';
 import { timesOff } from './estimates.js';
-import { isLookup } from './joins.js';
+import { looksUp } from './joins.js';
 import type { Survey } from './survey.js';
 
 /** A smaller error does not change a join's method. */
@@ -25,7 +25,7 @@ export function loopCorrections(loops: readonly Join[], survey: Survey): Suggest
     ...joins.flatMap((join) => trueRows(join, survey)),
     // No hint corrects a scan's estimate, so a side that is read in full each time would still look cheap.
     ...joins
-      .filter((join) => loops.includes(join) && !isLookup(join.inputs[1], survey))
+      .filter((join) => loops.includes(join) && !looksUp(join, survey))
       .map((join): SuggestedChange => ({ kind: 'join-method', join, method: 'hash' })),
   ];
   return joins.length > 1 && changes.length > 0 ? [{ kind: 'keep-order', join: top }, ...changes] : changes;

@@ -247,5 +247,16 @@ test('a join of skewed rows is no misestimate, though an aggregate hides their t
     op(`Hash  ${ran(90, 90, 2)}`, `Seq Scan on vans  ${ran(90, 90, 1)}`),
   );
   const plan = op(`${motion('Gather', 24)}  ${ran(24, 24, 951)}`, op(`Partial Aggregate  ${ran(1, 1, 950)}`, join));
-  expect(codes(plan)).toEqual(['skew']);
+  expect(codes(plan)).toEqual(['skew', 'large-shuffle']);
+});
+
+test('lookups that find far more rows than planned are the fault of their join, told once', () => {
+  const plan = op(
+    `Nested Loop  ${ran(400, 80_000, 900)}`,
+    `Seq Scan on vans v  ${ran(8, 8, 1)}`,
+    op(`Index Scan using trips_van_idx on trips t  ${ran(50, 10_000, 110, 8)}`, 'Index Cond: (van = v.id)'),
+  );
+  expect(findings(plan)).toMatchObject([
+    { code: 'misestimate', message: expect.stringContaining('fetched 80,000 rows of t'), hint: 'Rows(v t #80000)' },
+  ]);
 });

@@ -69,3 +69,8 @@ test.each([
     expect(warnings.map(({ code }) => code)).toEqual(want);
   }
 });
+
+test("JIT's time is not that of the operator that waited for it", () => {
+  const plan = `${scan('trips', 100)}\nJIT:\n  Timing: Generation 1 ms, Emission 79 ms, Total 80 ms\nExecution Time: 100 ms`;
+  expect(analyze({ plan }).time.mostIn).toMatchObject([{ label: 'JIT compilation', ms: 80 }, { ms: 20 }]);
+});

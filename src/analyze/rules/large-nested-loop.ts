@@ -1,6 +1,6 @@
 import { sum } from '../../collections.js';
 import { count } from '../../words.js';
-import { canHash, isLookup, sizedJoins } from '../joins.js';
+import { canHash, looksUp, sizedJoins } from '../joins.js';
 import { type FindingRule, severityOf } from '../rule.js';
 import { topOf } from '../survey.js';
 
@@ -14,7 +14,7 @@ export const largeNestedLoop: FindingRule = {
       const { node } = join;
       const pairs = outerRows * innerRows;
       if (node.method !== 'nested-loop' || pairs < thresholds.pairs) return [];
-      if (Math.min(outerRows, innerRows) < thresholds.rowsOnEachSide || isLookup(inner, survey)) return [];
+      if (Math.min(outerRows, innerRows) < thresholds.rowsOnEachSide || looksUp(join, survey)) return [];
       const mayStopEarly = survey.contextOf(node).cutShort && survey.view.facts(node).actualRows === undefined;
       if (mayStopEarly) return [];
       const { filters } = survey.view.conditions(node);

@@ -1,6 +1,6 @@
 import { concat, firstOfEach, groupBy, sum, unique } from '../../collections.js';
 import { count, counted, times } from '../../words.js';
-import { type Consequence, consequencesOf } from '../consequences.js';
+import { type Consequence, consequencesOf, fullLookups } from '../consequences.js';
 import { type RowEstimate, timesOff, traceEstimates } from '../estimates.js';
 import { loopCorrections } from '../loop-hints.js';
 import { type FindingRule, type Observation, severityOf } from '../rule.js';
@@ -22,10 +22,15 @@ export const misestimate: FindingRule = {
     const followed = outerFirst.flatMap(({ last, origin }) =>
       consequencesOf(last, survey).map((one) => ({ origin, ...one })),
     );
-    const consequences = firstOfEach(followed, (one) => one.loop ?? one);
+    const origins = unique(wrong.map(({ origin }) => origin));
+    const own = origins.flatMap((origin) => {
+      const lookups = origin.ownError >= thresholds.timesOff ? fullLookups(origin, survey) : undefined;
+      return lookups ? [{ origin, ...lookups }] : [];
+    });
+    const consequences = firstOfEach([...followed, ...own], (one) => one.loop ?? one);
     const explained = new Set(concat(consequences.map(({ nodes }) => nodes)));
     const byOrigin = groupBy(consequences, ({ origin }) => origin);
-    return unique(wrong.map(({ origin }) => origin))
+    return origins
       .filter((origin) => byOrigin.has(origin) || !explained.has(origin.node))
       .flatMap((origin) => observed(origin, byOrigin.get(origin) ?? [], survey) ?? []);
   },
