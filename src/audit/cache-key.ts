@@ -3,17 +3,17 @@
 import { digest } from './fingerprint.js';
 import type { LoggedCall } from './logs/format.js';
 
-/** Digits that are no part of a name. */
-const DIGITS = String.raw`(?<=[ ,(=<>[+-])\d[\d.]*`;
+/** Digits that are neither part of a name nor a decision. Looking behind only after the first halves the search's time. */
+const DIGITS = String.raw`\d(?<=[ ,(=<>[+-].)(?<!(?:Workers Planned|Subplans Removed|selected|to scan)"?: .)[\d.]*`;
 
 /** Only the lexer knows where strings end in a statement with these. */
 const ESCAPES = /\\|\$\w*\$/;
 const IN_STATEMENT = new RegExp(
   [
     // Kept: quoted names, comments that may be meant as hints, and the columns of `ORDER BY 2`.
-    String.raw`("[^"]*"|\x60[^\x60]*\x60|#.*|--.*\+.*|/\*(?=(?:[^*]|\*(?!/)){0,200}?[+(])[^]*?\*/|\b[bB][yY](?:[\s,]+\d+(?: \w{3,4}\b)?)+)`,
+    String.raw`("[^"]*"|\x60[^\x60]*\x60|#.*|--.*\+.*|/\*(?=(?:[^*]|\*(?!/)){0,200}?[+(])[^]*?(?:\*/|$)|\b[bB][yY](?:[\s,]+\d+(?: \w{3,4}\b)?)+)`,
     // Only the mark that opens these is kept.
-    String.raw`(--).*|(/\*)[^]*?\*/|(')[^']*'`,
+    String.raw`(--).*|(/\*)[^]*?(?:\*/|$)|(')[^']*'`,
     DIGITS,
   ].join('|'),
   'g',
@@ -24,10 +24,10 @@ const IDLE_LINE = String.raw`\n *(?:Output|Query Identifier|Index Searches|Buffe
 const IN_PLAN = new RegExp(
   [
     // A cost of eleven digits marks an operator that is switched off.
-    String.raw` {2}\(cost=(?!\d{11})[^\n]*`,
+    String.raw`\(cost=(?!\d{11})[^\n]*`,
     IDLE_LINE,
     String.raw`'[^'\n]*'`,
-    `(?<!Planned"?: )${DIGITS}`,
+    DIGITS,
   ].join('|'),
   'g',
 );

@@ -19,7 +19,9 @@ const STRAGGLERS = 0.1;
 /** Fewer calls amid another plan's are no period of their own. */
 const FEWEST_IN_PERIOD = 3;
 /** Plans that each stay for more calls in a row than this do not alternate. */
-const LONGEST_ALTERNATING_RUN = 5;
+const LONGEST_ALTERNATING_RUN = 4;
+/** One odd call shows no pattern. */
+const FEWEST_RUNS = 2;
 
 type FlipSummary = Pick<PlanFlip, 'from' | 'follows' | 'extraMs'>;
 
@@ -44,7 +46,8 @@ function patternOf(earlier: PlanStats, later: PlanStats, switches: number): Flip
   if ((isGeneric(later) && earlier.genericCalls === 0) || (isGeneric(earlier) && later.genericCalls === 0))
     return 'generic-plan';
   if (takesOver(earlier, later)) return 'time';
-  const alternate = switches * LONGEST_ALTERNATING_RUN >= Math.min(earlier.tally.calls, later.tally.calls);
+  const runs = Math.ceil(switches / 2);
+  const alternate = runs >= FEWEST_RUNS && runs * LONGEST_ALTERNATING_RUN >= Math.min(earlier.tally.calls, later.tally.calls);
   return alternate && !later.values.some((values) => earlier.values.includes(values)) ? 'parameters' : 'unknown';
 }
 

@@ -55,6 +55,7 @@ export interface AuditedFile {
 export type SkipReason =
   | 'cut'
   | 'malformed'
+  | 'no-tabs'
   | 'unreadable-plan'
   | 'unknown-statement'
   | 'wrong-encoding'

@@ -6,6 +6,7 @@ import { deliver } from './deliver.js';
 import { startProgress } from './progress.js';
 import { givenSchema, type SchemaFlags } from './schema.js';
 import { type TargetFlags, targetsOf } from './targets.js';
+import { collectGarbageEarly } from './v8.js';
 
 interface AuditFlags extends TargetFlags, SchemaFlags, Omit<AuditInput, 'schema'> {
   readonly strict?: boolean;
@@ -14,6 +15,7 @@ interface AuditFlags extends TargetFlags, SchemaFlags, Omit<AuditInput, 'schema'
 const MEGABYTE = 1e6;
 
 export async function runAudit(flags: AuditFlags): Promise<void> {
+  collectGarbageEarly();
   const ddl = await givenSchema(flags);
   const targets = targetsOf(flags, [...filesAt(flags.files).map(({ path }) => path), ...(ddl?.files ?? [])]);
   const progress = startProgress(process.stderr, 'MB');

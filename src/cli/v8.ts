@@ -7,3 +7,8 @@ import { setFlagsFromString } from 'node:v8';
 export function optimiseOnlyHotCode(): void {
   if (process.versions.node.startsWith('20.')) setFlagsFromString('--interrupt-budget=500000');
 }
+
+/** V8 lets its heap grow to four times what is alive, which would take a long audit past its bound on memory. */
+export function collectGarbageEarly(): void {
+  setFlagsFromString('--heap-growing-percent=30');
+}

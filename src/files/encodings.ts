@@ -1,7 +1,7 @@
 import { getBOMEncoding, normalizeEncoding, TextDecoder } from '@exodus/bytes/encoding-lite.js';
 import { HintcheckError, usageError } from '../errors.js';
 
-type Decode = (chunk: Uint8Array, more?: boolean) => string;
+export type Decode = (chunk: Uint8Array, more?: boolean) => string;
 type Encoder = (text: string) => Uint8Array;
 
 const BOM = '\ufeff';

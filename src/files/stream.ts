@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { pipeline } from 'node:stream';
 import { createGunzip, constants as zlib } from 'node:zlib';
 import { HintcheckError } from '../errors.js';
-import { decoderFor } from './encodings.js';
+import { type Decode, decoderFor } from './encodings.js';
 import { fileError, STDIN } from './read.js';
 
 export interface StreamedFile {
@@ -16,6 +16,7 @@ export interface StreamedFile {
 
 /** Small enough that the text of a chunk dies young. */
 const CHUNK_BYTES = 96 * 1024;
+const PIECE_BYTES = 8 * 1024;
 const GZIP_MAGIC = Buffer.of(0x1f, 0x8b);
 
 /** Each file once, with a folder's files at any depth in its place, except the hidden ones. */
@@ -49,10 +50,10 @@ export async function* streamText(
 ): AsyncGenerator<string> {
   try {
     const source = path === STDIN ? process.stdin : createReadStream(path, { highWaterMark: CHUNK_BYTES });
-    let decode: Awaited<ReturnType<typeof decoderFor>> | undefined;
+    let decode: Decode | undefined;
     for await (const chunk of unzipped(counted(source, onRead))) {
       decode ??= await decoderFor(chunk, encoding, { fatal: false });
-      yield decode(chunk, true);
+      yield inPieces(chunk, decode);
     }
     if (decode) yield decode(Buffer.of());
   } catch (error) {
@@ -61,6 +62,14 @@ export async function* streamText(
       ? new HintcheckError('unreadable-file', 'is a damaged gzip file')
       : fileError(error, 'cannot be read');
   }
+}
+
+/** V8 decodes several times slower from the first byte on that is not ASCII, and most pieces have none. */
+function inPieces(chunk: Buffer, decode: Decode): string {
+  const pieces: string[] = [];
+  for (let at = 0; at < chunk.length; at += PIECE_BYTES)
+    pieces.push(decode(chunk.subarray(at, at + PIECE_BYTES), true));
+  return pieces.join('');
 }
 
 async function* counted(source: AsyncIterable<Buffer>, onRead?: (bytes: number) => void): AsyncGenerator<Buffer> {

@@ -49,6 +49,11 @@ test('a logged statement that lost its last lines has no dead hint', async () =>
   expect([gist(result), skips(result)]).toEqual([['1: : ok ok'], { cut: 2 }]);
 });
 
+test('a log that lost its tabs says so', async () => {
+  const { skipped } = await audited(stderr([MESSAGE]).replaceAll('\t', '    '));
+  expect(skipped.map(({ reason }) => reason)).toEqual(['no-tabs', 'malformed']);
+});
+
 test('an archive that ends early gives what it holds', async () => {
   const archive = gzipSync(stderr(repeated(400, () => MESSAGE)));
   const result = await audited(archive.subarray(0, archive.length >> 1));

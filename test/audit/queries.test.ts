@@ -91,6 +91,7 @@ describe('a change of plan', () => {
     ['time', 'an episode', [...repeated(20, fast), ...repeated(20, slow), ...repeated(20, fast)]],
     ['parameters', 'other values', repeated(20, (index) => (index % 2 ? slow(index) : fast(index)))],
     ['unknown', 'the same values', repeated(20, (index) => (index % 2 ? slow(1) : fast(1)))],
+    ['unknown', 'one odd call', [fast(1), slow(2), fast(3)]],
     ['generic-plan', 'a generic plan', [prepared(byIndex()), prepared(bySeqScan('$1'))]],
     ['time', "an InitPlan's result", [prepared(byIndex()), prepared(withInitPlan)]],
   ])('follows %s for %s', async (follows, _, messages) => expect((await flipOf(messages)).follows).toBe(follows));

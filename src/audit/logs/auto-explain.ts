@@ -23,6 +23,8 @@ export function splitAutoExplain(body: string): AutoExplainParts | SkipReason {
     const plan = (brace ? '{\n' : '') + body.slice(properties.length);
     return sql === undefined ? 'malformed' : { sql, parameters, plan };
   }
+  // Syslog writes a line break as its code.
+  if (body === '' || body.startsWith('#012')) return 'no-tabs';
   if (body.startsWith('<explain')) return 'unreadable-plan';
   const root = body.startsWith(QUERY_TEXT) ? rootIn(body) : -1;
   if (root < 0) return 'cut';

@@ -1,6 +1,6 @@
 import type { DialectName } from '../../plan/types.js';
 import { timeIn } from '../time.js';
-import { durationIn, type EntryContent, entriesStartingWith, type LogFormat, parsedJson } from './format.js';
+import { durationIn, type EntryContent, entriesStartingWith, hasUnescapedApostrophe, type LogFormat, parsedJson } from './format.js';
 
 /** The time and the audit module. StarRocks's `audit_log_json_format` prints an object in place of the fields. */
 const HEADER = /(\d{4}-\d\d-\d\d \d\d:\d\d:\d\d\S{0,20}) \[(\w+)\] (?=\|[\w()]+=|\{")/;
@@ -13,8 +13,6 @@ const STATEMENT_FIELD = '|Stmt=';
 /** The fields that come next, in the versions where it is not the last. A statement may hold `|` and `=` itself. */
 const AFTER_STATEMENT = /\|(?:Digest|CpuTimeMS)=/g;
 const TRUNCATED = / \.\.\. \/\* [^*]*truncated[^*]*\*\/$/;
-/** After `'O'Brien'`, no masker can tell the data from the SQL. */
-const UNESCAPED_APOSTROPHE = /\p{L}'\p{L}/u;
 /** Doris escapes the line breaks and tabs in a statement. StarRocks keeps them or makes them blanks. */
 const ESCAPES: Partial<Record<DialectName, RegExp>> = { doris: /\\[nrt]/g };
 
@@ -39,7 +37,7 @@ function readEntry(entry: string, escapes: RegExp | undefined): EntryContent {
   const { Stmt, Time, State } = fields;
   if (typeof Stmt !== 'string') return undefined;
   if (TRUNCATED.test(Stmt)) return 'cut';
-  if (State === 'ERR' && UNESCAPED_APOSTROPHE.test(Stmt)) return 'malformed';
+  if (State === 'ERR' && hasUnescapedApostrophe(Stmt)) return 'malformed';
   const sql = escapes ? Stmt.replace(escapes, (sequence) => JSON.parse(`"${sequence}"`)) : Stmt;
   return { channel, sql, time: timeIn(stamp), ms: durationIn(Time) };
 }

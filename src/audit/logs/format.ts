@@ -62,3 +62,8 @@ export function parsedJson<T>(text: string): T | undefined {
     return undefined;
   }
 }
+
+/** For a statement that failed: after `'O'Brien'`, no masker can tell the data from the SQL. */
+export function hasUnescapedApostrophe(sql: string): boolean {
+  return /\p{L}'\p{L}/u.test(sql);
+}

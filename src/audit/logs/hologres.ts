@@ -1,7 +1,7 @@
 import { dsvFormat } from 'd3-dsv';
 import { occurrences } from '../../input/source.js';
 import { timeIn } from '../time.js';
-import { durationIn, type EntryContent, type LogFormat } from './format.js';
+import { durationIn, type EntryContent, hasUnescapedApostrophe, type LogFormat } from './format.js';
 
 /** The table cuts its texts at these lengths, and does not mark the cut. */
 const LONGEST = { query: 51_200, plan: 102_400 } as const;
@@ -52,6 +52,7 @@ function reader(head: string): (record: string) => EntryContent {
     // Exports that were joined repeat the header.
     if (sql === undefined || sql.toLowerCase() === 'query') return undefined;
     if (sql.length >= LONGEST.query || (plan?.length ?? 0) >= LONGEST.plan) return 'cut';
+    if (field('status') === 'FAILED' && hasUnescapedApostrophe(sql)) return 'malformed';
     const [time, ms] = [timeIn(field('query_start') ?? ''), durationIn(field('duration'))];
     return { channel: 'hg_query_log', sql, time, ms, plan, calls: Math.max(1, Number(field('calls')) || 1) };
   };

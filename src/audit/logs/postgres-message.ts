@@ -6,7 +6,7 @@ import type { EntryContent } from './format.js';
 export const AUTO_EXPLAIN_ADVICE =
   "add auto_explain to session_preload_libraries and set auto_explain.log_min_duration, such as to '100ms'";
 
-const PLAN = /^duration: ([\d.]+) ms {2}plan:\s/;
+const PLAN = /^duration: ([\d.]+) ms {2}plan:\s?/;
 /** `execute fetch from` goes on with a call that has been logged already. */
 const STATEMENT = /^(?:duration: ([\d.]+) ms {2})?(?:statement|execute (?!fetch from )[^:\n]{1,200}): /;
 /** After a crash, the next entry goes on in the line at which one broke off. */

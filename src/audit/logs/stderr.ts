@@ -20,7 +20,7 @@ function readEntry(entry: string): EntryContent {
   const firstLine = entry.slice(0, entry.indexOf('\n') + 1) || entry;
   const severity = SEVERITY.exec(firstLine) ?? TRANSLATED_SEVERITY.exec(firstLine);
   if (!severity || entry.startsWith('\t')) return 'malformed';
-  const message = entry.slice(severity.index + severity[0].length).replaceAll('\n\t', '\n');
+  const message = entry.slice(severity.index + severity[0].length).replace(/\n\t/g, '\n');
   const content = contentOfMessage(message, firstLine.slice(0, severity.index));
   return content && !entry.endsWith('\n') ? 'cut' : content;
 }

@@ -81,7 +81,7 @@ export function flipMessage({ plans }: AuditedQuery, plan: AuditedPlan, flip: Pl
     time: cameBack ? `from ${start} to ${end}` : `since ${start}`,
     'generic-plan': plan.genericCalls > 0 ? 'in its generic plan' : 'where it is planned for its values',
     parameters: 'for some values, it seems',
-    unknown: `on and off since ${start}`,
+    unknown: plan.calls === 1 ? `at ${start}` : `on and off since ${start}`,
   }[flip.follows];
   const what = flip.changes[0]?.message ?? 'it reads other tables';
   const [before, after] = [meanText(earlier.meanMs), meanText(plan.meanMs)];
@@ -96,7 +96,6 @@ function flipEntry(query: AuditedQuery, plan: AuditedPlan, flip: PlanFlip, clock
   const planNote = (one: AuditedPlan): Note => ({
     label: nameOf(one),
     text: `${counted(one.calls, 'call')} from ${clock.at(one.first)} to ${clock.at(one.last)}`,
-    place: entryPlace(one.first),
   });
   const further = flip.changes.slice(1).map(({ message }) => message);
   const shown =
@@ -108,9 +107,10 @@ function flipEntry(query: AuditedQuery, plan: AuditedPlan, flip: PlanFlip, clock
     label: flip.extraMs > 0 ? 'slower' : 'other plan',
     code: 'plan-changed',
     message: flipMessage(query, plan, flip, clock),
+    place: entryPlace(plan.first),
     notes: [
       ...shown.map((text) => ({ label: 'also', text })),
-      planNote(earlier),
+      { ...planNote(earlier), place: entryPlace(earlier.first) },
       planNote(plan),
       ...remedies(plan, flip, nameOf(earlier)),
     ],

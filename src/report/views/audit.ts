@@ -12,7 +12,8 @@ import { uncheckedEntry } from './entries.js';
 const MOST_SHOWN = 50;
 
 const SKIP_MESSAGES: Readonly<Record<SkipReason, string>> = {
-  cut: 'cut short, by the end of the file, by a limit on length, or by a prefix that syslog or a container put on each line',
+  cut: "cut short, by the file's end, a crash or a limit on length",
+  'no-tabs': "whose plan's lines do not start with a tab, as after syslog, a container's prefix or a paste; use the server's own file",
   malformed: "not in the log's format",
   'unreadable-plan': 'with a plan that hintcheck cannot read; auto_explain.log_format must be text, json or yaml',
   'unknown-statement': 'with several statements, of which more than one fits the plan',
