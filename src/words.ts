@@ -4,8 +4,8 @@ export function count(value: number): string {
 }
 
 /** `1 row`, `2,000 rows`. */
-export function counted(value: number, noun: string): string {
-  return `${count(value)} ${noun}${Math.round(value) === 1 ? '' : 's'}`;
+export function counted(value: number, noun: string, plural = `${noun}s`): string {
+  return `${count(value)} ${Math.round(value) === 1 ? noun : plural}`;
 }
 
 /** `0.4 ms`, `86 ms`, `12.5 s`. */

@@ -47,7 +47,8 @@ function patternOf(earlier: PlanStats, later: PlanStats, switches: number): Flip
     return 'generic-plan';
   if (takesOver(earlier, later)) return 'time';
   const runs = Math.ceil(switches / 2);
-  const alternate = runs >= FEWEST_RUNS && runs * LONGEST_ALTERNATING_RUN >= Math.min(earlier.tally.calls, later.tally.calls);
+  const alternate =
+    runs >= FEWEST_RUNS && runs * LONGEST_ALTERNATING_RUN >= Math.min(earlier.tally.calls, later.tally.calls);
   return alternate && !later.values.some((values) => earlier.values.includes(values)) ? 'parameters' : 'unknown';
 }
 

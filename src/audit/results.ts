@@ -2,6 +2,7 @@
 import { mapStrings, present, sum } from '../collections.js';
 import { dialectFor } from '../dialects/index.js';
 import { instruction } from '../hints/edits.js';
+import type { DialectName } from '../plan/types.js';
 import { redactAll } from '../redact/index.js';
 import { maskSql } from '../redact/sql.js';
 import { flipDetails, flipSummaries } from './flips.js';
@@ -52,7 +53,7 @@ function resultOf(query: QueryStats, { showLiterals, trees }: ResultOptions): Au
     extraMs: rounded(sum(plans.map(({ flip }) => flip?.extraMs)) ?? 0),
     first: placeOf(first),
     last: placeOf(last),
-    hints: hints.map((stats) => hintResult(stats, showLiterals ?? false)),
+    hints: hints.map((stats) => hintResult(stats, showLiterals ? undefined : engine.dialect)),
     plans,
   };
 }
@@ -62,7 +63,7 @@ function shortMasks(text: string): string {
   return text.replace(/\?[?\s]*\?/g, '?');
 }
 
-/** The channel with the lowest threshold has all the calls that the others have. */
+/** The channel with the lowest threshold has all the calls that the others have. A tie goes to auto_explain, by name. */
 function totalOf({ channels }: QueryStats): Pick<Tally, 'calls' | 'totalMs' | 'first' | 'last'> {
   const tallies = [...channels].sort(([one], [other]) => (one < other ? -1 : 1)).map(([, { tally }]) => tally);
   const fullest = (among: readonly Tally[]): Tally | undefined =>
@@ -91,13 +92,15 @@ function worstOf({ linted, held, unknown, failed }: HintStats): NonNullable<Hint
   return (failed ?? unknown ?? held ?? linted) as NonNullable<HintStats['held']>;
 }
 
-function hintResult(stats: HintStats, showLiterals: boolean): AuditedHint {
+/** Its literals are masked as `maskedAs` reads them, if that is given. */
+function hintResult(stats: HintStats, maskedAs: DialectName | undefined): AuditedHint {
   const { held, failed } = stats;
   const { report, sql } = worstOf(stats);
   const { text, verdict, summary, cause, fix } = report;
   const words = { text, verdict, summary, ...present({ cause, fix: fix && instruction(fix.text) }) };
+  const masked = maskedAs && redactAll(words, { sql: { name: '', text: sql } }, { dialects: [maskedAs] }).result;
   return {
-    ...(showLiterals ? words : mapStrings(redactAll(words, { sql: { name: '', text: sql } }).result, shortMasks)),
+    ...(masked ? mapStrings(masked, shortMasks) : words),
     calls: callsOf(stats),
     held: held?.tally.calls ?? 0,
     failed: failed?.tally.calls ?? 0,

@@ -1,6 +1,13 @@
 import type { DialectName } from '../../plan/types.js';
 import { timeIn } from '../time.js';
-import { durationIn, type EntryContent, entriesStartingWith, hasUnescapedApostrophe, type LogFormat, parsedJson } from './format.js';
+import {
+  durationIn,
+  type EntryContent,
+  entriesStartingWith,
+  hasUnescapedApostrophe,
+  type LogFormat,
+  parsedJson,
+} from './format.js';
 
 /** The time and the audit module. StarRocks's `audit_log_json_format` prints an object in place of the fields. */
 const HEADER = /(\d{4}-\d\d-\d\d \d\d:\d\d:\d\d\S{0,20}) \[(\w+)\] (?=\|[\w()]+=|\{")/;

@@ -3,6 +3,7 @@ import { clockOf } from '../../audit/time.js';
 import type { AuditedHint, AuditedPlan, AuditedQuery, LogPlace, PlanFlip } from '../../audit/types.js';
 import type { Place } from '../../problems/types.js';
 import { count, counted, duration, listed } from '../../words.js';
+import { placeText } from '../text.js';
 import type { Entry, Note, Section, Timeline, Tone } from '../types.js';
 import { comparedDrawing } from './drawings.js';
 import { hintEntry } from './entries.js';
@@ -95,7 +96,7 @@ function flipEntry(query: AuditedQuery, plan: AuditedPlan, flip: PlanFlip, clock
   const nameOf = (one: AuditedPlan): string => `plan ${plans.indexOf(one) + 1}`;
   const planNote = (one: AuditedPlan): Note => ({
     label: nameOf(one),
-    text: `${counted(one.calls, 'call')} from ${clock.at(one.first)} to ${clock.at(one.last)}`,
+    text: `${counted(one.calls, 'call')} from ${clock.at(one.first)} to ${clock.at(one.last)}, first at ${placeText(entryPlace(one.first))}`,
   });
   const further = flip.changes.slice(1).map(({ message }) => message);
   const shown =
@@ -107,10 +108,9 @@ function flipEntry(query: AuditedQuery, plan: AuditedPlan, flip: PlanFlip, clock
     label: flip.extraMs > 0 ? 'slower' : 'other plan',
     code: 'plan-changed',
     message: flipMessage(query, plan, flip, clock),
-    place: entryPlace(plan.first),
     notes: [
       ...shown.map((text) => ({ label: 'also', text })),
-      { ...planNote(earlier), place: entryPlace(earlier.first) },
+      planNote(earlier),
       planNote(plan),
       ...remedies(plan, flip, nameOf(earlier)),
     ],

@@ -1,29 +1,14 @@
-import type { AuditedHint, AuditedQuery, AuditResult, SkippedEntries, SkipReason } from '../../audit/types.js';
-import { sum } from '../../collections.js';
+import type { AuditedHint, AuditedQuery, AuditResult } from '../../audit/types.js';
 import { dialectFor } from '../../dialects/index.js';
-import { errorProblem, hintProblem } from '../../problems/index.js';
+import { hintProblem } from '../../problems/index.js';
 import type { GradedItem, Problem } from '../../problems/types.js';
 import { count, counted } from '../../words.js';
 import type { Entry, Report, Section, Tone } from '../types.js';
+import { inputProblems, inputSection } from './audit-input.js';
 import { type Clock, clockFor, entryPlace, flipMessage, hintMessage, querySection, shortSql } from './audit-query.js';
-import { uncheckedEntry } from './entries.js';
 
 /** People read this many queries of each kind. The JSON and the CI formats have them all. */
 const MOST_SHOWN = 50;
-
-const SKIP_MESSAGES: Readonly<Record<SkipReason, string>> = {
-  cut: "cut short, by the file's end, a crash or a limit on length",
-  'no-tabs': "whose plan's lines do not start with a tab, as after syslog, a container's prefix or a paste; use the server's own file",
-  malformed: "not in the log's format",
-  'unreadable-plan': 'with a plan that hintcheck cannot read; auto_explain.log_format must be text, json or yaml',
-  'unknown-statement': 'with several statements, of which more than one fits the plan',
-  'wrong-encoding': 'with a statement that is not in the encoding; name another with --encoding',
-  'no-time': 'without a time to compare with --since or --until; add %m to log_line_prefix',
-  'over-limit':
-    'of queries without hints, past the limit on distinct queries; narrow the audit with --since and --until',
-  'hinted-over-limit':
-    'of hinted queries, past the limit on distinct queries; narrow the audit with --since and --until',
-};
 
 export function auditReport(result: AuditResult, strict = false): Report {
   const { queries, dialect } = result;
@@ -44,7 +29,7 @@ export function auditReport(result: AuditResult, strict = false): Report {
           title: 'Queries with no failing hint',
           entries: [...sound.slice(0, MOST_SHOWN).map(soundEntry), ...beyondShown(sound)],
         },
-        { title: 'Input', entries: [coverageEntry(result), ...input.map((problem) => inputEntry(problem, result))] },
+        inputSection(result, input),
         nextSteps(notable),
       ],
       sources: [],
@@ -62,103 +47,63 @@ function needsAttention({ hints, plans }: AuditedQuery): boolean {
 
 function answer({ queries }: AuditResult, input: readonly Problem[]): { tone: Tone; headline: string } {
   const hints = queries.flatMap((query) => query.hints);
-  const having = (test: (hint: AuditedHint) => boolean): number => hints.filter(test).length;
-  const failing = having(({ failed }) => failed > 0);
-  const [open, linted] = [
-    having(({ verdict }) => verdict === 'unverifiable'),
-    having(({ verdict }) => verdict === 'ok'),
+  const headline = queries.length === 0 ? 'No queries were found' : `${hintsClause(hints)}; ${plansClause(queries)}`;
+  if (input.some(({ severity }) => severity === 'unchecked'))
+    return { tone: 'bad', headline: `Partial answer. ${headline}` };
+  if (hints.some(({ failed }) => failed > 0)) return { tone: 'bad', headline };
+  if (queries.some(({ extraMs }) => extraMs > 0)) return { tone: 'warn', headline };
+  const isVerified =
+    hints.every(({ verdict }) => verdict === 'satisfied') && queries.some(({ plans }) => plans.length > 0);
+  return { tone: isVerified ? 'good' : 'unknown', headline };
+}
+
+function hintsClause(hints: readonly AuditedHint[]): string {
+  if (hints.length === 0) return 'No hints';
+  const having = (...verdicts: AuditedHint['verdict'][]): number =>
+    hints.filter(({ verdict }) => verdicts.includes(verdict)).length;
+  const [failing, holding, open, linted] = [
+    having('ignored', 'invalid'),
+    having('satisfied'),
+    having('unverifiable'),
+    having('ok'),
   ];
-  const holding = hints.length - failing - open - linted;
-  const changed = queries.filter(({ plans }) => plans.length > 1).length;
-  const slower = queries.filter(({ extraMs }) => extraMs > 0).length;
-  const hasPlans = queries.some(({ plans }) => plans.length > 0);
-  const ofAll = (some: number, verb: string): string =>
-    `${count(some)} of ${counted(hints.length, 'hint')} ${verb}${some === 1 ? 's' : ''}`;
-  const ofHints = [
-    hints.length === 0 && 'No hints',
-    failing > 0 ? ofAll(failing, 'fail') : holding > 0 && ofAll(holding, 'hold'),
-    hints.length > 0 && failing + holding === 0 && 'No hint could be verified',
+  const [some, verb] = failing > 0 ? [failing, 'fail'] : [holding, 'hold'];
+  const clauses = [
+    some === 0
+      ? 'No hint could be verified'
+      : `${count(some)} of ${counted(hints.length, 'hint')} ${verb}${some === 1 ? 's' : ''}`,
     open > 0 && `cannot tell for ${count(open)}`,
     linted > 0 && `${count(linted)} only linted`,
   ];
-  const ofPlans = hasPlans
-    ? `${changed === 0 ? 'no query' : queriesCounted(changed)} changed plan${slower > 0 ? `, ${count(slower)} for the worse` : ''}`
-    : 'the log has no plans';
-  const headline = queries.length === 0 ? 'No queries were found' : `${ofHints.filter(Boolean).join(', ')}; ${ofPlans}`;
-  if (input.some(({ severity }) => severity === 'unchecked'))
-    return { tone: 'bad', headline: `Partial answer. ${headline}` };
-  if (failing > 0) return { tone: 'bad', headline };
-  if (slower > 0) return { tone: 'warn', headline };
-  return { tone: open + linted > 0 || !hasPlans ? 'unknown' : 'good', headline };
+  return clauses.filter(Boolean).join(', ');
 }
 
-function queriesCounted(value: number): string {
-  return value === 1 ? '1 query' : `${count(value)} queries`;
-}
-
-function entriesCounted(value: number): string {
-  return value === 1 ? '1 entry' : `${count(value)} entries`;
+function plansClause(queries: readonly AuditedQuery[]): string {
+  if (queries.every(({ plans }) => plans.length === 0)) return 'the log has no plans';
+  const changed = queries.filter(({ plans }) => plans.length > 1).length;
+  const slower = queries.filter(({ extraMs }) => extraMs > 0).length;
+  if (changed === 0) return 'no query changed plan';
+  return `${counted(changed, 'query', 'queries')} changed plan${slower > 0 ? `, ${count(slower)} for the worse` : ''}`;
 }
 
 function beyondShown({ length }: readonly AuditedQuery[]): Entry[] {
   if (length <= MOST_SHOWN) return [];
   return [
-    { tone: 'neutral', label: 'more', message: `${queriesCounted(length - MOST_SHOWN)}; --format json lists all` },
+    {
+      tone: 'neutral',
+      label: 'more',
+      message: `${counted(length - MOST_SHOWN, 'query', 'queries')}; --format json lists all`,
+    },
   ];
 }
 
 function soundEntry({ id, sql, hints, calls }: AuditedQuery): Entry {
   const held = Math.min(...hints.map((hint) => hint.held));
   const subject = `${id}  ${shortSql(sql)}`;
-  return held > 0
-    ? {
-        tone: 'good',
-        label: 'satisfied',
-        subject,
-        message: `held in ${held < calls ? `the ${count(held)} with a plan of ` : ''}${counted(calls, 'call')}`,
-      }
-    : { tone: 'unknown', label: 'linted', subject, message: `${counted(calls, 'call')} without a plan` };
-}
-
-function coverageEntry({ files, queries, skipped }: AuditResult): Entry {
-  const entries = sum(files.map((file) => file.entries)) ?? 0;
-  const calls = sum(queries.map((query) => query.calls)) ?? 0;
-  const planned = sum(queries.flatMap(({ plans }) => plans.map((plan) => plan.calls))) ?? 0;
-  const lost = sum(skipped.map((one) => one.entries)) ?? 0;
-  const share = `${count(lost)} (${((100 * lost) / entries).toPrecision(lost === entries ? 3 : 2)}%)`;
-  return {
-    tone: 'neutral',
-    label: 'read',
-    message: `${entriesCounted(entries)} in ${counted(files.length, 'file')}, ${lost > 0 ? share : 'none'} skipped: ${counted(calls, 'call')} of ${queriesCounted(queries.length)}, ${count(planned)} with a plan`,
-  };
-}
-
-function inputProblems({ files, skipped, warnings, queries }: AuditResult): Problem[] {
-  const place = { file: files[0]?.file ?? '' };
-  return [
-    ...files.flatMap(({ file, error }) => (error ? errorProblem(error, file) : [])),
-    ...skipped.map((one) => skipProblem(one, queries.length > 0)),
-    ...warnings.map(({ code, message }): Problem => ({ code, severity: 'warning', message, place })),
-  ];
-}
-
-/** Some damage is normal in a log. It leaves the audit undone only where hints were passed over wholesale. */
-function skipProblem({ reason, entries, first }: SkippedEntries, anyRead: boolean): Problem {
-  const isUndone = reason === 'hinted-over-limit' || (!anyRead && reason !== 'malformed');
-  return {
-    code: 'entries-skipped',
-    severity: isUndone ? 'unchecked' : 'warning',
-    message: `skipped ${entriesCounted(entries)} ${SKIP_MESSAGES[reason]}`,
-    place: entryPlace(first),
-  };
-}
-
-function inputEntry(problem: Problem, { warnings }: AuditResult): Entry {
-  const { code, severity, message, place } = problem;
-  if (severity === 'unchecked') return uncheckedEntry(problem);
-  const checklist = warnings.find((warning) => warning.code === code)?.checklist ?? [];
-  const notes = checklist.map((text) => ({ label: 'next', text }));
-  return { tone: 'warn', label: 'warning', code, message, place: place.line ? place : undefined, notes };
+  if (held === 0)
+    return { tone: 'unknown', label: 'linted', subject, message: `${counted(calls, 'call')} without a plan` };
+  const message = `held in ${counted(held, 'call')}${held < calls ? `; ${count(calls - held)} more have no plan` : ''}`;
+  return { tone: 'good', label: 'satisfied', subject, message };
 }
 
 function nextSteps(notable: readonly AuditedQuery[]): Section {
