@@ -59,11 +59,11 @@ export function memoizeDoubts(variant: Variant): readonly Rule[] {
   return isAtLeast(variant, 3) ? [] : MEMOIZE_DOUBTS;
 }
 
-/** pg_hint_plan can be built for the planner of these versions, but their GPORCA has no code for hints. */
+/** Some products that report these versions have added hints, so a plan that changed as asked overrules this. */
 export function tooOldForHints(variant: Variant): BlindSpot {
   const isOld = isOlderThan(variant, isGreenplum(variant) ? 7 : 2) === true;
   return {
-    plans: isOld && (variant.optimizer === 'gporca' && isGreenplum(variant) ? true : 'likely'),
+    plans: isOld && 'likely',
     code: 'needs-newer-version',
     message: 'this version reads no hints: they came with Greenplum 7 and Cloudberry 2.0',
     next: 'steer the plan with SET and the optimizer_enable_… or enable_… switches',

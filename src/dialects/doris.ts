@@ -98,7 +98,9 @@ function commentJoinWords(variant: Variant): Rule[] {
   return [joinWordsNeedBrackets(isAtLeast(variant, 3.1) ? 'certain' : 'likely', manual)];
 }
 
-export function doris(variant: Variant): Dialect {
+export function doris(given: Variant): Dialect {
+  // A build from the main branch calls itself 0.0.0.
+  const variant = isOlderThan(given, 0.1) ? { optimizer: given.optimizer } : given;
   return {
     name: 'doris',
     label: 'Doris',

@@ -52,13 +52,13 @@ function asHintComment(comment: Comment): HintComment | undefined {
   return { marker, body: { start, end: Math.max(start, closes ? comment.end - 2 : comment.end) }, ...comment };
 }
 
-/** `JOIN /*+ broadcast *\/ t` is read as its brackets would be. The rules say which versions take it so. */
+/** A join's word in a comment after JOIN is read as it would be in brackets. The rules say which versions take it so. */
 function joinWordInComment(sql: string, written: Comment, language: HintLanguage): Hint[] | undefined {
-  const join =
-    written.follows?.key === 'join' && written.block?.joins.find(({ keyword }) => keyword === written.follows);
-  const comment = join ? asHintComment(written) : undefined;
-  const body = comment ? sql.slice(comment.body.start, comment.body.end) : '';
-  if (!join || !comment || !language.readBracket || !JOIN_WORD.test(body.trim().toLowerCase())) return undefined;
+  const comment = written.follows?.key === 'join' ? asHintComment(written) : undefined;
+  if (!comment?.marker.includes('+') || !language.readBracket) return undefined;
+  const join = comment.block?.joins.find(({ keyword }) => keyword === comment.follows);
+  const body = sql.slice(comment.body.start, comment.body.end);
+  if (!join || !JOIN_WORD.test(body.trim().toLowerCase())) return undefined;
   const start = comment.body.start + body.indexOf(body.trim());
   const bracket = { start, end: start + body.trim().length, tokens: tokenize(body, MYSQL_SYNTAX), join };
   const hint = language.readBracket(sql, { ...bracket, place: 'join' });

@@ -13,7 +13,7 @@ const AWAITS_NAME = /(?:^->| on| using)$/;
 const NAMES_ALONE = /^(?:[a-z_"]\S*(?: |$)){1,4}$/;
 const ESTIMATES = ' (cost=';
 
-/** Whether an unindented line is the rest of the one above; `maybe` where that one can end as it does. Both are trimmed. */
+/** Whether an unindented line is the rest of the one above: `maybe` where that one can end as it does. */
 export function restOf(above: string, text: string): 'surely' | 'maybe' | undefined {
   if (COST_ALONE.test(text)) return 'surely';
   if (above.length > LONGEST_LINE || POSTGRES_TREE.continues(text, '')) return undefined;

@@ -45,7 +45,7 @@ export interface Plan {
   readonly settings?: { readonly values: Readonly<Record<string, string>>; readonly afterHints: boolean };
   /** What a profile leaves out of a tree that is whole, and how to get it, as a sentence. */
   readonly omits?: string;
-  /** Set where the text is cut short or, if `damaged`, has lost something in its midst. The tree holds what was there. */
+  /** Set where the text is cut short or, if `damaged`, has lost lines in its midst. The tree holds what is left. */
   readonly incomplete?: { readonly line: number; readonly reason: string; readonly damaged?: boolean };
   readonly phases?: readonly Phase[];
   /** The memory with which the whole query would not have spilled, where the engine says so. */

@@ -30,6 +30,8 @@ describe("Doris's old planner", () =>
     ['shown by the version', LEADING, UNREAD, { engineVersion: '1.2', says: 'only Nereids' }],
     ['not Nereids', LEADING, 'satisfied', { after: dorisJoin('BROADCAST', NEW_KEY) }],
     ['chosen by a setting', `SET enable_nereids_planner = false; ${LEADING}`, UNREAD, { engineVersion: '2.1' }],
+    ['not a build from the main branch', LEADING, 'ok', { engineVersion: '0.0.0' }],
+    ['a remark after JOIN is no hint', joined('JOIN /* broadcast */'), ''],
     ['gone in 3.0', `SET enable_nereids_planner = false; ${LEADING}`, 'ok', { engineVersion: '3.0' }],
     ['reads brackets', joined('JOIN [broadcast]'), 'satisfied', { after: dorisJoin('BROADCAST', OLD_KEY) }],
     [

@@ -143,7 +143,8 @@ function costsOf(head: string): ReturnType<typeof costIn> {
 
 /**
  * Lines that were all cut at one width harm a plan where one of them is an operator's. That shows where it or another
- * breaks off inside brackets, or short of its table or its costs. Lines `inQuotes` are parts of one, which may end anywhere.
+ * breaks off inside brackets, or short of its table or its costs.
+ * A line `inQuotes` is part of a literal with line breaks, and may end anywhere.
  */
 export function choppedLine(text: PlanText, inQuotes: ReadonlySet<number>): Gap | undefined {
   const { lines } = text;

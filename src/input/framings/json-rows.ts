@@ -6,7 +6,7 @@ import { holdsPlan, peeker } from './opening.js';
 
 /** How much of a line is looked at to tell these from other JSON. */
 const GLANCE = 20_000;
-/** A list of strings, or of rows with EXPLAIN's one column; DBeaver's export, named by its query; hologres-cli's answer. */
+/** A list of strings or of rows, the same under its query as DBeaver exports it, or hologres-cli's answer. */
 const OPENING = new RegExp(
   String.raw`^(?:\[\s*(?:\[\s*)?"|(?:\{\s*".{1,${GLANCE}}":\s*)?\[\s*\{\s*"${COLUMN}"\s*:\s*"|\{\s*"ok"\s*:)`,
 );
