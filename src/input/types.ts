@@ -18,6 +18,8 @@ export interface EngineLog {
   readonly fallback?: LogMessage;
   /** GPORCA's notice of the tables that lack statistics. */
   readonly unanalysed?: LogMessage;
+  /** What pg_hint_plan found when it looked the statement up in the hint table. */
+  readonly hintTable?: { readonly hints?: string };
   /** Why the connection read no hints, or no plan advice, as `hintcheck run` noted it beside the plan. */
   readonly hintsOff?: string;
   readonly adviceOff?: string;

@@ -3,10 +3,11 @@ import type { Dialect } from '../dialects/index.js';
 import { assignmentsOf, type Demand } from '../hints/demands.js';
 import { readLooseHints } from '../hints/find.js';
 import type { Hint } from '../hints/hint.js';
-import type { EngineLog, LogEntry } from '../input/types.js';
+import type { EngineLog, LogEntry, LogMessage } from '../input/types.js';
 
 const REJECTED_SETTING = /parameter "(?<name>[^"]+)"/;
 const REJECTED_KEYWORD = /Unrecognized hint keyword "(?<keyword>[^"]+)"/;
+const SYNTAX_ERROR = /hint syntax error at or near "(?<rest>.*)"/s;
 const REJECTED_WORKERS = /number of workers = (?<workers>\d+) is larger/;
 
 /** The kinds of hint that a log lists without fail. pg_hint_plan's own lists every kind. */
@@ -26,9 +27,17 @@ function hintsIn(entry: LogEntry, { language }: Dialect): Hint[] {
 
 /** The hints as the engine reprinted them, for when the statement is not at hand. */
 export function hintsFromLog(log: EngineLog, dialect: Dialect): Map<Hint, LogEntry> {
-  return new Map(
-    entriesFor(log, dialect).flatMap((entry) => hintsIn(entry, dialect).map((hint) => [hint, entry] as const)),
+  const listed = entriesFor(log, dialect).flatMap((entry) =>
+    hintsIn(entry, dialect).map((hint) => [hint, entry] as const),
   );
+  return new Map([...listed, ...log.messages.flatMap((message) => unknownHintIn(message, dialect))]);
+}
+
+/** A hint with an unknown keyword is in no list. Only its syntax error quotes it, with the rest of its text. */
+function unknownHintIn({ text, detail = '', line }: LogMessage, { language }: Dialect): (readonly [Hint, LogEntry])[] {
+  const [hint] = readLooseHints(SYNTAX_ERROR.exec(text)?.groups?.rest ?? '', language);
+  if (!hint || REJECTED_KEYWORD.exec(detail)?.groups?.keyword !== hint.keyword) return [];
+  return [[hint, { text: hint.text, status: 'error', source: 'pg_hint_plan', message: detail, line }]];
 }
 
 /** What the log says about each hint, where an entry can be told to be that hint's. */

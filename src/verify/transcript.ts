@@ -19,14 +19,36 @@ export function signsOfUnread(
     if (missing) {
       return [ignored('hints-disabled', `the hint module is not loaded: ${missing.text}`, { force: 'likely' })];
     }
+    const byTable = hintTableSays(log, hint);
+    if (byTable) return [byTable];
     if (isOmitted(hint)) {
       return [ignored('not-in-log', "the engine's log lists the hints that it read, and not this one")];
     }
-    if (sent === undefined || !hint.demand || sent.includes(squeezed(hint.text))) return [];
-    const message =
-      'the statement echoed ahead of the plan lacks this hint: the client stripped it, or the SQL is another';
+    if (
+      sent === undefined ||
+      !hint.demand ||
+      (sent + squeezed(log.hintTable?.hints ?? '')).includes(squeezed(hint.text))
+    )
+      return [];
+    const stored = dialect.hintStore?.kind === 'hint-table' && !hint.comment ? 'it comes from the hint table, ' : '';
+    const message = `the statement echoed ahead of the plan lacks this hint: ${stored}the client stripped it, or the SQL is another`;
     return [ignored('not-sent', message, { force: 'possible' })];
   };
+}
+
+/** A row takes the place of the comment. With neither a row nor a comment, no hint reaches the planner. */
+function hintTableSays({ hintTable, entries }: Capture['log'], hint: Hint): Objection | undefined {
+  if (!hintTable) return undefined;
+  if (hintTable.hints !== undefined) {
+    const isStored = squeezed(hintTable.hints).includes(squeezed(hint.text));
+    const message = "the log shows that a row of the hint table takes the place of the statement's comment";
+    return hint.comment && !isStored ? ignored('overridden', message) : undefined;
+  }
+  if (hint.comment || entries.length > 0) return undefined;
+  return ignored(
+    'no-matching-row',
+    'the log shows that no row of hint_plan.hints matches the statement, and that no hint was read',
+  );
 }
 
 /** All of the echo, provided that it holds a query. */

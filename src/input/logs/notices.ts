@@ -4,6 +4,8 @@ import { reportEntries } from './report.js';
 import { stateDumpEntries } from './state-dump.js';
 
 const STATE_DUMP = /^(?:pg_hint_plan[^:]{0,40}: )?HintStateDump/;
+const TABLE_LOOK_UP =
+  /^pg_hint_plan\[qno=\w+\]: (?:no match found in table|(?:\w+: )?hints from table: "(?<hints>.*?)": (?:normalized_query|query_id)=)/s;
 const FALLBACK = /^(?:GPORCA|Pivotal Optimizer \(GPORCA\)) failed to produce a plan/;
 const UNANALYSED = /^One or more columns .{0,40} do not have statistics:/;
 const FALLBACK_TRACE = /^.{0,60},THD\d+,(?:ERROR|NOTICE),"(?<reason>Falling back to [^"]*)/;
@@ -24,6 +26,8 @@ export function logOfNotice(message: Message): EngineLog | undefined {
   if (entries.length > 0) return { entries, messages: [] };
   if (text.startsWith(HINTS_OFF)) return { entries, messages: [], hintsOff: text.slice(HINTS_OFF.length) };
   if (text.startsWith(ADVICE_OFF)) return { entries, messages: [], adviceOff: text.slice(ADVICE_OFF.length) };
+  const lookUp = TABLE_LOOK_UP.exec(text);
+  if (lookUp) return { entries, messages: [], hintTable: { hints: lookUp.groups?.hints } };
   if (UNANALYSED.test(text)) return { entries, messages: [], unanalysed: toLogMessage(message) };
   if (FALLBACK.test(text)) return { entries, messages: [], fallback: toLogMessage(message) };
   const reason = FALLBACK_TRACE.exec(text)?.groups?.reason;
@@ -41,12 +45,15 @@ export function mergeLogs(logs: readonly EngineLog[]): EngineLog {
   const fallback = logs.findLast((log) => log.fallback)?.fallback;
   const unanalysed = logs.findLast((log) => log.unanalysed)?.unanalysed;
   const hintsOff = logs.find((log) => log.hintsOff)?.hintsOff;
+  const hintTable = (logs.find((log) => log.hintTable?.hints !== undefined) ?? logs.find((log) => log.hintTable))
+    ?.hintTable;
   const adviceOff = logs.find((log) => log.adviceOff)?.adviceOff;
   return {
     entries: logs.flatMap((log) => log.entries),
     messages: [...messages.values()],
     ...(fallback && { fallback }),
     ...(unanalysed && { unanalysed }),
+    ...(hintTable && { hintTable }),
     ...(hintsOff && { hintsOff }),
     ...(adviceOff && { adviceOff }),
   };
