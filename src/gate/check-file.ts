@@ -12,6 +12,7 @@ import { checkQuery, type QueryContext } from './check-query.js';
 import type { FileSettings } from './config/settings.js';
 import { inFile, problemOf } from './failure.js';
 import { graded } from './grading.js';
+import { HINT_TABLE } from './paths.js';
 import { type FileQueries, queriesIn } from './queries.js';
 import type { GateRun } from './run.js';
 import type { CheckedQuery, Issue } from './types.js';
@@ -28,9 +29,7 @@ export async function checkFile(file: string, run: GateRun): Promise<CheckedFile
   const settings = run.settingsOf(file);
   const stored = new Set(run.baselines.get(file));
   try {
-    const { queries = [], unread = [] } = run.files.has(file)
-      ? await inFile(name, () => readQueries(file, name, settings, run))
-      : {};
+    const { queries = [], issues = [] } = (await inFile(name, () => queriesOf(file, name, settings, run))) ?? {};
     const context: QueryContext = {
       update: run.update,
       sources: run.sources,
@@ -48,7 +47,7 @@ export async function checkFile(file: string, run: GateRun): Promise<CheckedFile
     const limited = pLimit(run.concurrency);
     return {
       queries: await Promise.all(queries.map((query) => limited(checkQuery, query, context))),
-      issues: graded([...unread, ...orphans], { settings: settings.of(), suppressions: [] }),
+      issues: graded([...issues, ...orphans], { settings: settings.of(), suppressions: [] }),
     };
   } catch (error) {
     const { dialect } = settings.of();
@@ -57,6 +56,16 @@ export async function checkFile(file: string, run: GateRun): Promise<CheckedFile
       issues: [],
     };
   }
+}
+
+async function queriesOf(
+  file: string,
+  name: string,
+  settings: FileSettings,
+  run: GateRun,
+): Promise<FileQueries | undefined> {
+  if (file === HINT_TABLE) return run.hintTable?.(settings);
+  return run.files.has(file) ? readQueries(file, name, settings, run) : undefined;
 }
 
 async function readQueries(

@@ -74,7 +74,7 @@ async function outcomeOf(query: GateQuery, context: QueryContext): Promise<Query
   const written = context.update && isWorthKeeping && (await file.update());
   const [from, to] = [stored?.engine, current.engine];
   return {
-    checkedBy: plans ? originOf(plans) : 'lint',
+    checkedBy: originOf(query, plans),
     hints: checkedHints(found, stored),
     issues,
     ...(from && to && from !== to && { upgrade: { from, to } }),
@@ -92,8 +92,9 @@ function shownOf({ sources, trees }: Examination, issues: readonly Issue[]): Pic
   };
 }
 
-function originOf({ live }: Plans): 'server' | 'capture' {
-  return live ? 'server' : 'capture';
+function originOf({ judgedByServer }: GateQuery, plans: Plans | undefined): CheckedQuery['checkedBy'] {
+  if (judgedByServer || plans?.live) return 'server';
+  return plans ? 'capture' : 'lint';
 }
 
 /** What `--update` would store. A cost is kept only where the user has set a limit on it. */

@@ -1,7 +1,10 @@
+import { unique } from '../collections.js';
+import { dialectFor } from '../dialects/index.js';
 import { HintcheckError } from '../errors.js';
 import { baselinesByFile } from './baseline/names.js';
 import { configError, connectionUrl, findConfig, loadConfig } from './config/load.js';
 import { requireSoundOverrides } from './config/settings.js';
+import { HINT_TABLE } from './paths.js';
 import { gathered, queueOf, workThrough } from './queue.js';
 import { type GateScope, runOnCaptures } from './run.js';
 import { readSchemas } from './schemas.js';
@@ -35,14 +38,15 @@ export async function check(options: CheckOptions = {}, threadScript?: URL): Pro
     schemas: await readSchemas({ root, written }),
   };
   const run = runOnCaptures(scope);
-  const selected = select(config, [...new Set([...files, ...scope.baselines.keys()])], options);
+  const stored = url !== undefined && dialectFor(written.dialect).hintStore?.kind === 'hint-table' ? [HINT_TABLE] : [];
+  const selected = select(config, unique([...files, ...scope.baselines.keys(), ...stored]), options);
 
-  const needsServer = url !== undefined && selected.some((file) => scope.files.has(file));
+  const needsServer = url !== undefined && selected.some((file) => scope.files.has(file) || file === HINT_TABLE);
   const server = needsServer ? await (await import('./server.js')).openServer(url, config, signal) : undefined;
   const queue = queueOf(selected, server ? 1 : FILES_A_GROUP);
   const checked = await gathered(queue, options, (deliver) => {
     if (server) {
-      const live = { ...run, plansFor: server.plansFor, concurrency: server.poolSize };
+      const live = { ...run, plansFor: server.plansFor, hintTable: server.hintTable, concurrency: server.poolSize };
       return Array.from({ length: server.poolSize }, () => workThrough(queue, live, deliver));
     }
     const threads = threadScript ? startThreads(threadScript, { scope, queue }, deliver) : [];

@@ -46,3 +46,6 @@ function chain(path: string, shorten: (path: string) => string): string[] {
   const shorter = shorten(path);
   return shorter === path ? [path] : [path, ...chain(shorter, shorten)];
 }
+
+/** What the server's hint table goes by among the files. */
+export const HINT_TABLE = 'hint_plan.hints';

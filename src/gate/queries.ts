@@ -12,6 +12,7 @@ import { openSqlFiles } from '../statements/index.js';
 import { UNREAD, unreadMarkers } from '../statements/markers.js';
 import { readScriptFile } from '../statements/script.js';
 import type { FoundStatement, SqlVariant } from '../statements/types.js';
+import type { VerifyResult } from '../verify/types.js';
 import type { QueryKey } from './baseline/names.js';
 import type { FileSettings, QuerySettings } from './config/settings.js';
 import { readSuppressions, type Suppressions } from './suppressions.js';
@@ -30,13 +31,15 @@ export interface GateQuery extends QueryKey, Suppressions {
   readonly plannable?: SqlVariant;
   /** Where a span of the file is. */
   locate(span: Span): Position;
-  lint(): LintResult;
+  /** `lint` gives what a server has already said of it. */
+  readonly judgedByServer?: boolean;
+  lint(): LintResult | VerifyResult;
 }
 
-/** A file's queries, and the hints in it that could not be read. */
 export interface FileQueries {
   readonly queries: readonly GateQuery[];
-  readonly unread: readonly Issue[];
+  /** Those of no query, such as a hint that could not be read. */
+  readonly issues: readonly Issue[];
 }
 
 export async function queriesIn(
@@ -51,7 +54,7 @@ export async function queriesIn(
   }));
   return {
     queries: files.flatMap((one) => queriesOf(file, one.source, one.contents.statements, settingsOf, schema)),
-    unread: files.flatMap(({ source: { name, text }, contents }) => {
+    issues: files.flatMap(({ source: { name, text }, contents }) => {
       const locate = lazy(() => locatorOf(text));
       return unreadMarkers(contents).map(
         ({ start }): Issue => ({ ...UNREAD, severity: 'warning', place: { file: name, ...locate()(start) } }),

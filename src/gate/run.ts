@@ -2,7 +2,7 @@ import type { Config } from './config/load.js';
 import { type FileSettings, settingsByFile } from './config/settings.js';
 import { shownUnder } from './paths.js';
 import { capturedPlans, type PlanSource } from './plans.js';
-import type { GateQuery } from './queries.js';
+import type { FileQueries, GateQuery } from './queries.js';
 import type { Schemas } from './schemas.js';
 import type { CheckOptions } from './types.js';
 
@@ -21,6 +21,8 @@ export interface GateRun extends GateScope {
   readonly shownBaseline: (baseline: string) => string;
   readonly settingsOf: (file: string) => FileSettings;
   readonly plansFor: (queries: readonly GateQuery[]) => PlanSource;
+  /** With a server. */
+  readonly hintTable?: (settings: FileSettings) => Promise<FileQueries>;
   readonly concurrency: number;
 }
 

@@ -9,10 +9,12 @@ import { excerptOf } from '../statements/assembly.js';
 import type { SqlVariant } from '../statements/types.js';
 import { queryId } from './baseline/names.js';
 import { type Config, listOf } from './config/load.js';
+import type { FileSettings } from './config/settings.js';
 import { inFile } from './failure.js';
+import { hintTableQueries } from './hint-table.js';
 import { lineInFile } from './in-file.js';
 import { capturedPlans, type PlanSource, type Plans } from './plans.js';
-import type { GateQuery } from './queries.js';
+import type { FileQueries, GateQuery } from './queries.js';
 
 const DEFAULT_POOL_SIZE = 4;
 const CONFIG_KEYS = { setup: '"setup" in the config', parameters: '"parameters" in an override of the config' };
@@ -21,6 +23,7 @@ export interface ServerPlans {
   readonly poolSize: number;
   /** For the queries of one file. */
   plansFor(queries: readonly GateQuery[]): PlanSource;
+  hintTable(settings: FileSettings): Promise<FileQueries>;
   close(): Promise<void>;
 }
 
@@ -41,6 +44,7 @@ export async function openServer(url: string, config: Config, signal: AbortSigna
   });
   return {
     poolSize,
+    hintTable: (settings) => hintTableQueries(planner, settings),
     close: () => planner.close(),
     plansFor(queries) {
       // An override may give some files to another engine, which this server cannot speak for.

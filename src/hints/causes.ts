@@ -87,6 +87,7 @@ export const WARNINGS = {
   'hint-at-risk': 'The hint is well-formed, but the SQL or the engine version may defeat it.',
   'statement-not-run': 'The file holds another statement, which was not sent to the server.',
   'hint-not-read': 'The file has what looks like a hint, in a place that hintcheck cannot read.',
+  'unmatched-row': 'No statement that the server has recorded matches this row of the hint table.',
   'not-utf8': 'No patch would apply to the SQL file, because of its encoding.',
   'cannot-express': "The engine's hints cannot ask for part of the plan.",
 } as const;

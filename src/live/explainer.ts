@@ -61,6 +61,11 @@ export function overridingRow({ stored }: Pick<Explainer, 'stored'>): HintTableR
   return stored?.find(({ appliesHere }) => appliesHere);
 }
 
+/** Nothing in the row can close the comment. */
+export function commentOfRow({ hints }: HintTableRow): string {
+  return `/*+ ${hints.replace(/\*(?=\/)|\/(?=\*)/g, '$& ')} */`;
+}
+
 /** Why the statement is not to be sent, not even to be explained. */
 export function reasonNotToPlan({ server, query }: Explainer): string | undefined {
   const { runsWhilePlanning } = server.dialect.server;
@@ -104,7 +109,7 @@ function boundStatement(explainer: Explainer, without: readonly Hint[]): Bound {
   const written = query.sql.slice(0, query.end);
   const own = applyEdits(written, removalOf(written, query.hints, new Set(row ? query.hints : without)));
   // Up to PostgreSQL 16 a row does not match a statement with EXPLAIN in front, so its hints go into a comment.
-  const sql = row?.hints ? `/*+ ${row.hints.replace(/\*(?=\/)|\/(?=\*)/g, '$& ')} */ ${own}` : own;
+  const sql = row?.hints ? `${commentOfRow(row)} ${own}` : own;
   const parameters = explainer.parameters ?? (generic ? nullsFor(query.tokens) : undefined);
   return bind(sql, parameters, server.wire, server.optionNames);
 }

@@ -24,7 +24,7 @@ export async function hintTableRows(server: Server): Promise<HintTableRow[]> {
   return rows;
 }
 
-function readRows(server: Server): Promise<HintTableRow[]> {
+export function readRows(server: Server): Promise<HintTableRow[]> {
   // As JSON, a row of either layout can be read.
   return server.records<HintTableRow>(`
     SELECT id, hints, application_name AS "applicationName",

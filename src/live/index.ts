@@ -3,6 +3,7 @@ import { capture } from './capture.js';
 import { hintTableRows } from './hint-table.js';
 import { queryIn } from './query.js';
 import { Server } from './server.js';
+import { storedHints } from './stored-hints.js';
 import { rowsOfLargest } from './table-sizes.js';
 import type { Planner, PlannerOptions } from './types.js';
 
@@ -18,6 +19,7 @@ export async function openPlanner(options: PlannerOptions): Promise<Planner> {
       return capture(await asExecuted({ server, query, parameters, advice: advice ?? query.advice }));
     },
     hintTableRows: () => hintTableRows(server),
+    storedHints: () => storedHints(server),
     rowsOfLargest: (tables) => rowsOfLargest(server, tables),
     close: () => server.close(),
   };

@@ -77,7 +77,10 @@ const override = v.strictObject({
 export const configSchema = v.strictObject({
   $schema: v.optional(v.string()),
   dialect,
-  queries: described(texts, 'Globs of SQL files and MyBatis mappers, from this file. A leading ! leaves files out.'),
+  queries: described(
+    texts,
+    'Globs of SQL files, source code, mappers or a dbt manifest, from this file. A leading ! leaves files out.',
+  ),
   ...shared,
   overrides: optional(v.array(override), 'Settings for some queries. A later entry wins.'),
   baselines: optional(text, 'The folder of the baselines; .hintcheck unless set.'),
