@@ -5,6 +5,7 @@ import { gate } from './gate.js';
 import { clients, parsers } from './parsers.js';
 import { memory, peer } from './peer.js';
 import { report } from './report.js';
+import { sources } from './sources.js';
 import { tuning } from './tune.js';
 
 const SECTIONS: Readonly<Record<string, () => unknown>> = {
@@ -14,6 +15,7 @@ const SECTIONS: Readonly<Record<string, () => unknown>> = {
   'start-up': startUp,
   memory,
   gate,
+  sources,
   audit: auditLogs,
   profiles,
   report,

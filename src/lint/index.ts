@@ -11,6 +11,7 @@ import { possibleEngines, whereEnginesAgree } from '../load/engines.js';
 import type { DialectName, Engines } from '../plan/types.js';
 import type { HintReport, LintVerdict, Warning } from '../results.js';
 import type { Span } from '../sql/lexer.js';
+import { readable } from '../statements/assembly.js';
 import { UNREAD, unreadMarkers } from '../statements/markers.js';
 import { readScriptFile } from '../statements/script.js';
 import type { SqlReader, SqlVariant } from '../statements/types.js';
@@ -97,7 +98,7 @@ export function lintVariants(variants: readonly SqlVariant[], { dialect, schema,
       const position = place(spanInFile(hint));
       const warnings = warningsAbout(hint, objections, dialect.label);
       return {
-        report: lintReport(hint, objections, position, fixInFile),
+        report: lintReport({ ...hint, text: readable(hint.text) }, objections, position, fixInFile),
         warnings: warnings.map((warning): Warning => ({ ...warning, input: 'sql', line: position.line })),
       };
     });

@@ -28,6 +28,11 @@ export interface Assembly {
 export const UNKNOWN_TEXT = '{{}}';
 export const CONDITION = ' {% %} ';
 
+/** A text for people, without those marks. */
+export function readable(sql: string): string {
+  return sql.replaceAll(UNKNOWN_TEXT, '…').replaceAll(CONDITION, ' ');
+}
+
 const PLAIN_SQL: HostLiteral = { escape: (text) => text };
 
 export function verbatimPiece(file: string, { start, end }: Span, literal: HostLiteral = PLAIN_SQL): SqlPiece {

@@ -1,7 +1,7 @@
 // A string that a program or a function builds may be a statement, a part of one, or no SQL at all.
 import type { Dialect } from '../dialects/index.js';
 import type { CauseCode } from '../hints/causes.js';
-import { ignored } from '../hints/hint.js';
+import type { Objection } from '../hints/hint.js';
 import { eachHint, type Rule } from '../hints/rules/rule.js';
 import { readScript } from '../hints/script.js';
 import { type Span, type Token, tokenize } from '../sql/lexer.js';
@@ -40,11 +40,13 @@ const FAULTS_OF_ITS_OWN: ReadonlySet<CauseCode> = new Set([
   'repeated-name',
 ] as const);
 
-const unseen = eachHint(() =>
-  ignored('statement-unseen', 'the hint is well-formed, but its statement is put together elsewhere', {
-    force: 'possible',
-  }),
-);
+const UNSEEN: Objection = {
+  force: 'possible',
+  verdict: 'ignored',
+  cause: { code: 'statement-unseen', message: 'the hint is well-formed, but its statement is put together elsewhere' },
+};
+
+const unseen = eachHint(({ flaw }) => (flaw?.cause.code === 'templated' ? flaw : UNSEEN));
 
 function withoutStatement(general: readonly Rule[]): Rule[] {
   const own = general.map(
@@ -68,6 +70,7 @@ export function variantsIn(text: Assembly, dialect: Dialect): SqlVariant[] {
 
 /** The statements that a string is, or is a part of. Undefined where it is no SQL. */
 export function variantsOfString(text: Assembly, dialect: Dialect): SqlVariant[] | undefined {
+  if (text.sql.trim() === '/*+') return [];
   const tokens = tokenize(text.sql, dialect.sql);
   const code = tokens.filter(({ type }) => type !== 'comment' && type !== 'directive');
   if (opensStatement(code)) return variantsIn(isCutShort(code) ? between('', text, ` ${UNKNOWN_TEXT}`) : text, dialect);

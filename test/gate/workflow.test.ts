@@ -31,7 +31,7 @@ function elementsOf(xml: string) {
 
 test('the example repository passes as it is', async () => {
   const { summary } = await check({ config: `${EXAMPLE}/hintcheck.yaml` });
-  expect(summary).toMatchObject({ queries: 6, passed: 6, lintOnly: 2, accepted: 1 });
+  expect(summary).toMatchObject({ queries: 7, passed: 7, lintOnly: 3, accepted: 1 });
 });
 
 test('init, update, pass, a regression and its reports', () => {
@@ -39,9 +39,11 @@ test('init, update, pass, a regression and its reports', () => {
   expect(cli('check')).toMatchObject({ status: 2, stderr: expect.stringContaining('hintcheck init') });
   expect(cli('init')).toMatchObject({
     status: 0,
-    stdout: expect.stringContaining('5 files for postgres, 3 with a captured plan'),
+    stdout: expect.stringContaining('6 files for postgres, 3 with a captured plan'),
   });
-  expect(read('hintcheck.yaml')).toBe('dialect: postgres\nqueries:\n  - mappers/**/*.xml\n  - sql/**/*.sql\n');
+  expect(read('hintcheck.yaml')).toBe(
+    'dialect: postgres\nqueries:\n  - app/**/*.py\n  - mappers/**/*.xml\n  - sql/**/*.sql\n',
+  );
   expect(cli('init').status).toBe(2);
 
   expect(cli('check')).toMatchObject({ status: 1, stdout: expect.stringContaining('no baseline yet') });
@@ -51,14 +53,14 @@ test('init, update, pass, a regression and its reports', () => {
   });
   expect(cli('check')).toMatchObject({
     status: 0,
-    stdout: expect.stringMatching(/^All 6 queries passed; 2 lint only, 1 accepted failure/),
+    stdout: expect.stringMatching(/^All 7 queries passed; 3 lint only, 1 accepted failure/),
     stderr: '',
   });
 
   write({ 'sql/loans/by-member.after.txt': SEQ });
   const formats = ['json', 'junit', 'sarif', 'github', 'markdown', 'html'];
   const run = cli(['check', ...formats.flatMap((format) => ['--report', `${format}=out/${format}`])]);
-  expect(run).toMatchObject({ status: 1, stdout: expect.stringMatching(/^1 of 6 queries failed/) });
+  expect(run).toMatchObject({ status: 1, stdout: expect.stringMatching(/^1 of 7 queries failed/) });
   for (const text of [run.stdout, ...formats.map((format) => read(`out/${format}`).replaceAll('\\_', '_'))])
     expect(text).toContain(CHANGE);
   for (const format of formats.slice(0, -1)) expect(read(`out/${format}`)).not.toContain('417');
@@ -68,7 +70,7 @@ test('init, update, pass, a regression and its reports', () => {
     summary: { failed: 1, sinceBaseline: { nowIgnored: 1 } },
   });
   const junit = elementsOf(read('out/junit'));
-  expect(junit[0]).toMatchObject({ tests: '6', failures: '1', errors: '0' });
+  expect(junit[0]).toMatchObject({ tests: '7', failures: '1', errors: '0' });
   expect(junit).toContainEqual(expect.objectContaining({ tag: 'testcase', name: QUERY, file: QUERY, line: '1' }));
   expect(JSON.parse(read('out/sarif')).runs[0].results).toContainEqual(
     expect.objectContaining({

@@ -22,7 +22,7 @@ const run = (cwd: string, program: string, ...args: string[]) =>
   execFileSync(program, args, { cwd, encoding: 'utf8', stdio: 'pipe' });
 const install = (cwd: string, ...args: string[]) =>
   run(cwd, 'npm', 'install', '--no-audit', '--no-fund', '--prefer-offline', ...args);
-let packed: { filename: string; files: { path: string }[] };
+let packed: { filename: string; unpackedSize: number; files: { path: string }[] };
 
 beforeAll(() => {
   const listed = run(inProject('.'), 'git', 'ls-files', '-z', '--cached', '--others', '--exclude-standard').split('\0');
@@ -54,6 +54,7 @@ function expectMainJob(cwd: string, program: string, ...args: string[]) {
   );
   const output = run(cwd, program, ...args, 'verify', before, after, '--sql', sql, '--report', 'html=-');
   expect(output).toMatch(/^The hint took effect[\s\S]*<!doctype html>/);
+  expect(run(cwd, program, ...args, 'lint', inProject('fixtures/repository/app'))).toContain('among 1 hint');
 }
 
 test('a fresh clone runs after `npm ci`', () => {
@@ -63,6 +64,7 @@ test('a fresh clone runs after `npm ci`', () => {
 test('the tarball holds only what is needed, with the licences of what is bundled', () => {
   const needed =
     /^(?:bin\/run\.js|dist\/.*(?:\.js|\.d\.ts|\.json|\.wasm|LICENSES\.txt)|(?:package|hintcheck\.schema)\.json|LICENSE|README\.md|CHANGELOG\.md)$/;
+  expect(packed.unpackedSize).toBeLessThan(30e6);
   expect(packed.files.map(({ path }) => path).filter((path) => !needed.test(path))).toEqual([]);
   expect(readFileSync(join(repository, 'dist/THIRD-PARTY-LICENSES.txt'), 'utf8')).toMatch(
     /^@oclif\/core .*\n\nMIT License/m,

@@ -52,6 +52,8 @@ test.each([
   'diff q.after.txt echo.txt --sql q.sql',
   'analyze echo.txt',
   'pin q.after.txt --sql q.sql',
+  'pin q.after.txt --sql q.sql --as hint-table --engine-version 15',
+  'tune q.sql --url URL --budget 2',
   'lint q.sql q.xml q.py --dialect postgres',
   'audit log.txt',
   'check',

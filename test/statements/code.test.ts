@@ -20,6 +20,14 @@ test.each([
   ],
   ['A.java', java(`String h = ""; if (c) { h = "${HINT}"; } run(String.format("%s ${FROM} LIMIT %d", h, 5));`)],
   ['A.java', java(`run("📚", "${HINT} ${FROM}"); int broken = ;`)],
+  ['A.java', `interface M { @Select({"${HINT}", "${FROM}"}) int f(); }`],
+  ['A.kt', `fun f(n: Int) = run(when (n) { 1 -> "${HINT}" else -> "" } + "${FROM}")`],
+  ['a.ts', `export const f = () => run(H + '${FROM}'); const H = '${HINT}';`],
+  [
+    'a.go',
+    `package a\nfunc f() { b := strings.Builder{}; b.WriteString("${HINT} SELECT * "); b.WriteString("FROM loans l") }`,
+  ],
+  ['a.rs', `fn f() { let mut s = String::new(); write!(s, "${HINT} SELECT * "); writeln!(s, "FROM loans l"); }`],
   ['A.kt', `const val H = "${HINT}"\nfun f() = run("$H ${FROM}")`],
   ['A.kt', `fun f() = """\n  |${HINT}\n  |${FROM}""".trimMargin()`],
   ['A.kt', `fun f() = buildString {\n append("${HINT}")\n appendLine("${FROM}")\n}`],
@@ -139,6 +147,26 @@ test.each([
   ['in a language with no grammar', 'A.scala', 'val q = "/*+ SeqScan(l) */ SELECT * FROM loans l"'],
 ])('no fix goes %s', async (_, name, code) => {
   expect(await fixed(name, code)).toBe(code);
+});
+
+test('hints that are added to an open comment on a condition are each read', async () => {
+  const code = `if a:\n  q = "/*+ SeqScan(l)"\nelse:\n  q = "/*+ IndexScan(l)"\nif b:\n  q += " Parallel(loans 2)"\nrun(q + " */ ${FROM}")`;
+  expect(await linted('a.py', code)).toEqual([
+    'SeqScan(l) ok',
+    'IndexScan(l) ok',
+    'Parallel(loans 2) name-behind-alias',
+  ]);
+});
+
+test.each([
+  'all.add(A); all.add(B);',
+  'var b = new StringBuilder(A); run(b.toString()); b.setLength(0); b.append(B);',
+  'String s; if (c) s = A; else s = B; run(s);',
+])('two statements stay apart: %s', async (body) => {
+  const code = java(
+    body.replace(/\bA\b/, `"/*+ SeqScan(l) */ ${FROM}"`).replace(/\bB\b/, `"/*+ IndexScan(l) */ ${FROM}"`),
+  );
+  expect(await linted('A.java', code)).toEqual(['SeqScan(l) ok', 'IndexScan(l) ok']);
 });
 
 test('a long chain is read, and deep nesting is refused', async () => {

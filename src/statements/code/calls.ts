@@ -1,11 +1,8 @@
 // What the functions and methods that handle strings do, by their names in any language.
 import type { Span } from '../../sql/lexer.js';
 import { madeUpPiece, replacedIn } from '../assembly.js';
-import { BUILDER_METHOD, HINT_SIGN } from '../markers.js';
 import type { ValueMaker } from './scope.js';
-import { isChoice, type StringValue, type TextPart, textOfParts, unknownAt } from './text.js';
-
-type MaybeString = StringValue | undefined;
+import { isChoice, type MaybeString, type StringValue, type TextPart, textOfParts, unknownAt } from './text.js';
 
 export interface HostCall extends Span {
   readonly name: string;
@@ -20,7 +17,7 @@ export interface HostCall extends Span {
 const KEEPS_TEXT =
   /^(?:to_?string|to_owned|to_s|into|as_str|clone|dup|freeze|intern|[lr]?strip(?:Indent|_heredoc)?|trim(?:Indent|Space|End|Start)?|squish|chomp|dedent|cleandoc|String|from|SQL|getvalue)$/i;
 const MAKES_BUILDER = /^(?:String(?:Builder|Buffer|IO))$|^QueryBuilder/;
-const FORMATS = /^(?:format(?:ted|_map)?|sprintf|fprintf|appendformat)$/i;
+const FORMATS = /^(?:format(?:ted|_map)?|sprintf)$/i;
 const REPLACES = /^(?:replace(?:All|First)?|g?sub|substitute)$/i;
 const SPECIFIER =
   /%%|\{\{|\}\}|%(?:\((?<key>\w+)\)|(?<nth>\d+)\$|\[(?<index>\d+)\])?[-+#0]?\d*(?:\.\d+)?[a-zA-Z]|\{(?<name>\w*)(?:[:!][^{}]*)?\}/g;
@@ -35,10 +32,6 @@ export function takesNoSql({ name, callee }: HostCall): boolean {
   return TAKES_NO_SQL.test(name) || LOGGER.test(callee) || /^errors\.New$/.test(callee);
 }
 
-export function isFormat({ name }: HostCall): boolean {
-  return FORMATS.test(name);
-}
-
 /** The string that a call gives, where that is known. */
 export function resultOf(call: HostCall, make: ValueMaker): MaybeString {
   const { name, callee, receiver, args } = call;
@@ -46,11 +39,13 @@ export function resultOf(call: HostCall, make: ValueMaker): MaybeString {
   if (MAKES_BUILDER.test(name) || MAKES_BUILDER.test(callee) || callee === 'String::new')
     return make(args[0]?.parts ?? [], [args[0]], { isBuilder: true });
   if (/^(?:join|joinToString|implode)$/i.test(name)) return joined(call, make);
+  // MyBatis joins the strings of an annotation.
+  if (/^@(?:Select|Insert|Update|Delete)$/.test(callee)) return joined(call, make);
   if (/^(?:listOf|mutableListOf|asList|of|vec)$/.test(name)) return listOf(args, call, make);
   if (/^concat$/i.test(name)) return concatenated(receiver ? [receiver, ...args] : args, call, make);
   if (!subject || subject.items) return undefined;
   if (KEEPS_TEXT.test(name)) return subject.isBuilder ? make(subject.parts, [subject]) : subject;
-  if (isFormat(call)) return formatted(subject, receiver ? args : args.slice(1), call, make);
+  if (FORMATS.test(name)) return formatted(subject, receiver ? args : args.slice(1), call, make);
   if (/^(?:trim|strip)Margin$/.test(name))
     return make(
       replacedInParts(subject.parts, /^[ \t]*\|/gm, () => ''),
@@ -122,21 +117,4 @@ function replacedInParts(
       ? [{ arms: part.arms.map((arm) => replacedInParts(arm, pattern, replacement)) }]
       : replacedIn(part, pattern, replacement),
   );
-}
-
-/** Makes a hint comment of each hint that a query builder is given bare. */
-export function noteBuilderHints(call: HostCall, make: ValueMaker): void {
-  const { name, callee, args } = call;
-  if (!BUILDER_METHOD.test(name) && callee !== 'hints.New') return;
-  const given = args.flatMap((value) => value?.items ?? value ?? []);
-  if (given.some(({ parts }) => /^(?:oracle|mssql|sqlite)$/.test(textOfParts(parts)))) return;
-  // Hibernate puts a comment's text between `/*` and `*/`, so there a hint brings its own plus.
-  const isComment = /^(?:setHint|setComment|QueryHint)$/.test(name);
-  for (const value of given) {
-    const text = textOfParts(value.parts);
-    if (HINT_SIGN.test(text) || !(isComment ? /^\+/ : /^\s*(?:HINT\s+)?(?!WITH\b)\w+\s*(?:\(|\{\{)/i).test(text))
-      continue;
-    const opening = isComment ? '/*' : /^HINT\s/i.test(text) ? '/*+' : '/*+ ';
-    make([madeUpPiece(opening, call), ...value.parts, madeUpPiece(' */', call)], [value]);
-  }
 }

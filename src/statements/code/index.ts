@@ -13,10 +13,11 @@ import { variantsOfString } from '../strings.js';
 import type { FileSql, FoundStatement, SqlReader } from '../types.js';
 import { hintedStringsIn } from './evaluate.js';
 import { grammarOf } from './extensions.js';
-import { type HostLanguage, LANGUAGES } from './languages.js';
+import type { HostLanguage } from './language.js';
+import { LANGUAGES } from './languages.js';
 import { spanOf } from './literals.js';
 import { withPlainPlaceholders } from './placeholders.js';
-import { expansionsOf, type StringValue } from './text.js';
+import { expansionsOf, isChoice, type StringValue } from './text.js';
 
 /** A file with no sign of a hint is not parsed, and no grammar is loaded for it. */
 export async function codeReaderFor({ name, text }: SourceFile): Promise<SqlReader> {
@@ -38,9 +39,10 @@ function readCode(root: Node, code: string, language: HostLanguage): FileSql {
   const comments = Array.from(code.matchAll(/hintcheck-ignore/g), ({ index }) => commentAt(index)).flatMap(
     (node): Comment | [] => (node ? { ...spanOf(node), text: node.text } : []),
   );
-  const literals = values.filter(({ fate, from }) => fate !== 'message' && from.every((part) => part.parts.length < 2));
+  const inner = new Set(values.flatMap(({ from, fate }) => (fate === 'message' ? [] : from)));
+  const outermost = values.filter((value) => value.fate !== 'message' && !inner.has(value));
   return {
-    sql: literals
+    sql: outermost
       .flatMap(({ parts }) => expansionsOf(parts))
       .map((pieces) => assemble(pieces).sql)
       .join('\n;'),
@@ -68,8 +70,12 @@ function statementsAmong(
       for (const part of value.from) part.fate ??= 'message';
       continue;
     }
+    // Each arm of a bare choice is a statement of its own.
+    const isBareChoice = value.parts.length === 1 && value.parts.every(isChoice);
     const found =
-      spent.has(value) && value.fate !== 'passed' ? undefined : statementsOf(textsOf(value), value, dialect);
+      isBareChoice || (spent.has(value) && value.fate !== 'passed')
+        ? undefined
+        : statementsOf(textsOf(value), value, dialect);
     const isWhole = found?.every(({ variants }) => variants.every(({ rules }) => !rules));
     if (found && (isWhole || !spent.has(value))) statements.push(...found);
     if (found || spent.has(value)) for (const part of value.from) spent.add(part);

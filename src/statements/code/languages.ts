@@ -1,43 +1,6 @@
 // What each grammar calls the nodes that build a string, and how each language quotes one.
 import type { GrammarName } from './extensions.js';
-
-export type NodeRole =
-  | 'string'
-  /** Literals side by side. */
-  | 'adjacent'
-  | 'binary'
-  | 'name'
-  | 'member'
-  | 'call'
-  | 'list'
-  | 'assignment'
-  | 'class'
-  | 'function'
-  | 'lambda';
-
-/** One way to write a string. */
-export interface Quoting {
-  /** Matches the opening delimiter, with any prefix. */
-  readonly opening: RegExp;
-  /** What stands for something else: any backslash escape, only `\'` and `\\`, or a doubled quote. */
-  readonly escapes?: 'backslash' | 'quote' | 'doubled';
-}
-
-export interface HostLanguage {
-  /** The node types of each role, with blanks between them. */
-  readonly nodes: Readonly<Partial<Record<NodeRole, string>>>;
-  /** The first that fits a literal holds. */
-  readonly quotings: readonly Quoting[];
-  readonly concatenation: string;
-  /** An opening after which `{{` is a brace. */
-  readonly doublesBraces?: RegExp;
-  /** An interpolation that the grammar leaves in the text. */
-  readonly bareInterpolation?: RegExp;
-  /** The placeholders of its drivers, beside `?`, `$1` and `:name`. */
-  readonly placeholders?: RegExp;
-  /** A string that is a statement of its own is documentation. */
-  readonly docstrings?: boolean;
-}
+import type { HostLanguage, Quoting } from './language.js';
 
 const escaping = (opening: RegExp): Quoting => ({ opening, escapes: 'backslash' });
 
@@ -55,6 +18,7 @@ const TYPESCRIPT: HostLanguage = {
     lambda: 'arrow_function function_expression',
   },
   quotings: [escaping(/^["'`]/)],
+  addsToList: 'push',
   concatenation: '+',
 };
 
@@ -75,6 +39,7 @@ export const LANGUAGES: Readonly<Record<GrammarName, HostLanguage>> = {
       lambda: 'lambda_expression',
     },
     quotings: [escaping(/^(?:"""|")/)],
+    addsToList: 'add',
     concatenation: '+',
   },
   kotlin: {
@@ -91,6 +56,7 @@ export const LANGUAGES: Readonly<Record<GrammarName, HostLanguage>> = {
     },
     quotings: [{ opening: /^"""/ }, escaping(/^"/)],
     concatenation: '+',
+    addsToList: 'add',
     bareInterpolation: /\$(?<name>[A-Za-z_]\w*)/g,
   },
   python: {
@@ -111,6 +77,8 @@ export const LANGUAGES: Readonly<Record<GrammarName, HostLanguage>> = {
     concatenation: '+',
     doublesBraces: /[ft]/i,
     placeholders: /%s|%\((?<name>\w+)\)s/,
+    addsToList: 'append',
+    conditionAt: 1,
     docstrings: true,
   },
   go: {
@@ -159,6 +127,7 @@ export const LANGUAGES: Readonly<Record<GrammarName, HostLanguage>> = {
     },
     quotings: [{ opening: /^\$*"{3,}/ }, { opening: /^\$?@\$?"/, escapes: 'doubled' }, escaping(/^\$?"/)],
     concatenation: '+',
+    addsToList: 'Add',
     doublesBraces: /^@?\$@?"$/,
     placeholders: /@(?<name>\w+)/,
   },
@@ -196,7 +165,3 @@ export const LANGUAGES: Readonly<Record<GrammarName, HostLanguage>> = {
     concatenation: '+',
   },
 };
-
-/** The grammars agree on the names of what may or may not run. */
-export const BRANCHING =
-  /^(?:if|unless|for|foreach|for_in|enhanced_for|while|until|do|loop|switch|expression_switch|case|when|match|catch|except|rescue|ternary|conditional)(?:_(?:statement|expression|modifier|clause|block|body))?$/;

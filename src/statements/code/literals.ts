@@ -1,7 +1,7 @@
 import type { Node } from 'web-tree-sitter';
 import type { Span } from '../../sql/lexer.js';
 import { type HostLiteral, replacedIn, type SqlPiece, verbatimPiece } from '../assembly.js';
-import type { HostLanguage, Quoting } from './languages.js';
+import type { HostLanguage, Quoting } from './language.js';
 
 /** Computed text inside a literal: an expression, or a name that the grammar did not parse. */
 export interface Interpolation extends Span {

@@ -1,24 +1,24 @@
 import type { Span } from '../../sql/lexer.js';
-import { eitherOf, maybe, type StringValue, type TextPart, unknownAt } from './text.js';
+import { eitherOf, type MaybeString, maybe, type StringValue, type TextPart, unknownAt } from './text.js';
 
 /** Makes a value, and remembers it. */
 export type ValueMaker = (
   parts: readonly TextPart[],
-  from: readonly (StringValue | undefined)[],
+  from: readonly MaybeString[],
   extras?: Partial<StringValue>,
 ) => StringValue;
 
 /** The variables that a class, a function or one arm of a branch has set. An unknown value is `undefined`. */
 export class VariableScope {
-  readonly own = new Map<string, StringValue | undefined>();
+  readonly own = new Map<string, MaybeString>();
 
   constructor(private readonly outer?: VariableScope) {}
 
-  get(name: string): StringValue | undefined {
+  get(name: string): MaybeString {
     return this.own.has(name) ? this.own.get(name) : this.outer?.get(name);
   }
 
-  set(name: string, value: StringValue | undefined): void {
+  set(name: string, value: MaybeString): void {
     if (value) value.fate ??= 'stored';
     this.own.set(name, value);
   }
@@ -29,12 +29,7 @@ export class VariableScope {
   }
 }
 
-function merged(
-  old: StringValue | undefined,
-  now: StringValue | undefined,
-  span: Span,
-  make: ValueMaker,
-): StringValue | undefined {
+function merged(old: MaybeString, now: MaybeString, span: Span, make: ValueMaker): MaybeString {
   if (!old) return now && make(eitherOf([now.parts], span), [now], { isBuilder: now.isBuilder });
   if (!now) return make(eitherOf([old.parts, [unknownAt(span)]], span), [old]);
   if (old.items && now.items) {
@@ -43,7 +38,7 @@ function merged(
   }
   const isExtended = old.parts.every((part, index) => now.parts[index] === part);
   const parts = isExtended
-    ? [...old.parts, ...maybe(now.parts.slice(old.parts.length), span)]
+    ? [...old.parts, ...maybe(now.parts.slice(old.parts.length), span, old.parts)]
     : eitherOf([old.parts, now.parts], span);
   return make(parts, [old, now], { isBuilder: now.isBuilder });
 }

@@ -1,6 +1,6 @@
 // The parts of a node, which the grammars lay out alike but name differently.
 import type { Node } from 'web-tree-sitter';
-import type { NodeRole } from './languages.js';
+import type { NodeRole } from './language.js';
 
 interface CallParts {
   readonly name: string;
@@ -60,4 +60,12 @@ export function callPartsOf(node: Node, roles: ReadonlyMap<string, NodeRole>): C
     args: !list ? [] : list.type === 'template_string' ? [list] : childrenOf(list),
     blocks: children.filter(({ id }) => id !== list?.id && id !== receiver?.id && !(isPlain && id === called.id)),
   };
+}
+
+/** What a chain such as `sql.append(a).append(b)` or `sql << a << b` starts from. */
+export function baseOf(node: Node | undefined, roles: ReadonlyMap<string, NodeRole>): Node | undefined {
+  let base = node;
+  while (base && (roles.get(base.type) === 'call' || operatorOf(base) === '<<'))
+    base = operatorOf(base) === '<<' ? sidesOf(base)[0] : callPartsOf(base, roles).receiver;
+  return base;
 }

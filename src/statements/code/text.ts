@@ -9,6 +9,8 @@ export type TextPart = SqlPiece | TextChoice;
 /** Alternatives, of which at least one has a hint. */
 export interface TextChoice {
   readonly arms: readonly (readonly TextPart[])[];
+  /** It adds hints to a comment that is open. */
+  readonly isInComment?: boolean;
 }
 
 export interface StringValue {
@@ -24,6 +26,8 @@ export interface StringValue {
   /** What became of it: a variable holds it, a call takes it, or it is a message or a pattern. */
   fate?: 'stored' | 'passed' | 'message';
 }
+
+export type MaybeString = StringValue | undefined;
 
 /** Enough to show each alternative of any statement that a person can follow. */
 const MOST_VARIANTS = 64;
@@ -51,12 +55,17 @@ export function eitherOf(arms: readonly (readonly TextPart[])[], span: Span): Te
   return filled.length === 1 && arms.length > 1 ? maybe(filled[0] ?? [], span) : [unknownAt(span)];
 }
 
-/** Text that is there only on some condition. */
-export function maybe(parts: readonly TextPart[], span: Span): TextPart[] {
+/** Text that is there only on some condition, after the text `before`. */
+export function maybe(parts: readonly TextPart[], span: Span, before: readonly TextPart[] = []): TextPart[] {
+  if (parts.length === 0) return [];
+  if (leavesCommentOpen(before)) return [{ arms: [parts], isInComment: true }];
   const mark = madeUpPiece(CONDITION, span);
-  return HINT_SIGN.test(textOfParts(parts).replace(/\[/g, '')) || parts.some(isChoice)
-    ? [{ arms: [parts] }]
-    : [mark, ...parts, mark];
+  return parts.some(isChoice) || textOfParts(parts).includes('/*+') ? [{ arms: [parts] }] : [mark, ...parts, mark];
+}
+
+function leavesCommentOpen(parts: readonly TextPart[]): boolean {
+  const text = parts.map((part) => textOfParts(isChoice(part) ? (expansionsOf([part])[0] ?? []) : [part])).join('');
+  return text.lastIndexOf('/*+') > text.lastIndexOf('*/');
 }
 
 /** As many texts as it takes to show each alternative once. */
@@ -72,12 +81,14 @@ export function expansionsOf(parts: readonly TextPart[]): SqlPiece[][] {
 }
 
 /** Hint comments under different conditions are written to exclude each other. */
-function standInFor({ arms }: TextChoice): SqlPiece {
+function standInFor({ arms, isInComment }: TextChoice): SqlPiece[] {
+  const [first = []] = arms;
+  if (leavesCommentOpen(first)) return expansionsOf(first)[0] ?? [];
   const onlyComments = arms.every(
     (arm) =>
       textOfParts(arm)
         .replace(/\/\*.*?\*\//gs, '')
         .trim() === '',
   );
-  return madeUpPiece(onlyComments ? ' ' : UNKNOWN_TEXT, { start: 0, end: 0 });
+  return [madeUpPiece(isInComment || onlyComments ? ' ' : UNKNOWN_TEXT, { start: 0, end: 0 })];
 }
