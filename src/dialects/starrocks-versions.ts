@@ -48,5 +48,7 @@ export function skewRules(variant: Variant): Rule[] {
   const isOld = isOlderThan(variant, 3.5);
   if (isOld) return [skewColumnOnLeft, signedValues];
   const until = (rule: Rule, force: Force): Rule => onlyIf('on builds up to December 2025', rule, force);
-  return [until(skewColumnOnLeft, isOld === undefined ? 'likely' : 'risk'), until(signedValues, 'risk')];
+  const rules = [until(skewColumnOnLeft, isOld === undefined ? 'likely' : 'risk'), until(signedValues, 'risk')];
+  // Names are resolved only against a plan, and a build that refuses the hint prints none.
+  return rules.map((rule) => (hints, context) => (context.resolved ? [] : rule(hints, context)));
 }

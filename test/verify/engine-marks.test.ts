@@ -93,6 +93,18 @@ describe('what StarRocks does not show', () =>
       'unverifiable:not-in-this-form',
       { after: tables.replace(/^.*SINK\n/s, '') },
     ],
+    [
+      'joins that a baseline supplied',
+      joined('JOIN [BROADCAST]'),
+      'unverifiable:overridden',
+      { after: `Using baseline plan[7]\n${tables}`, warns: ['stored-plan'] },
+    ],
+    [
+      'a plan shows that the build takes a skew column of the right side',
+      joined('JOIN [skew|c.id(1)]'),
+      'satisfied',
+      { after: fragment(modeJoin('PARTITIONED', tablet('orders'), tablet('customers'), '7: rand_col = 9: cast')) },
+    ],
     ['no plan at all', NO_COLOCATION, 'unverifiable:not-in-this-form', { after: 'Explain String\nNOT AVAILABLE' }],
     [
       'cache statistics',

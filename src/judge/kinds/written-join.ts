@@ -1,4 +1,4 @@
-import type { Binding } from '../../binding/types.js';
+import type { Assumption, Binding } from '../../binding/types.js';
 import { sole } from '../../collections.js';
 import type { WrittenJoinDemand } from '../../hints/demands.js';
 import { contains, leavesUnder, type Part } from '../../plan/skeleton.js';
@@ -9,24 +9,39 @@ import { joinOf, notJoinedAlone, type Pairing, partOf } from '../joins.js';
 import { fails, type HintKind, holds, inEveryPlace, type JudgeContext, type Outcome, unknown } from '../outcome.js';
 import { distributionShown, meetsWish } from './distribution.js';
 
+const BASELINE = /^Using baseline plan/;
+const STORED_JOINS: Assumption = {
+  cause: {
+    code: 'overridden',
+    message: "a stored baseline supplied this plan's join hints",
+    next: 'explain the statement again with enable_spm_rewrite = false',
+  },
+};
+
 export const writtenJoin: HintKind<WrittenJoinDemand> = {
   decides: ['movement', 'build-side'],
   judge(demand, context) {
-    if (!demand.join) return demand.right ? onJoinWith(demand.right, demand, context) : onUnknownJoin(demand, context);
-    const sides = sidesOf(demand.join);
-    const names = sides.map(nameOf);
-    return inEveryPlace(context.view.binder.relations(sides), (binding) => {
-      const [left, right] = binding.operands.map((parts) => partOf(parts, binding, context));
-      const pairing =
-        joinOf(left, right, binding, context) ?? (demand.pinsSides ? undefined : joinBeside(right, binding, context));
-      if (pairing) return onPairing(demand, pairing, names[1] ?? '', context);
-      if (demand.wish?.salted) {
-        return unknown('not-in-this-form', 'the skew rewrite has reshaped the join, so it cannot be found in the plan');
-      }
-      return { ...notJoinedAlone(names, binding.operands, binding, context), shows: 'no such join' };
-    });
+    const outcome = onWrittenJoin(demand, context);
+    const isStored = context.view.plan.notes.some(({ text }) => BASELINE.test(text));
+    return isStored && outcome.status === 'holds' ? { ...outcome, assumption: STORED_JOINS } : outcome;
   },
 };
+
+function onWrittenJoin(demand: WrittenJoinDemand, context: JudgeContext): Outcome {
+  if (!demand.join) return demand.right ? onJoinWith(demand.right, demand, context) : onUnknownJoin(demand, context);
+  const sides = sidesOf(demand.join);
+  const names = sides.map(nameOf);
+  return inEveryPlace(context.view.binder.relations(sides), (binding) => {
+    const [left, right] = binding.operands.map((parts) => partOf(parts, binding, context));
+    const pairing =
+      joinOf(left, right, binding, context) ?? (demand.pinsSides ? undefined : joinBeside(right, binding, context));
+    if (pairing) return onPairing(demand, pairing, names[1] ?? '', context);
+    if (demand.wish?.salted) {
+      return unknown('not-in-this-form', 'the skew rewrite has reshaped the join, so it cannot be found in the plan');
+    }
+    return { ...notJoinedAlone(names, binding.operands, binding, context), shows: 'no such join' };
+  });
+}
 
 function nameOf(relations: readonly Relation[]): string {
   const names = relations.map(({ name }) => name || 'a subquery');
