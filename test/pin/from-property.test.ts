@@ -5,7 +5,7 @@ import { dice } from '../live/depot.js';
 import { explain } from '../plan/sketch.js';
 import { randomFrom, tablesWithRows } from './random-from.js';
 
-const QUERIES = Number(process.env.HINTCHECK_TEST_QUERIES ?? 150);
+const QUERIES = Number(process.env.HINTCHECK_TEST_QUERIES ?? 300);
 
 test('a rewritten FROM gives the same rows and columns', { timeout: 600_000 }, async () => {
   const roll = dice(1);

@@ -37,6 +37,7 @@ export function randomFrom(roll: Dice): { sql: string; plan: Sketch } {
     .slice(0, 3 + roll.below(3))
     .map((table) => randomRelation(table, roll));
   const equalities: [Column, Column][] = [];
+  const written = new Set<string>();
   const types = roll.pick([['JOIN'], ['JOIN', 'JOIN', 'LEFT JOIN'], ['JOIN', 'LEFT JOIN', 'RIGHT JOIN', 'FULL JOIN']]);
 
   function column(among: Relation[], scope: Relation[]): Column {
@@ -52,8 +53,8 @@ export function randomFrom(roll: Dice): { sql: string; plan: Sketch } {
     return `${pair[0].text} = ${pair[1].text}`;
   }
 
-  function filter(scope: Relation[]) {
-    const [a, b] = [column(scope, scope).text, column(scope, scope).text];
+  function filter(scope: Relation[], among = scope) {
+    const [a, b] = [column(among, scope).text, column(among, scope).text];
     return roll.pick([
       `${a} IS NULL`,
       `${a} <= ${b}`,
@@ -67,7 +68,8 @@ export function randomFrom(roll: Dice): { sql: string; plan: Sketch } {
 
   function chain(scope: Relation[]): string {
     if (scope.length === 1) return scope[0].text;
-    const middle = roll.below(3) ? scope.length - 1 : 1 + roll.below(scope.length - 1);
+    written.add(String(scope.map(({ table }) => table).sort()));
+    const middle = roll.below(2) ? scope.length - 1 : 1 + roll.below(scope.length - 1);
     const [left, right] = [scope.slice(0, middle), scope.slice(middle)];
     const operand = right.length > 1 ? `(${chain(right)})` : chain(right);
     if (roll.below(12) === 0) return `${chain(left)} CROSS JOIN ${operand}`;
@@ -82,10 +84,12 @@ export function randomFrom(roll: Dice): { sql: string; plan: Sketch } {
   const where = [
     ...(lists.length > 1 ? [equality(lists[0], lists[1], relations)] : []),
     ...(roll.below(2) ? [filter(relations)] : []),
+    // The condition of a join, which must not enter an outer join's nullable side.
+    ...(roll.below(2) ? [filter(relations, relations.slice(-2))] : []),
   ].join(roll.below(8) ? ' AND ' : ' OR ');
   const list = roll.pick(['*', '*', `1 AS one, *, ${column(relations, relations).text}`, `${relations[1].name}.*`]);
   const sql = `SELECT ${list} FROM ${from}${where && ` WHERE ${where}`}`;
-  const plan = randomPlan(relations, equalities, roll);
+  const plan = randomPlan(relations, equalities, written, roll);
   // A plan with only inner joins would be taken for another statement's.
   return {
     sql,
@@ -110,7 +114,7 @@ function randomRelation(table: number, roll: Dice): Relation {
 }
 
 /** Its keys are any equalities that link the sides, even through an OR or an outer join, where they are not implied. */
-function randomPlan(relations: Relation[], equalities: [Column, Column][], roll: Dice): Sketch {
+function randomPlan(relations: Relation[], equalities: [Column, Column][], written: Set<string>, roll: Dice): Sketch {
   const isSame = (one: Column, other: Column) => one.table === other.table && one.inPlan === other.inPlan;
   const both = equalities.flatMap(([one, other]) => [
     [one, other],
@@ -127,7 +131,13 @@ function randomPlan(relations: Relation[], equalities: [Column, Column][], roll:
       return { outer, inner, key: key?.map(({ inPlan }) => inPlan).join(' = ') };
     });
     const linked = keyed.filter(({ key }) => key);
-    const { outer, inner, key } = roll.pick(linked.length > 0 ? linked : keyed);
+    // A plan must keep the nullable sides whole, which chance alone would seldom do.
+    const asWritten = linked.filter(({ outer, inner }) =>
+      written.has(String([...outer.tables, ...inner.tables].sort())),
+    );
+    const { outer, inner, key } = roll.pick(
+      [roll.chance(60) ? asWritten : [], linked, keyed].find(({ length }) => length > 0),
+    );
     const options = key ? { key, move: roll.pick(['broadcast', 'shuffle'] as const) } : { method: 'loop' as const };
     const joined = { tables: [...outer.tables, ...inner.tables], sketch: join(outer.sketch, inner.sketch, options) };
     trees = [...trees.filter((tree) => tree !== outer && tree !== inner), joined];
