@@ -20,6 +20,7 @@ export type { LogStatus } from './input/types.js';
 export type * from './lint/types.js';
 export type * from './pin/types.js';
 export type { DecisionKind } from './plan/decisions.js';
+export type * from './plan/facts.js';
 export type * from './plan/types.js';
 export type * from './results.js';
 export type * from './verify/types.js';

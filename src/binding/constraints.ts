@@ -1,7 +1,8 @@
 import { groupBy, memoize } from '../collections.js';
 import type { Naming } from '../hints/naming.js';
+import type { Conditions } from '../plan/facts.js';
 import type { Part, Skeleton } from '../plan/skeleton.js';
-import type { Conditions, PlanNode } from '../plan/types.js';
+import type { PlanNode } from '../plan/types.js';
 import { type Column, type Predicate, predicatesOf } from '../sql/conditions.js';
 import { type SqlSyntax, tokenize } from '../sql/lexer.js';
 import type { Domains } from './candidates.js';

@@ -1,9 +1,10 @@
 import { groupBy, sum } from '../collections.js';
 import { type Context, contextsOf, elapsedMs } from '../plan/contexts.js';
+import type { Facts } from '../plan/facts.js';
 import { keysOf, relationsIn, subjectOf } from '../plan/keys.js';
 import { operatorsOf, partsOf } from '../plan/parts.js';
 import type { Part } from '../plan/skeleton.js';
-import type { Facts, PlanNode } from '../plan/types.js';
+import type { PlanNode } from '../plan/types.js';
 import type { PlanView } from '../plan/view.js';
 import { count, duration } from '../words.js';
 import { locatedInPair } from './changes.js';

@@ -1,4 +1,5 @@
-import type { Facts, PlanNode } from '../plan/types.js';
+import type { Facts } from '../plan/facts.js';
+import type { PlanNode } from '../plan/types.js';
 import { unqualified } from './mpp-values.js';
 import type { PlanNote } from './printed-tree.js';
 

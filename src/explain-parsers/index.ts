@@ -1,6 +1,7 @@
 import { unique } from '../collections.js';
 import { HintcheckError } from '../errors.js';
-import type { Conditions, DialectName, Facts, FormTraits, Plan, PlanForm, PlanNode } from '../plan/types.js';
+import type { Conditions, Facts } from '../plan/facts.js';
+import type { DialectName, FormTraits, Plan, PlanForm, PlanNode } from '../plan/types.js';
 import type { Boundaries } from './boundaries.js';
 import { dorisGraphReader, dorisPhysicalReader, dorisShapeReader, dorisTreeReader } from './doris/index.js';
 import { fragmentsReader } from './fragments/index.js';

@@ -1,5 +1,5 @@
 import { enforceLimit } from '../limits.js';
-import type { Conditions } from '../plan/types.js';
+import type { Conditions } from '../plan/facts.js';
 
 /** Lazy, so that a long literal builds no backtracking stack; an unclosed one runs to the end. */
 const LITERAL = /'.*?(?:(?<!\\)'|$)/;

@@ -1,4 +1,5 @@
-import type { Conditions, DialectName, Facts, FormTraits, Plan, PlanNode } from '../plan/types.js';
+import type { Conditions, Facts } from '../plan/facts.js';
+import type { DialectName, FormTraits, Plan, PlanNode } from '../plan/types.js';
 import type { Boundaries } from './boundaries.js';
 import type { PlanText } from './plan-text.js';
 

@@ -1,4 +1,4 @@
-import { concat, memoize } from '../collections.js';
+import { concat, memoize, memoizeWeakly } from '../collections.js';
 import { mayEndQueryLevel } from '../plan/levels.js';
 import { printedName } from '../plan/names.js';
 import { partsOf } from '../plan/parts.js';
@@ -32,13 +32,7 @@ interface PlanPredicate {
   readonly columns: readonly PlanColumn[];
 }
 
-const GRAPHS = new WeakMap<PlanView, JoinGraph>();
-
-export function joinGraphOf(view: PlanView): JoinGraph {
-  const graph = GRAPHS.get(view) ?? buildGraph(view);
-  GRAPHS.set(view, graph);
-  return graph;
-}
+export const joinGraphOf: (view: PlanView) => JoinGraph = memoizeWeakly(buildGraph);
 
 function buildGraph(view: PlanView): JoinGraph {
   const parts = partsOf(view.skeleton);

@@ -1,4 +1,5 @@
-import type { Facts, PlanNode } from './types.js';
+import type { Facts } from './facts.js';
+import type { PlanNode } from './types.js';
 import type { PlanView } from './view.js';
 import { inputsOf, isAttached } from './walk.js';
 

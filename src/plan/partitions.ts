@@ -79,6 +79,14 @@ export function joinsByPartition(
   );
 }
 
+/** Whether a part stands in a branch of a partition-wise join other than its first. */
+export function isInFurtherBranch(part: Part): boolean {
+  for (let branch = part; branch.parent; branch = branch.parent) {
+    if (branch.parent.kind === 'fork') return branch.parent.partitionwise && branch !== branch.parent.inputs[0];
+  }
+  return false;
+}
+
 /** An index's name without what it takes from its partition's: `*_pkey`, `idx_*_status`. */
 export function sharedIndexName(index: string, partition: string): string {
   if (index.includes(partition)) return index.replace(partition, '*');

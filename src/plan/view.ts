@@ -1,6 +1,7 @@
 import type { Decision } from './decisions.js';
+import type { Conditions, Facts } from './facts.js';
 import type { Leaf, Skeleton } from './skeleton.js';
-import type { Conditions, Facts, FormTraits, Plan, PlanNode } from './types.js';
+import type { FormTraits, Plan, PlanNode } from './types.js';
 
 /** A plan with all that is needed to talk about it. Decisions, diffs, findings and verdicts start here. */
 export interface PlanView {

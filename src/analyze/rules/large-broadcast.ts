@@ -1,5 +1,5 @@
+import type { Facts } from '../../plan/facts.js';
 import type { Join } from '../../plan/skeleton.js';
-import type { Facts } from '../../plan/types.js';
 import { count, counted } from '../../words.js';
 import { moverOf } from '../joins.js';
 import { type FindingRule, type Observation, severityOf } from '../rule.js';

@@ -1,5 +1,6 @@
+import type { Facts } from '../../plan/facts.js';
 import type { Part } from '../../plan/skeleton.js';
-import type { Facts, PlanNode } from '../../plan/types.js';
+import type { PlanNode } from '../../plan/types.js';
 import { count, times } from '../../words.js';
 import { isBroadcast } from '../operators.js';
 import { type FindingRule, severityOf, whereItStarts } from '../rule.js';

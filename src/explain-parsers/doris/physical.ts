@@ -1,5 +1,6 @@
 import { present } from '../../collections.js';
-import type { Conditions, Facts, PlanNode } from '../../plan/types.js';
+import type { Conditions, Facts } from '../../plan/facts.js';
+import type { PlanNode } from '../../plan/types.js';
 import { footerFacts } from '../doris-footer.js';
 import { conjunctsOf, expressionAt } from '../mpp-expressions.js';
 import { distributionsOver, joinTypeIn, keyedJoin, nestedLoop } from '../mpp-joins.js';

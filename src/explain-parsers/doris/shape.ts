@@ -1,4 +1,5 @@
-import type { Conditions, Distribution, Facts, PlanNode } from '../../plan/types.js';
+import type { Conditions, Facts } from '../../plan/facts.js';
+import type { Distribution, PlanNode } from '../../plan/types.js';
 import { choppedAt, damagedAt, type Gap, widestLines } from '../damage.js';
 import { footerFacts } from '../doris-footer.js';
 import { conjunctsOf, mixedConditions } from '../mpp-expressions.js';

@@ -1,5 +1,6 @@
 import { present } from '../../collections.js';
-import type { Conditions, DialectName, Facts, PlanNode } from '../../plan/types.js';
+import type { Conditions, Facts } from '../../plan/facts.js';
+import type { DialectName, PlanNode } from '../../plan/types.js';
 import { detailAfter, detailMatch } from '../detail-lines.js';
 import { footerFacts } from '../doris-footer.js';
 import { conjunctsOf } from '../mpp-expressions.js';

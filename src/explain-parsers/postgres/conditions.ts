@@ -1,4 +1,5 @@
-import type { Conditions, PlanNode } from '../../plan/types.js';
+import type { Conditions } from '../../plan/facts.js';
+import type { PlanNode } from '../../plan/types.js';
 import { outsideQuotes } from './quotes.js';
 
 const KEYS = /^(?:Hash|Merge) Cond: +/;

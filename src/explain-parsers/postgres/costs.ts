@@ -1,4 +1,5 @@
-import type { Facts, PlanNode } from '../../plan/types.js';
+import type { Facts } from '../../plan/facts.js';
+import type { PlanNode } from '../../plan/types.js';
 import { isAttached } from '../../plan/walk.js';
 import { figuresOf } from './head.js';
 

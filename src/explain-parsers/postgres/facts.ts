@@ -1,5 +1,6 @@
 import { concat, present } from '../../collections.js';
-import type { DialectName, Facts, PlanNode } from '../../plan/types.js';
+import type { Facts } from '../../plan/facts.js';
+import type { DialectName, PlanNode } from '../../plan/types.js';
 import { inputsOf } from '../../plan/walk.js';
 import { detailMatch } from '../detail-lines.js';
 import { costFacts } from './costs.js';

@@ -1,4 +1,4 @@
-import type { Facts } from '../../plan/types.js';
+import type { Facts } from '../../plan/facts.js';
 
 const SPILLS = [
   /Sort Methods?(?: Used)?: [\w ,-]{0,60}external/,

@@ -1,6 +1,7 @@
 // What each operator of a Doris profile decides and measures.
 import { present, sum } from '../../collections.js';
-import type { Facts, Movement, PlanNode } from '../../plan/types.js';
+import type { Facts } from '../../plan/facts.js';
+import type { Movement, PlanNode } from '../../plan/types.js';
 import { detailAfter, detailMatch } from '../detail-lines.js';
 import { briefFacts } from '../fragments/details.js';
 import { commonOperators } from '../fragments/operators.js';

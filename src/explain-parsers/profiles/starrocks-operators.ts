@@ -1,6 +1,7 @@
 // What each operator of a StarRocks profile decides and measures.
 import { groupBy, present, sum } from '../../collections.js';
-import type { Conditions, Facts, PlanNode } from '../../plan/types.js';
+import type { Conditions, Facts } from '../../plan/facts.js';
+import type { PlanNode } from '../../plan/types.js';
 import { detailAfter, detailMatch } from '../detail-lines.js';
 import { conjunctsAfter } from '../fragments/details.js';
 import { millisecondsIn } from '../mpp-values.js';

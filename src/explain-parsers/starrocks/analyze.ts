@@ -1,6 +1,7 @@
 import { present } from '../../collections.js';
 import { enforceLimit } from '../../limits.js';
-import type { Conditions, Facts, PlanNode } from '../../plan/types.js';
+import type { Conditions, Facts } from '../../plan/facts.js';
+import type { PlanNode } from '../../plan/types.js';
 import type { Boundaries } from '../boundaries.js';
 import type { Gap } from '../damage.js';
 import { detailMatch } from '../detail-lines.js';

@@ -1,5 +1,6 @@
 import { present } from '../../collections.js';
-import type { Facts, PlanNode } from '../../plan/types.js';
+import type { Facts } from '../../plan/facts.js';
+import type { PlanNode } from '../../plan/types.js';
 import { detailMatch } from '../detail-lines.js';
 import { numberIn } from '../mpp-values.js';
 

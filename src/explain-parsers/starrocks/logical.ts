@@ -1,5 +1,6 @@
 import { present } from '../../collections.js';
-import type { Conditions, JoinMethod, Movement, PlanNode, ScanMethod } from '../../plan/types.js';
+import type { Conditions } from '../../plan/facts.js';
+import type { JoinMethod, Movement, PlanNode, ScanMethod } from '../../plan/types.js';
 import { boundedBy } from '../boundaries.js';
 import { conjunctsAfter, partitionsOf } from '../fragments/details.js';
 import { conjunctsOf, expressionAt, mixedConditions } from '../mpp-expressions.js';

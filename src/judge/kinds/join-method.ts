@@ -1,4 +1,5 @@
 import type { DemandOf } from '../../hints/demands.js';
+import { isInFurtherBranch } from '../../plan/partitions.js';
 import type { Join } from '../../plan/skeleton.js';
 import { JOIN_WORDS } from '../../plan/wording.js';
 import { listed } from '../../words.js';
@@ -49,7 +50,9 @@ function otherMethod(
     return fails('unsupported-join', `${joined}: a full join cannot be a nested loop`, { ...shown, isHopeless: true });
   }
   const [outer, inner] = join.inputs;
-  const isHopeless = !negated && context.view.binder.printsAliases && !canJoin([outer], [inner], context.view, method);
+  // A hash or merge join shows that it has a key, and the first branch of a partition-wise join answers for all.
+  const isInDoubt = !negated && node.method === 'nested-loop' && !isInFurtherBranch(join);
+  const isHopeless = isInDoubt && context.view.binder.printsAliases && !canJoin([outer], [inner], context.view, method);
   return fails('other-method', joined, { ...shown, isHopeless });
 }
 
