@@ -42,6 +42,9 @@ export class AliasBinder {
     if (!resolved || !outline || joinsAcrossLevels || names.length < 2) return this.#byName.bind(names);
     if (names.some((name) => this.unknownViews().names.has(name) || this.#mayBeInnerSubquery(name)))
       return this.#amongUnknownViews(names);
+    if (names.some((name) => !this.#byName.prints(name) && this.#membersCalled(name).every(({ body }) => !body))) {
+      return this.#byName.bind(names);
+    }
     return bindByLevel(names, resolved.readings(), outline) ?? this.#byName.bind(names);
   }
 

@@ -1,6 +1,6 @@
-import { concat, firstOfEach, sole } from '../collections.js';
+import { concat, firstOfEach, sole, unique } from '../collections.js';
 import { levelsWith, type Member, type QueryLevel, type QueryLevels } from '../levels/query-levels.js';
-import { meetingPoint } from '../plan/skeleton.js';
+import { meetingPoint, type Part } from '../plan/skeleton.js';
 import type { Block } from '../sql/types.js';
 import type { OutlineBinder } from './by-outline.js';
 import { type Binding, failing, isUnbound, type Places, type Unbound } from './types.js';
@@ -36,18 +36,31 @@ function blockOf(place: readonly (readonly Member[])[]): Block {
 
 function bindPlace(place: readonly (readonly Member[])[], outline: OutlineBinder): Places {
   const block = blockOf(place);
-  const isInPlan = ({ source }: Member): boolean =>
-    outline.bindIn(block, [source]).some(([first]) => !(first && isUnbound(first) && first.failed));
-  // A name is not ambiguous once the planner has removed its twin.
-  const present = place.map((twins) => (twins.length > 1 && twins.some(isInPlan) ? twins.filter(isInPlan) : twins));
-  const twice = present.find((twins) => twins.length > 1)?.[0]?.name;
+  const partsOf = ({ source }: Member): (Part | undefined)[] =>
+    outline
+      .bindIn(block, [source])
+      .slice(0, 1)
+      .flatMap((bindings) => boundAmong(bindings).map(({ operands }) => meetingPoint(concat(operands))));
+  // A name is not ambiguous once the planner has removed its twin, though the plan may not show which one is left.
+  const present = place.map((twins) => (twins.length > 1 ? twins.filter((twin) => partsOf(twin).length > 0) : twins));
+  const twice = present.find((twins) => twins.length > 1 && unique(twins.flatMap(partsOf)).length > 1)?.[0]?.name;
   if (twice !== undefined) {
     return [[failing('ambiguous-name', `two relations on this query level are called "${twice}"; give one an alias`)]];
   }
-  const members = concat(present);
-  const others = levelOf(place).members.filter((member) => !members.includes(member));
-  const sources = members.map(({ source }) => source);
-  return outline.bindIn(block, sources).map((bindings) => asSubtrees(bindings, others));
+  const members = place.map((twins, at) => (present[at]?.[0] ?? twins[0]) as Member);
+  const names = members.map(({ name }) => name);
+  const others = levelOf(place).members.filter(({ name }) => !names.includes(name));
+  const hasTwins = present.some((twins) => twins.length > 1);
+  return outline
+    .bindIn(
+      block,
+      members.map(({ source }) => source),
+    )
+    .map((bindings) => asSubtrees(hasTwins ? boundAmong(bindings) : bindings, others));
+}
+
+function boundAmong(bindings: Places[number]): Binding[] {
+  return [...bindings].filter((one): one is Binding => !isUnbound(one));
 }
 
 /** Each member is one subtree. The level's `others` are no bystanders, even those that came out of an EXISTS. */

@@ -2,7 +2,8 @@ import type { Assignment } from '../hints/demands.js';
 import type { HintPlanGrammar } from '../hints/languages/hint-plan.js';
 import type { Meaning } from '../hints/languages/hint-plan-arguments.js';
 import type { Naming } from '../hints/naming.js';
-import { conflicts, mayMissItsLevel, sameLevel, sameTarget } from '../hints/rules/conflicts.js';
+import { conflicts, sameLevel, sameTarget } from '../hints/rules/conflicts.js';
+import { namesUnknownView } from '../hints/rules/query-levels.js';
 import type { Rule } from '../hints/rules/rule.js';
 import { isOff, type SettingMark, type SettingType } from '../hints/settings.js';
 import { DEFAULT_COLLAPSE_LIMIT, DEFAULT_GEQO_THRESHOLD } from '../levels/join-searches.js';
@@ -77,7 +78,7 @@ export const lastLeadingWins: Rule = conflicts({
   kinds: ['join-order'],
   winner: 'last',
   arena: sameLevel,
-  mayNotApply: mayMissItsLevel,
+  mayNotApply: namesUnknownView,
 });
 /** Values are checked only afterwards, so a Set with a bad one still displaces an earlier Set. */
 export const lastSettingWins: Rule = conflicts({ kinds: ['setting'], winner: 'last', arena: sameTarget });

@@ -13,7 +13,7 @@ import { needsEquality } from '../hints/rules/feasibility.js';
 import { indexExists } from '../hints/rules/index-exists.js';
 import { notUnderGeqo, withinCollapseLimit } from '../hints/rules/join-searches.js';
 import { flatLeadingDropsOtherMethods, joinsFitOneTree } from '../hints/rules/one-tree.js';
-import { respectsOuterJoins, swapNeedsEquality } from '../hints/rules/outer-joins.js';
+import { noOuterJoinOnInnerSide, respectsOuterJoins, swapNeedsEquality } from '../hints/rules/outer-joins.js';
 import { nearStatementStart, notInView } from '../hints/rules/placement.js';
 import { plainPunctuation } from '../hints/rules/punctuation.js';
 import { joinHintsNameMembers, namesOnOneLevel, scanHintsNameTables } from '../hints/rules/query-levels.js';
@@ -87,6 +87,7 @@ export function postgres(variant: Variant): Dialect {
       joinsFitOneTree(sameLevel),
       respectsOuterJoins,
       swapNeedsEquality,
+      ...(isAtLeast(variant, 16) ? [noOuterJoinOnInnerSide] : []),
       withinCollapseLimit,
     ],
     naming: shared.NAMING,

@@ -30,7 +30,8 @@ function withAssumption(hint: JudgedHint): JudgedHint {
 /** The engine may have read the hint and found what it names. */
 function mayAct(judged: JudgedHint): boolean {
   const { after, objections } = judged;
-  if (!after || (after.status === 'fails' && NAMES_NOTHING.includes(after.cause.code))) return false;
+  if (!after || (after.status === 'fails' && NAMES_NOTHING.includes(after.cause.code) && !after.cause.likely))
+    return false;
   return isLoggedAsRead(judged) || !objections.some(({ force }) => force === 'certain');
 }
 

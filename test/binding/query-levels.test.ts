@@ -135,8 +135,22 @@ describe('what a name means', () =>
       { says: 'pulled up' },
     ],
     [
+      'a name that another level repeats',
+      hinted(
+        'HashJoin(c o)',
+        'items c, (SELECT FROM tags c) t, (SELECT * FROM orders o JOIN customers c USING (id) LIMIT 1) s',
+      ),
+      'unverifiable:ambiguous-name',
+    ],
+    [
       'a repeated name whose twin was removed',
       hinted('HashJoin(o c)', 'orders o, (SELECT c.* FROM customers c LEFT JOIN items o ON o.id = c.id) s'),
+      'satisfied',
+      on(hash(o, c)),
+    ],
+    [
+      'a self-join that the planner removed',
+      hinted('HashJoin(o c)', 'orders o, (SELECT o.* FROM orders o, customers c) s'),
       'satisfied',
       on(hash(o, c)),
     ],
@@ -245,6 +259,29 @@ describe('join searches', () => {
       'unless the limit is raised',
       hinted('HashJoin(t0 t1) Set(join_collapse_limit 12)', joined),
       'ignored:optimizer-ignores, ok',
+    ],
+    [
+      'nor twelve of which the planner removed one',
+      hinted('NestLoop(t1 t2)', String(names)),
+      'satisfied',
+      on(
+        names
+          .slice(1)
+          .map((name) => seq(name))
+          .reduce((left, right) => loop(left, right)),
+      ),
+    ],
+    [
+      'an outer join on an inner side',
+      hinted('Leading((c (o i)))', 'orders o LEFT JOIN items i ON i.id = o.id JOIN customers c ON c.id = o.id'),
+      'ok',
+      { engineVersion: '18', warns: ['hint-at-risk'], says: 'holds an outer join' },
+    ],
+    [
+      'but not on an outer one',
+      hinted('Leading(((o i) c))', 'orders o LEFT JOIN items i ON i.id = o.id JOIN customers c ON c.id = o.id'),
+      'ok',
+      { engineVersion: '18' },
     ],
     ['GEQO is off', hinted('NestLoop(t0 t1) Set(geqo off)', String(names)), 'ok, ok'],
     [

@@ -12,12 +12,22 @@ export interface Sample {
   sql: string;
   before: string;
   after: string;
-  hints: { text: string; truth: Truth }[];
+  /** What the server logged for the hinted statement. */
+  log: string;
+  hints: { text: string; truth: Truth; unhinted: Truth }[];
 }
 
 /** Each list holds the hints that count under its name. */
 export type Score = Record<
-  'hints' | 'showable' | 'working' | 'falsePasses' | 'falseAlarms' | 'abstentions' | 'fixes' | 'failedFixes',
+  | 'hints'
+  | 'showable'
+  | 'working'
+  | 'falsePasses'
+  | 'falseAlarms'
+  | 'abstentions'
+  | 'wrongPasses'
+  | 'fixes'
+  | 'failedFixes',
   { sample: Sample; report: HintReport }[]
 >;
 
@@ -28,8 +38,8 @@ export class HintPlanServer {
 
   constructor(client: pg.Client) {
     this.#client = client;
-    client.on('notice', ({ message }) => {
-      this.#log += `${message}\n`;
+    client.on('notice', ({ severity, message, detail }) => {
+      this.#log += `${severity}:  ${message}\n${detail ? `DETAIL:  ${detail}\n` : ''}`;
     });
   }
 
@@ -81,8 +91,13 @@ export class HintPlanServer {
       const sql = `/*+ ${texts.join(' ')} */ ${query.sql}`;
       const [before, after] = [await this.#explain(query.sql, 'text'), await this.#explain(sql, 'text')];
       const truths = await this.#truthsOf(texts, sql, query);
-      const hints = texts.map((text, at) => ({ text, truth: truths[at] }));
-      samples.push({ query, sql, before: before.rows.join('\n'), after: after.rows.join('\n'), hints });
+      const plain: JsonNode = (await this.#explain(query.sql, 'json')).rows[0][0].Plan;
+      const hints = texts.map((text, at) => ({
+        text,
+        truth: truths[at],
+        unhinted: truthIn(plain, text, query, texts),
+      }));
+      samples.push({ query, sql, before: before.rows.join('\n'), after: after.rows.join('\n'), log: after.log, hints });
       made += hints.length;
     }
     return samples;
@@ -96,6 +111,7 @@ export class HintPlanServer {
       falsePasses: [],
       falseAlarms: [],
       abstentions: [],
+      wrongPasses: [],
       fixes: [],
       failedFixes: [],
     };
@@ -108,7 +124,7 @@ export class HintPlanServer {
         engineVersion: this.version,
         ...options,
       }).hints.entries()) {
-        const { truth } = sample.hints[at];
+        const { truth, unhinted } = sample.hints[at];
         const abstains = report.verdict === 'unverifiable';
         // Taking an overridden hint out is a fix too, but not one that makes it hold.
         const hasFix = report.fix !== undefined && report.fix.edits.length > 0 && !report.fix.text.startsWith('remove');
@@ -119,6 +135,8 @@ export class HintPlanServer {
           falsePasses: truth === 'fails' && !report.cause,
           falseAlarms: truth === 'holds' && report.cause && !abstains,
           abstentions: truth !== 'unseen' && abstains,
+          wrongPasses:
+            truth === 'holds' && report.verdict === { holds: 'effective', fails: 'redundant', unseen: '' }[unhinted],
           fixes: hasFix,
           failedFixes: hasFix && !(await this.#fixWorks(sample, report)),
         };
@@ -144,6 +162,7 @@ export function figuresOf(score: Score) {
     'false passes': share(score.falsePasses, score.hints),
     'false alarms': share(score.falseAlarms, score.working),
     abstentions: share(score.abstentions, score.showable),
+    'effective and redundant confused': share(score.wrongPasses, score.working),
     'fixes that fail': share(score.failedFixes, score.fixes),
   };
 }

@@ -1,4 +1,4 @@
-// A schema, and seeded random queries on it.
+// A schema, and the seeded dice for random queries on it.
 
 export const DEPOT = `
 DROP SCHEMA IF EXISTS depot CASCADE;
@@ -75,55 +75,3 @@ export function dice(seed: number) {
 }
 
 export type Dice = ReturnType<typeof dice>;
-
-/** Up to four joined tables with filters; at times a subquery, an aggregate, a limit, a CTE or a UNION. */
-export function randomQuery({ below, pick, chance }: Dice) {
-  const relations = [{ table: pick(Object.keys(FILTERS)), alias: 'a' }];
-  const filterOn = ({ table, alias }: (typeof relations)[number]) => {
-    const [column, most] = pick(FILTERS[table]);
-    return `${alias}.${column} ${pick(['=', '<', '<', '>'])} ${below(chance(50) ? most : most / 10) + 1}`;
-  };
-  const neighbour = (alias: string) => {
-    const known = pick(relations);
-    const [child, column, parent] = pick(REFERENCES.filter((reference) => reference.includes(known.table)));
-    return child === known.table
-      ? { table: parent, alias, on: `${known.alias}.${column} = ${alias}.id` }
-      : { table: child, alias, on: `${alias}.${column} = ${known.alias}.id` };
-  };
-  let from = `${relations[0].table} a`;
-  for (const alias of ['b', 'c', 'd'].slice(0, below(4))) {
-    const next = neighbour(alias);
-    from += ` ${chance(25) ? pick(['LEFT JOIN', 'LEFT JOIN', 'RIGHT JOIN', 'FULL JOIN']) : 'JOIN'} ${next.table} ${alias} ON ${next.on}`;
-    relations.push(next);
-  }
-  const where = ['true', ...relations.filter(() => chance(55)).map(filterOn)];
-  const columns = relations.map(({ alias }) => `${alias}.id`).join(', ');
-  if (chance(20)) {
-    const inner = neighbour('e');
-    where.push(
-      `${pick(['', '', 'NOT '])}EXISTS (SELECT FROM ${inner.table} e WHERE ${inner.on} AND ${filterOn(inner)})`,
-    );
-    relations.push(inner);
-  }
-  const [list, tail] = pick([
-    [columns, ''],
-    [columns, ''],
-    ['count(*)', ''],
-    ['a.id, count(*)', ' GROUP BY a.id'],
-    [columns, ' ORDER BY a.id LIMIT 20'],
-  ]);
-  if (chance(15)) {
-    const inner = neighbour('f');
-    where.push(
-      `a.id > (SELECT count(*) FROM ${inner.table} f WHERE ${chance(50) && inner.on.includes('a.') ? inner.on : filterOn(inner)})`,
-    );
-    relations.push(inner);
-  }
-  const sql = `SELECT ${list} FROM ${from} WHERE ${where.join(' AND ')}${tail}`;
-  const twin = { table: pick(Object.keys(FILTERS)), alias: pick(['a', 'u']) };
-  const wrapped = pick([
-    `WITH w AS MATERIALIZED (${sql}) SELECT 1 FROM w`,
-    `SELECT 1 FROM (${sql}) w UNION ALL SELECT 1 FROM ${twin.table} ${twin.alias} WHERE ${filterOn(twin)}`,
-  ]);
-  return { sql: chance(20) ? wrapped : sql, relations };
-}

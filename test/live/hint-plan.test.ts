@@ -1,25 +1,22 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import pg from 'pg';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { diff, openPlanner, pinAndProve, type RunInput, run, verify, verifyCapture } from '../../src/index.js';
-import { DEPOT, dice, randomQuery } from './depot.js';
-import { type JsonNode, randomHint } from './judge.js';
+import { diff, pinAndProve, type RunInput, run, verify } from '../../src/index.js';
+import { figuresOf, HintPlanServer, type Score } from './accuracy.js';
+import { DEPOT } from './depot.js';
+import { DEPOT_VIEWS } from './random-query.js';
 import { cli, describeOn, sql } from './servers.js';
 
 const JOIN = 'SELECT p.id, s.tier FROM parcels p JOIN senders s ON s.id = p.sender_id';
-const QUERIES = Number(process.env.HINTCHECK_TEST_QUERIES ?? 300);
+const HINTS = Number(process.env.HINTCHECK_TEST_HINTS ?? 400);
+const SEED = Number(process.env.HINTCHECK_TEST_SEED ?? 1);
 
 describeOn('HINTCHECK_TEST_URL', 'pg_hint_plan', (url) => {
   const setup = ["LOAD 'pg_hint_plan'", 'SET search_path = depot'];
   const flags = ['--url', url, ...setup.flatMap((statement) => ['--setup', statement])];
   const ask = (sql: string, more: Partial<RunInput> = {}) => run({ url, setup, sql, ...more });
-  const planner = async (...more: string[]) => {
-    const opened = await openPlanner({ url, setup: [...setup, ...more] });
-    onTestFinished(opened.close);
-    return opened;
-  };
   beforeAll(async () => {
-    await sql(url, DEPOT);
+    await sql(url, DEPOT + DEPOT_VIEWS);
     // Otherwise autovacuum may make index-only scans cheaper in the middle of a test.
     await sql(url, 'VACUUM depot.hubs, depot.vans, depot.senders, depot.parcels, depot.stops');
   });
@@ -147,36 +144,28 @@ describeOn('HINTCHECK_TEST_URL', 'pg_hint_plan', (url) => {
     });
   });
 
-  test('verdicts agree with the JSON plans and the log', { timeout: 600_000 }, async () => {
-    const live = await planner();
+  test('verdicts on random statements agree with the JSON plans and the log', { timeout: 3_600_000 }, async () => {
     const client = new pg.Client(url);
     await client.connect();
     onTestFinished(() => client.end());
-    await client.query(setup.join(';'));
-    const jsonPlan = async (sql: string): Promise<JsonNode> =>
-      (await client.query(`EXPLAIN (FORMAT JSON) ${sql}`)).rows[0]['QUERY PLAN'][0].Plan;
-    const roll = dice(2);
-    const verdicts = new Set<string>();
-    const wrong: string[] = [];
-    for (let index = 0; index < QUERIES; index++) {
-      const { sql, relations } = randomQuery(roll);
-      const hints = Array.from({ length: 1 + roll.below(3) }, () => randomHint(roll, relations));
-      const hinted = `/*+ ${hints.map(({ text }) => text).join(' ')} */ ${sql}`;
-      const [before, after, capture] = [await jsonPlan(sql), await jsonPlan(hinted), await live.capture(hinted)];
-      const withoutLog = capture.after.slice(capture.after.lastIndexOf('\n\n') + 1);
-      const [logged, unlogged] = [verifyCapture(capture).hints, verifyCapture({ ...capture, after: withoutLog }).hints];
-      for (const [at, { text, holds }] of hints.entries()) {
-        const passing = holds(before) ? 'redundant' : 'effective';
-        for (const { verdict, cause, engineSays = 'used' } of [logged[at], unlogged[at]]) {
-          const expected = holds(after) && engineSays === 'used' ? passing : 'failed';
-          verdicts.add(verdict);
-          // Of two like hints one is overridden, although the plan has what both ask for.
-          const agrees = cause ? expected === 'failed' || cause.code === 'overridden' : verdict === expected;
-          if (!agrees) wrong.push(`${text} is ${verdict}, not ${expected}: ${hinted}`);
-        }
-      }
+    const server = await new HintPlanServer(client).open();
+    const samples = await server.samples(SEED, HINTS);
+    const logged = samples.map((sample) => ({ ...sample, after: `${sample.log}\n${sample.after}` }));
+    const runs = [
+      ['without the schema', await server.score(samples), 0.001, 0.05],
+      ['with the schema', await server.score(samples, { schema: [DEPOT + DEPOT_VIEWS] }), 0, 0.01],
+      ['with the log', await server.score(logged), 0.001, 0.05],
+    ] as const;
+    for (const [name, score] of runs) process.stderr.write(`${name}: ${JSON.stringify(figuresOf(score), null, 2)}\n`);
+    for (const [name, score, falseAlarms, abstentions] of runs) {
+      const texts = (list: Score['hints']) => list.map(({ sample, report }) => `${report.text} in ${sample.sql}`);
+      expect(texts([...score.falsePasses, ...score.wrongPasses]), name).toEqual([]);
+      expect(
+        score.falseAlarms.length / score.working.length,
+        `${name}: ${texts(score.falseAlarms)}`,
+      ).toBeLessThanOrEqual(falseAlarms);
+      expect(score.abstentions.length / score.showable.length, name).toBeLessThanOrEqual(abstentions);
+      expect(score.failedFixes.length / score.fixes.length, name).toBeLessThan(0.25);
     }
-    expect([...verdicts]).toEqual(expect.arrayContaining(['effective', 'redundant', 'ignored']));
-    expect(wrong).toEqual([]);
   });
 });

@@ -95,20 +95,34 @@ function ofScans(plan: JsonNode, hint: string, { levels }: RandomQuery): Truth {
   return scans.length > 0 && scans.every(complies) ? 'holds' : 'fails';
 }
 
+/** `leaves` less one for each of `others`. */
+function without(leaves: string[], others: string[]) {
+  return others.reduce((left, other) => (left.includes(other) ? left.toSpliced(left.indexOf(other), 1) : left), leaves);
+}
+
 /** A join is known by the scans under it. The hint must hold on every level that has its names. */
 function ofJoins(plan: JsonNode, hint: string, { levels }: RandomQuery): Truth {
   const [word, ...words] = wordsOf(hint);
   const names = words.filter((one) => !one.startsWith('#'));
-  const scanned = new Set(nodesOf(plan).flatMap((node) => (inputsOf(node).some(isJoin) ? [] : leavesUnder(node))));
+  const trees = nodesOf(plan).filter((node) => node === plan || node['Parent Relationship']?.endsWith('Plan'));
+  const scanned = trees.flatMap(leavesUnder);
+  const removed = without(
+    levels.flat().flatMap(({ table, leaves }) => (table ? leaves : [])),
+    scanned,
+  );
   const places = levels
-    .map((level) =>
-      names.map((name) =>
-        level.flatMap((member) => (member.name === name ? member.leaves : [])).filter((leaf) => scanned.has(leaf)),
-      ),
-    )
-    .filter((operands) => operands.every(({ length }) => length > 0));
-  const joinsOf = (operands: string[][]) =>
-    nodesOf(plan).filter((node) => isJoin(node) && spelt(leavesUnder(node)) === spelt(operands.flat()));
+    .map((level) => names.map((name) => level.flatMap((member) => (member.name === name ? member.leaves : []))))
+    .filter((operands) => operands.every((leaves) => leaves.some((leaf) => scanned.includes(leaf))));
+  const covers = (node: JsonNode, operands: string[][]) => {
+    const under = leavesUnder(node);
+    const isComplete = without(without(operands.flat(), under), removed).length === 0;
+    const hasEach = operands.every((leaves) => leaves.some((leaf) => under.includes(leaf)));
+    return isComplete && hasEach && without(under, operands.flat()).length === 0;
+  };
+  const joinsOf = (operands: string[][]) => nodesOf(plan).filter((node) => isJoin(node) && covers(node, operands));
+  // Where a removed table has a namesake, two joins can fit.
+  if (places.some((operands) => new Set(joinsOf(operands).map((join) => leavesUnder(join).length)).size > 1))
+    return 'unseen';
   const truths = places.map((operands): Truth => {
     const joins = joinsOf(operands);
     const copies = places.filter((other) => spelt(other.flat()) === spelt(operands.flat())).length;
@@ -125,7 +139,7 @@ function ofJoins(plan: JsonNode, hint: string, { levels }: RandomQuery): Truth {
       at === 0 ||
       all(
         joinsOf(operands.slice(0, at + 1)),
-        (join) => !hint.includes('((') || spelt(leavesUnder(inputsOf(join)[1])) === spelt(operands[at]),
+        (join) => !hint.includes('((') || covers(inputsOf(join)[1], [operands[at]]),
       );
     const tests: Record<string, () => boolean> = {
       Leading: () => operands.every(hasStep),

@@ -88,8 +88,13 @@ describe('a last Leading', () => {
     [
       [
         'displaces nothing with a merged view',
-        ahead('Leading(o i) Leading(o r)', from),
+        `CREATE VIEW regulars AS SELECT * FROM customers c; ${ahead('Leading(o i) Leading(o r)', from)}`,
         'effective, ignored:not-a-table',
+      ],
+      [
+        'may displace with a view that is unknown',
+        ahead('Leading(o i) Leading(o r)', from),
+        'unverifiable:overridden, ignored:not-a-table',
       ],
       ['displaces with tables', ahead('Leading(o i) Leading(i o)', from), 'ignored:overridden, effective'],
     ],

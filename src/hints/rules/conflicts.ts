@@ -1,10 +1,9 @@
 import { groupBy, sole } from '../../collections.js';
-import type { Member } from '../../levels/query-levels.js';
 import { assignmentsOf, type Demand, relationsNamedBy } from '../demands.js';
 import { dropHint } from '../edits.js';
 import { type Hint, ignored, type Objection } from '../hint.js';
 import { NameSets, type Overlap } from './name-sets.js';
-import { namesUnknownView, placesOf, resolvedIn } from './query-levels.js';
+import { namesUnknownView, placesOf, removedAmong, resolvedIn } from './query-levels.js';
 import { betweenHints, type Raised, type Rule, type RuleContext } from './rule.js';
 
 export interface Conflict {
@@ -42,7 +41,7 @@ function* defeats(
   for (const hint of rivals) {
     const names = new Set(relationsNamedBy(hint.demand));
     const clashing = when ? kept.overlapping(names, when) : kept.items;
-    const victor = clashing.find(({ isSure }) => isSure) ?? clashing[0];
+    const victor = clashing.find(({ isSure }) => isSure) ?? clashing.at(-1);
     const isSure = !mayNotApply?.(hint, context);
     if (!victor?.isSure || !isSure) kept.add(names, { hint, isSure });
     if (!victor) continue;
@@ -50,14 +49,6 @@ function* defeats(
     const doubt = ignored('overridden', `${message} if the planner finds its names`, { force: 'possible' });
     yield [hint, victor.isSure && isSure ? overridden(hint, message, context) : doubt];
   }
-}
-
-/** The hint names a table that the planner removed, or what may be on any level, being a view or inside one. */
-export function mayMissItsLevel(hint: Hint, context: RuleContext): boolean {
-  const { planRelations } = context;
-  const isUnprinted = ({ name, body }: Member): boolean =>
-    !body && planRelations?.every((one) => one.name !== name) === true;
-  return namesUnknownView(hint, context) || (placesOf(hint, context)[0]?.flat().some(isUnprinted) ?? false);
 }
 
 export function overridden(hint: Hint, message: string, { sql }: RuleContext): Objection {
@@ -78,6 +69,7 @@ export function sameLevel(hint: Hint, context: RuleContext): unknown {
   const [levels] = resolvedIn(context)?.readings() ?? [];
   if (!levels) return undefined;
   const [place] = placesOf(hint, context);
+  if (removedAmong(place?.flat() ?? [], context).length > 0) return hint;
   if (!namesUnknownView(hint, context)) return place?.every(sole) ? place[0]?.[0]?.level : hint;
   const [known = levels.members[0]] = relationsNamedBy(hint.demand).flatMap((name) => levels.named.get(name) ?? []);
   return known?.level;

@@ -13,7 +13,7 @@ import { settingsInForce } from '../session.js';
 import { isOff } from '../settings.js';
 import { OTHER_TREE } from './feasibility.js';
 import { type BlindSpot, type Likelihood, plannerReads } from './planners.js';
-import { placesOf } from './query-levels.js';
+import { placesOf, removedAmong } from './query-levels.js';
 import { eachHint, type Rule, type RuleContext } from './rule.js';
 
 const UNLIMITED = { join: Number.POSITIVE_INFINITY, from: Number.POSITIVE_INFINITY };
@@ -54,9 +54,18 @@ export const notUnderGeqo: Rule = (hints, context) => {
   const { limits, threshold } = searchSettings(hints, context);
   const plans = (hint: Hint): Likelihood => {
     const places = membersNamedBy(hint, context);
-    const isGenetic = (members: Member[]): boolean =>
-      (members[0]?.level.members.length ?? 0) >= threshold &&
-      searchOf(members, limits).search.inputs.length >= threshold;
+    const isGenetic = (members: Member[]): boolean => {
+      if ((members[0]?.level.members.length ?? 0) < threshold) return false;
+      const { inputs } = searchOf(members, limits).search;
+      return (
+        inputs.length -
+          removedAmong(
+            inputs.filter((input) => 'level' in input),
+            context,
+          ).length >=
+        threshold
+      );
+    };
     if (places.some(isGenetic)) return 'likely';
     // Only the plan's size speaks where the SQL is missing, or where views may have been collapsed into one search.
     const mayHideSearch =

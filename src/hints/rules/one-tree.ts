@@ -3,10 +3,10 @@ import { isOneSearch } from '../../levels/join-searches.js';
 import { listed } from '../../words.js';
 import { joinKey, joinsNamedBy, relationsNamedBy } from '../demands.js';
 import { type Hint, ignored, type Objection } from '../hint.js';
-import { type Conflict, mayMissItsLevel, sameLevel } from './conflicts.js';
+import { type Conflict, sameLevel } from './conflicts.js';
 import { OTHER_TREE } from './feasibility.js';
 import { NameSets } from './name-sets.js';
-import { placesOf } from './query-levels.js';
+import { namesUnknownView, placesOf } from './query-levels.js';
 import { betweenHints, type Rule } from './rule.js';
 
 interface WantedJoin {
@@ -78,7 +78,7 @@ export const flatLeadingDropsOtherMethods: Rule = betweenHints(function* (hints,
     const message = `${step}, and drops method hints on other joins of that size`;
     // A collapse limit or a full join can keep the method's join out of the search that the Leading applies to.
     const level = placesOf(hint, context)[0]?.[0]?.[0]?.level;
-    const mayMiss = [hint, leading].some((one) => one && mayMissItsLevel(one, context));
+    const mayMiss = [hint, leading].some((one) => one && namesUnknownView(one, context));
     const force = level && isOneSearch(level) ? 'certain' : 'likely';
     yield [hint, ignored('incompatible-joins', message, { force: mayMiss ? 'possible' : force })];
   }

@@ -76,3 +76,17 @@ function keptAndDependent(join: WrittenJoin): [kept: Relation[], dependent: Rela
   const [left, right] = sidesOf(join);
   return join.type.startsWith('right') ? [right, left] : [left, right];
 }
+
+/** From PostgreSQL 16 on, pg_hint_plan does not recognise an inner side that holds an outer join, and disables its join. */
+export const noOuterJoinOnInnerSide: Rule = onRelations(({ demand }, relations) => {
+  if (demand?.kind !== 'join-order' || !demand.fixesSides) return undefined;
+  const outerJoins = relations[0]?.block.joins.filter(({ type }) => /^(?:left|right|full)$/.test(type)) ?? [];
+  const holdsOne = (side: readonly Relation[]): boolean =>
+    outerJoins.some((join) => sidesOf(join).every((written) => written.some((one) => side.includes(one))));
+  if (outerJoins.length === 0 || !demand.steps.some(({ middle, to }) => holdsOne(relations.slice(middle, to))))
+    return undefined;
+  const message =
+    'an inner side of this Leading holds an outer join, which from PostgreSQL 16 on leaves only a disabled nested loop';
+  const next = 'write the Leading without inner parentheses';
+  return ignored('illegal-order', message, { force: 'risk', explains: OTHER_TREE, next });
+});

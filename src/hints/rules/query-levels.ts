@@ -33,6 +33,12 @@ export function namesUnknownView({ demand }: Hint, { ofUnknownViews }: RuleConte
   return relationsNamedBy(demand).some((name) => ofUnknownViews?.has(name));
 }
 
+/** The members that the planner removed, as it does with needless outer joins and self-joins. Only a plan shows them. */
+export function removedAmong(members: readonly Member[], { planRelations, ofUnknownViews }: RuleContext): Member[] {
+  const printed = new Set(planRelations?.map(({ name }) => name));
+  return members.filter(({ name, body }) => planRelations && !body && !printed.has(name) && !ofUnknownViews?.has(name));
+}
+
 /** No view can supply a name: a plan shows them all, or the catalog knows every table. */
 export function knowsAllNames(context: RuleContext): boolean {
   const resolved = resolvedIn(context);
@@ -108,8 +114,22 @@ export const namesOnOneLevel: Rule = inEveryReading((hint, levels, context) => {
   const [place, ...others] = levelsWith(levels, names);
   if (!place) return onDifferentLevels(hint, levels, context);
   const twins = others.length === 0 ? place.find(({ length }) => length > 1) : undefined;
-  return twins && ambiguous(twins, levels, context);
+  return twins ? ambiguous(twins, levels, context) : ambiguousElsewhere(hint, levels);
 });
+
+/** pg_hint_plan looks the names up on every level, one by one, and gives the hint up at the first that is ambiguous. */
+function ambiguousElsewhere({ demand }: Hint, levels: QueryLevels): Objection | undefined {
+  const names = demand?.kind === 'join-order' ? demand.relations : relationsNamedBy(demand).toSorted();
+  for (let count = 1; count < names.length; count++) {
+    const places = levelsWith(levels, names.slice(0, count));
+    if (places.length < 2) return undefined;
+    const twins = places.flat().find(({ length }) => length > 1);
+    if (!twins) continue;
+    const message = `two relations on another query level are called "${twins[0]?.name}", which can void the hint; give one an alias`;
+    return invalid('ambiguous-name', message, { force: 'possible' });
+  }
+  return undefined;
+}
 
 function onDifferentLevels(hint: Hint, levels: QueryLevels, context: RuleContext): Objection {
   const names = relationsNamedBy(hint.demand);
