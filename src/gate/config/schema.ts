@@ -19,6 +19,8 @@ export const RULES: Readonly<Record<string, string>> = {
   ...WARNINGS,
   ...Object.fromEntries(Object.entries(FINDING_RULES).map(([code, { summary }]) => [code, summary])),
   ...GATE_RULES,
+  // Configs and suppressions that were written for 0.1.0 may name it.
+  'view-assumed': 'Never raised: a hint on a table that may be a view is unverifiable.',
 };
 
 type Described<S extends v.GenericSchema> = v.GenericSchema<v.InferInput<S>, v.InferOutput<S>>;
