@@ -55,7 +55,7 @@ test("the README's first command passes", () => {
   const [, command] = /^npm ci && (.*?) +#/m.exec(readFileSync(inProject('README.md'), 'utf8'));
   expect(inCopyOfFixtures([command])).toMatchObject({
     status: 0,
-    stdout: expect.stringContaining('1 decision changed'),
+    stdout: expect.stringContaining('✔ effective'),
   });
 });
 
