@@ -17,7 +17,8 @@ export function safeOrderOf(
   { orderHintFaults: faults }: Dialect,
 ): JoinOrderDemand | undefined {
   if (faults?.disablesOtherJoins && !isWholeLevel(run, view)) return undefined;
-  return faults?.missesOuterJoins && hasOuterJoinOnInnerSide(run, view) ? withoutSides(run) : order;
+  const missesJoin = faults?.missesOuterJoins && order.fixesSides && hasOuterJoinOnInnerSide(run, view);
+  return missesJoin ? withoutSides(run) : order;
 }
 
 function isWholeLevel({ relations, steps }: JoinRun, { binder, skeleton }: BoundPlan): boolean {

@@ -1,9 +1,10 @@
 import { firstOfEach, lazy, unique } from '../collections.js';
 import type { Dialect } from '../dialects/index.js';
-import type { Demand } from '../hints/demands.js';
+import type { Demand, JoinOrderDemand } from '../hints/demands.js';
 import type { BoundPlan } from '../load/bound-plan.js';
 import type { Join, Leaf } from '../plan/skeleton.js';
 import type { JoinMethod } from '../plan/types.js';
+import { safeOrderOf } from './order.js';
 import { bracketOn, orderOf } from './requests.js';
 import { type JoinRun, runsOf, withSidesSwapped } from './runs.js';
 import { acceptedHints, printDemand, type WrittenHint, writeHint } from './writing.js';
@@ -64,21 +65,19 @@ function joinDemands(wish: JoinWish, run: JoinRun | undefined, dialect: Dialect,
   if (!run || !step || unique(run.relations).length < run.relations.length) return [];
   const relations = run.relations.slice(step.from, step.to);
   const [outer, inner] = wish.join.inputs;
+  // What is left of an order that is not safe as a whole no longer asks for the change.
+  const ifSafe = (order: JoinOrderDemand, of: JoinRun): Demand[] =>
+    safeOrderOf(order, of, view, dialect) === order ? [order] : [];
   switch (wish.kind) {
     case 'swap-sides': {
-      const inOrder = orderOf(withSidesSwapped(run, wish.join), dialect, () => undefined);
+      const swapped = withSidesSwapped(run, wish.join);
+      const inOrder = orderOf(swapped, dialect, () => undefined);
       // Any bracket fixes the sides, and a shuffle is possible whichever way round they are.
-      return [
-        inOrder,
-        bracketOn(
-          outer,
-          dialect.wishes.find(({ word }) => word === 'shuffle'),
-          view,
-        ),
-      ];
+      const shuffle = dialect.wishes.find(({ word }) => word === 'shuffle');
+      return [...ifSafe(inOrder, swapped), bracketOn(outer, shuffle, view)];
     }
     case 'keep-order':
-      return orderOnly(run, dialect);
+      return ifSafe(orderOnly(run, dialect), run);
     case 'join-method':
       return [{ kind: 'join-method', method: wish.method, negated: false, relations }];
     case 'runtime-filter':
@@ -91,17 +90,15 @@ function joinDemands(wish: JoinWish, run: JoinRun | undefined, dialect: Dialect,
       if (!word)
         return [{ kind: 'movement', movement: 'broadcast', negated: wish.movement !== 'broadcast', relations: moved }];
       const inOrder = orderOf(run, dialect, (join) => (join === wish.join ? word : undefined));
-      return moved.length > 1 ? [inOrder, bracketOn(inner, word, view)] : [bracketOn(inner, word, view)];
+      return [...(moved.length > 1 ? ifSafe(inOrder, run) : []), bracketOn(inner, word, view)];
     }
   }
 }
 
 /** The order in which the tables meet, with the sides left open where it can be written as a plain list. */
-function orderOnly(run: JoinRun, dialect: Dialect): Demand[] {
+function orderOnly(run: JoinRun, dialect: Dialect): JoinOrderDemand {
   const rightDeep = run.steps.filter(({ from, middle, to }) => middle - from === 1 && to - middle > 1);
   const listed = rightDeep.reduce((swapped, { join }) => withSidesSwapped(swapped, join), run);
   const isList = listed.steps.every(({ middle, to }) => to - middle === 1);
-  // In pairs, pg_hint_plan may disable both ways to do an outer join.
-  if (!isList && run.steps.some(({ join }) => join.node.type !== 'inner')) return [];
-  return [{ ...orderOf(isList ? listed : run, dialect, () => undefined), fixesSides: !isList }];
+  return { ...orderOf(isList ? listed : run, dialect, () => undefined), fixesSides: !isList };
 }

@@ -1,5 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { pin } from '../../src/index.js';
+import { loadPlan } from '../../src/load/index.js';
+import { hintSuggester } from '../../src/pin/suggest.js';
 import { aggregate, explain, join, scan } from '../plan/sketch.js';
 
 const [t, v, d, r] = ['trips t', 'vans v', 'depots d', 'repairs r'].map((table) => scan(table));
@@ -32,6 +34,21 @@ describe('a Leading that would force nested loops', () => {
     const pinned = pin({ plan: postgres(join(join(t, v), scan('depots "*/"'))), sql });
     expect(leading(pinned)).toEqual([]);
     expect(pinned.hints).toContain('HashJoin(t v)');
+  });
+
+  const outerFirst = postgres(join(join(v, d, { type: 'left' }), t));
+  const withNameless = postgres(join(join(t, v), d)).replace('Seq Scan on depots d', 'Result');
+
+  test.each([
+    ['swap-sides', outerFirst, 3, 15, 'Leading((t (v d)))'],
+    ['swap-sides', outerFirst, 3, 18, undefined],
+    ['keep-order', plan, 3, 18, 'Leading(v d t)'],
+    ['keep-order', postgres(join(join(t, r), join(v, d, { type: 'left' }))), 4, 18, undefined],
+    ['swap-sides', withNameless, 2, 15, undefined],
+  ] as const)('nor does a finding suggest one: %s, case %#', (kind, plan, size, engineVersion, hint) => {
+    const { view, dialect } = loadPlan({ plan, engineVersion });
+    const [wished] = view.skeleton.joins.filter(({ from, to }) => to - from === size);
+    expect(hintSuggester(dialect, view)([{ kind, join: wished }])).toBe(hint);
   });
 });
 
