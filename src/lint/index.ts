@@ -15,6 +15,7 @@ import { readable } from '../statements/assembly.js';
 import { UNREAD, unreadMarkers } from '../statements/markers.js';
 import { readScriptFile } from '../statements/script.js';
 import type { SqlReader, SqlVariant } from '../statements/types.js';
+import { safetyIn } from './safety.js';
 import type { LintInput, LintResult } from './types.js';
 
 type LintedHint = HintReport<LintVerdict>;
@@ -87,18 +88,16 @@ export function lintVariants(variants: readonly SqlVariant[], { dialect, schema,
   const reviewed = variants.flatMap(({ sql, hinted, spanInFile, fixInFile, rules }) => {
     const { statement, hints, session } = reread(hinted, sql, dialect);
     const catalog = hints.length > 0 ? catalogFor(schema, dialect.sql, hinted) : undefined;
-    const raised = applyRules(rules?.(dialect.rules) ?? dialect.rules, hints, {
-      sql,
-      statement,
-      session,
-      catalog,
-      language: dialect.language,
-    });
+    const context = { sql, statement, session, catalog, language: dialect.language };
+    const raised = applyRules(rules?.(dialect.rules) ?? dialect.rules, hints, context);
+    const withSafety = safetyIn(context, dialect, [...raised.values()].flat());
     return Array.from(raised, ([hint, objections]) => {
       const position = place(spanInFile(hint));
       const warnings = warningsAbout(hint, objections, dialect.label);
       return {
-        report: lintReport({ ...hint, text: readable(hint.text) }, objections, position, fixInFile),
+        report: lintReport({ ...hint, text: readable(hint.text) }, objections, position, (fix) =>
+          fixInFile(withSafety(fix)),
+        ),
         warnings: warnings.map((warning): Warning => ({ ...warning, input: 'sql', line: position.line })),
       };
     });

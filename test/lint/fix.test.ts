@@ -54,6 +54,31 @@ test.each<[DialectName, string]>([
   expect(fixSql({ sql, dialect })).toEqual({ sql, applied: [] });
 });
 
+test.each<[string, DialectName, string]>([
+  ['displace a hint that works', 'postgres', '/*+ IndexScan(o) SeqScan(orders) */ SELECT 1 FROM orders o'],
+  ['displace a hint that works', 'postgres', '/*+ SeqScan(o) */ SELECT /*+ IndexScan(o) */ 1 FROM orders o'],
+  [
+    'displace a hint that works',
+    'doris',
+    '/*+ leading(a b) */ SELECT /*+ leading(b a) */ 1 FROM a JOIN b ON a.x = b.x',
+  ],
+  [
+    'displace a hint that works',
+    'starrocks',
+    'SELECT /*+ SET_VAR(pipeline_dop=1) */ (SELECT /*+ SET_VAR(pipeline_dop=2) */ 1)',
+  ],
+  ['have the statement rejected', 'starrocks', '/*+ SET_VAR(no_such_variable=1) */ SELECT 1'],
+  ['have the statement rejected', 'starrocks', 'SELECT 1 FROM a JOIN [shuffle] b [broadcast] ON a.x = b.x'],
+  ['spoil a comment that works', 'postgres', '/*+ SeqScan(o) */ SELECT /*+ Bogus(o */ 1 FROM orders o'],
+  ['take the name from a view', 'postgres', '/*+ HashJoin(c, orders) */ SELECT 1 FROM orders o, customers c, recent'],
+  ['leave its condition', 'starrocks', '{% if a %}/*+ SET_VAR(pipeline_dop=1) */{% endif %} SELECT 1'],
+  ["pass a tool's annotation", 'postgres', '-- name: All :many\n/*+ SeqScan(o) */ SELECT 1 FROM orders o'],
+])('a fix is not safe where it would %s: %s %j', (_, dialect, sql) => {
+  const input = { sql, dialect, engineVersion: dialect === 'postgres' ? 15 : undefined };
+  expect(fixSql(input).sql).toBe(sql);
+  expect(fixSql({ ...input, unsafe: true }).sql).not.toBe(sql);
+});
+
 test('a hint has its line and column', () => {
   const [hint] = lint({ sql: `${PROLOGUE}  /*+ SeqScan(orders) */ SELECT 1 ${FROM}`, dialect: 'postgres' }).hints;
   expect(hint?.position).toEqual({ input: 'sql', line: 3, column: 7, endLine: 3, endColumn: 22 });

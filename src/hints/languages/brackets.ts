@@ -23,7 +23,10 @@ export function unknownWord(bracket: BracketText, known: readonly string[]): { f
 export function joinWordAfterTable(text: string, bracket: BracketText): { flaw: Objection } {
   const written = text.slice(bracket.start, bracket.end);
   const edits = bracket.join && [inserting(bracket.join.keyword.end, ` ${written}`), removing(text, bracket)];
-  const fix = edits && fixOf(`JOIN ${written} ${bracket.relation?.table ?? '…'}`, edits, 'safe');
+  // A join takes one hint.
+  const isTaken = /^\s*(?:\[|\/\*\+)/.test(text.slice(bracket.join?.keyword.end, bracket.start));
+  const fix =
+    edits && fixOf(`JOIN ${written} ${bracket.relation?.table ?? '…'}`, edits, isTaken ? 'suggested' : 'safe');
   const message = 'brackets after a table hold table hints; a join hint goes right after JOIN';
   return { flaw: ignored('misplaced-hint', message, { fix }) };
 }

@@ -4,7 +4,7 @@ import { IN_SUBQUERY_NAME, UNNAMED_SUBQUERY, VALUES_NAME } from '../../levels/qu
 import { addressesJoin } from '../demands.js';
 import { ignored, invalid } from '../hint.js';
 import { PASS_SCHEMA } from '../naming.js';
-import { missesAmong, renaming } from './near-names.js';
+import { missesAmong, type NameMiss, renaming } from './near-names.js';
 import { knowsAllNames, resolvedIn } from './query-levels.js';
 import { eachHint, type Rule } from './rule.js';
 
@@ -24,20 +24,22 @@ export const namesInStatement: Rule = (hints, context) => {
     const unknown = hint.names.filter(({ text }) => !known.has(text) && !(resolved && isPartition(text, resolved)));
     if (unknown.length === 0) return undefined;
     const misses = new Map(unknown.map((word) => [word, explainer()(word.text)]));
-    const telling = [...misses.values()].find(({ isSlip }) => isSlip) ?? [...misses.values()][0];
-    if (!telling) return undefined;
-    const { code, message } = telling.cause;
+    const clearest = [...misses.values()].find(({ isSlip }) => isSlip) ?? [...misses.values()][0];
+    if (!clearest) return undefined;
+    const { code, message } = clearest.cause;
     const fix = renaming(hint, misses, language.quote);
-    const namesNothing = code === 'comma-in-name' || code === 'qualified-name';
     // A plan need not print the alias of a subquery inside a view.
     const mayBeInView = code === 'unknown-name' && addressesJoin(hint.demand) && Boolean(context.ofUnknownViews?.size);
-    if (namesNothing || (isSure() && !mayBeInView && (resolved || telling.isSlip)))
-      return ignored(code, message, { fix });
+    if (isSure() && !mayBeInView && (resolved || clearest.isSlip)) return ignored(code, message, { fix });
 
     // The word may be right as it is, for a relation inside a view, unless the only table is the one that it means.
-    const unsure = fix && { ...fix, safe: fix.safe && relations.length === 1 };
+    const unsure = fix && {
+      ...fix,
+      safe: fix.safe && (relations.length === 1 || [...misses.values()].every(namesNothing)),
+    };
+    if (namesNothing(clearest)) return ignored(code, message, { fix: unsure });
     const next = resolved && PASS_SCHEMA;
-    if (telling.isSlip && !mayBeInView) return ignored(code, message, { fix: unsure, force: 'likely' });
+    if (clearest.isSlip && !mayBeInView) return ignored(code, message, { fix: unsure, force: 'likely' });
     return ignored(code, `${message}; only a view or a partition can supply it`, {
       fix: unsure,
       force: 'possible',
@@ -45,6 +47,10 @@ export const namesInStatement: Rule = (hints, context) => {
     });
   })(hints, context);
 };
+
+function namesNothing({ cause }: NameMiss): boolean {
+  return cause.code === 'comma-in-name' || cause.code === 'qualified-name';
+}
 
 /** By the catalog, the table is a partition of one that the statement reads. */
 function isPartition(table: string, { catalog, relations }: ResolvedStatement): boolean {
