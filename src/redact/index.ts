@@ -4,6 +4,7 @@ import type { HintcheckError } from '../errors.js';
 import { DIALECT_NAMES, type DialectName } from '../plan/types.js';
 import type { SourceFile, SourceFiles } from '../source-file.js';
 import type { Span } from '../sql/lexer.js';
+import { valuesInEchoes } from './echo.js';
 import { literalsIn, quotedNames, quotedOnEachLine } from './literals.js';
 import { type MaskedFile, masked, maskedFile } from './mask.js';
 import { valuesInSql } from './sql.js';
@@ -84,6 +85,7 @@ export function redactorOf(sources: SourceFiles, options: RedactOptions = {}): R
   }
   function* inPlan(text: string): Generator<Span> {
     yield* literalsIn(text, names, isStandard);
+    yield* valuesInEchoes(text, inSql);
     if (!isStandard) yield* quotedOnEachLine(text);
   }
   const maskedSource = memoize((source: SourceFile): MaskedFile => {

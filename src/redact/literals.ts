@@ -11,7 +11,8 @@ const TOKEN = new RegExp(
     /(?<=\bMCV: |LINE \d{1,9}: \.\.\.|Failing row contains |Key \([^()\n]{1,200}\)=)(?<data>.+)/.source,
     // The comments of an echoed statement. A plan draws with dashes, and reports on plan advice in comments.
     /(?<=(?<![-|+])--)(?!-|\+|\(|\[|Physical|hash[A-Z]|filter\(|NestedLoop)(?<lineComment>[^\r\n]+)/.source,
-    /(?<=\/\*)(?!\s*\+| (?:not |partially )?matched)(?<blockComment>.*?)(?=\*\/|$)/.source,
+    /(?<=\s#)(?<hashComment> +[^\s\d].*)/.source,
+    /(?<=\/\*)(?!\s*\+| (?:not |partially )?matched)(?<blockComment>[\s\S]*?)(?=\*\/|(?![\s\S]))/.source,
     /(?<quote>['"]|(?<![\w$])\$(?:[A-Za-z_\u00a1-\uffff][\w\u00a1-\uffff]{0,60})?\$)/.source,
     /(?<number>(?<![\w$#\u0080-\u009f\u00a1-\u1fff\u3400-\u9fff])\d[\w.]*)/.source,
   ].join('|'),

@@ -2,7 +2,7 @@ import { type Span, type SqlSyntax, type Token, tokenize } from '../sql/lexer.js
 import { masked } from './mask.js';
 import { bareValuesIn } from './settings.js';
 
-const STRING_OPENING = /^(?:\$\w*\$|[Ee]?['"])/;
+const STRING_OPENING = /^(?:\$[^$]*\$|[Ee]?['"])/;
 const COMMENT_OPENING = /^(?:--|#|\/\*)/;
 const HINT_OPENING = /^(?:\/\*\s*\+(?:\s*HINT\b)?|--\s*\+)/i;
 /** A hint is a keyword, with or without arguments. A `+` before anything else opens prose. */

@@ -69,7 +69,7 @@ export const MYSQL_SYNTAX: SqlSyntax = {
 export const TEMPLATE = /\{\{[^{}]*\}\}|\$\{[^{}]*\}/;
 // An opening without its close takes the rest of the text, so that it costs one pass and not one an opening.
 export const DIRECTIVE = /\{%[\s\S]*?(?:%\}|$)|\{#[\s\S]*?(?:#\}|$)/;
-const DOLLAR_QUOTED = /(?<tag>\$(?:[A-Za-z_]\w*)?\$).*?(?:\k<tag>|$)/sy;
+const DOLLAR_QUOTED = /(?<tag>\$(?:[A-Za-z_\u00a1-\uffff][\w\u00a1-\uffff]*)?\$).*?(?:\k<tag>|$)/sy;
 
 /** SQL that was copied from a terminal can have colour codes between its words. */
 const SPACE = /\s*(?:\p{Cc}\[[\d;]*m\s*){0,100}/uy;

@@ -75,3 +75,27 @@ test('masks a result by what its sources show to be values', () => {
   expect(masked.result.changes[0]?.message).toBe('4,242 rows');
   expect(JSON.stringify(masked)).not.toMatch(/secret|4242/);
 });
+
+test.each<['postgres' | 'starrocks', string, string]>([
+  [
+    'postgres',
+    "app=# EXPLAIN SELECT /* all\r\napp*# the users' secret */ * FROM t --(secret)\r\napp-# WHERE a = '+secret';\r",
+    'Seq Scan on t  (cost=0.00..1.50 rows=7 width=4)',
+  ],
+  [
+    'starrocks',
+    'mysql> EXPLAIN SELECT * FROM t #secret\n    -> WHERE a = EXTRACT(YEAR FROM "secret")\\G',
+    'PLAN FRAGMENT 0\n  0:OlapScanNode\n     cardinality=7',
+  ],
+])('%s: reads a statement that is echoed ahead of a plan as its engine does', (dialect, echo, plan) => {
+  const { sources } = redactAll({}, { after: { name: 'plan', text: `${echo}\n${plan}` } }, { dialects: [dialect] });
+  expect(sources.after?.text).not.toContain('secret');
+  expect(sources.after?.text).toContain('* FROM t');
+  expect(sources.after?.text.slice(-plan.length)).toBe(plan);
+});
+
+test('masks the comments of a statement in a profile or a log', () => {
+  expect(redact("Sql Statement: SELECT /* a\nb' */ c # d\nWHERE e = '+f'")).toBe(
+    "Sql Statement: SELECT /*??\n???*/ c #??\nWHERE e = '??'",
+  );
+});

@@ -7,6 +7,7 @@ test.each([
   ["a LIKE 'x' ESCAPE '\\' AND b = 'y'", "a LIKE '?' ESCAPE '?' AND b = '?'"],
   ["a = E'x\\'y' AND \"it's\" = 0x1F", "a = E'????' AND \"it's\" = ????"],
   ['a = $q1$x$q1$ AND b = $1', 'a = $q1$?$q1$ AND b = $1'],
+  ['a = $é$x$é$', 'a = $é$?$é$'],
   ['/*+ Rows(a b #10) Set(role ann) */ /* for ann */', '/*+ Rows(a b #10) Set(role ???) */ /* ??? ??? */'],
   ['/*+ asked by ann */ \\set who ann', '/*+ ????? ?? ??? */ \\set ??? ???'],
   ["a = 'never closed", "a = '????????????"],
