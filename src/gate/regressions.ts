@@ -19,6 +19,7 @@ export interface BaselineComparison {
 }
 
 const UPDATE = 'hintcheck check --update';
+const INPUTS = ['sql', 'plan', 'engine'] as const;
 const HELD: ReadonlySet<string | undefined> = new Set<Verdict>(['effective', 'redundant', 'satisfied']);
 
 /** Each hint's verdict in the baseline. Hints with one text pair up in their order. */
@@ -74,13 +75,16 @@ function noBaseline(message: string, place: Issue['place']): Issue {
   };
 }
 
-function lostVerdicts({ query, found: { hints, sources }, stored }: BaselineComparison): Issue[] {
+function lostVerdicts({ query, found: { hints, sources }, current, stored }: BaselineComparison): Issue[] {
   const before = verdictsBefore(hints, stored);
+  // Version 0.1 passed some hints on a guess, so on the same input it is hintcheck that has changed.
+  const isOfUpgrade = stored?.format === 1 && INPUTS.every((input) => stored[input] === current[input]);
+  const severity = isOfUpgrade ? 'warning' : 'error';
   return hints.flatMap((hint, index): Issue | [] => {
     if (hint.verdict !== 'unverifiable' || !HELD.has(before[index])) return [];
     const message = `${hint.text} was ${before[index]} and can no longer be verified: ${hint.summary}`;
     const place = hintPlace(hint, sources) ?? query.place;
-    return { code: 'no-longer-verified', severity: 'error', message, place, hint: hint.text };
+    return { code: 'no-longer-verified', severity, message, place, hint: hint.text };
   });
 }
 

@@ -42,3 +42,23 @@ test.each([
 ])('%s: a change from %s to %s was never recorded, so it is no failure', async (query, from, to) => {
   expect(await afterEdit(query, from, to)).toEqual([]);
 });
+
+test('a verdict that 0.1 gave on a guess fails no unchanged query', async () => {
+  const plan = `Hash Join
+  ->  Hash Join
+        ->  Seq Scan on trips t
+        ->  Seq Scan on vans v
+  ->  Seq Scan on depots d
+`;
+  const sql = '/*+ HashJoin(t v d) */ SELECT * FROM recent_trips, depots d';
+  repository({ 'hintcheck.yaml': 'dialect: postgres\nqueries: q.sql\n', 'q.sql': sql, 'q.after.txt': plan });
+  await check({ update: true });
+  const inFormat1 = read('.hintcheck/q.sql.yaml')
+    .replace('format: 2', 'format: 1')
+    .replace(/^decisions:.*/ms, '');
+  write({ '.hintcheck/q.sql.yaml': inFormat1.replace('unverifiable', 'satisfied') });
+  const lost = async () => (await check()).queries[0]?.issues.find(({ code }) => code === 'no-longer-verified');
+  expect(await lost()).toMatchObject({ severity: 'warning' });
+  write({ 'q.after.txt': `${plan}Planning Time: 1 ms\n` });
+  expect(await lost()).toMatchObject({ severity: 'error' });
+});
