@@ -9,7 +9,7 @@ import {
   type JoinOrder,
 } from './decisions.js';
 import { type KeyOf, keysOf } from './keys.js';
-import { mayReadPartitions, sharedIndexName } from './partitions.js';
+import { listedPartitions, mayReadPartitions, sharedIndexName } from './partitions.js';
 import { operatorsOf, partsOf } from './parts.js';
 import type { Join, Leaf, Part } from './skeleton.js';
 import type { Distribution, ExchangeNode, PlanNode, ScanNode } from './types.js';
@@ -59,7 +59,7 @@ export function decisionsOf(view: PlanView): Decision[] {
         for (const node of made.nodes) nodes.push(node);
       }
       if (all.length === 0) continue;
-      const choices = kind === 'pruning' ? [added(all as Choices['pruning'][])] : distinctChoices(all);
+      const choices = kind === 'pruning' ? [added(all as Choices['pruning'][], nodes, view)] : distinctChoices(all);
       decisions.push({ kind, key, choices, nodes } as Decision);
     }
   }
@@ -105,11 +105,15 @@ function isChosenMove(node: PlanNode, hasReader: boolean): boolean {
 export function accessesOf(leaf: Leaf): Access[] {
   if (leaf.scans.length === 0) return [{ method: leaf.node.kind === 'cte-scan' ? 'cte' : 'none' }];
   const isPartition = mayReadPartitions(leaf);
-  return leaf.scans.map((scan) => accessOf(scan, isPartition));
+  return leaf.scans.map((scan) => accessOf(scan, isPartition, leaf.partitioned === undefined));
 }
 
-export function accessOf({ method, indexes, rollup, table = '' }: ScanNode, isPartition: boolean): Access {
-  const paths = indexes.map((index) => (isPartition ? sharedIndexName(index, table) : index));
+export function accessOf(
+  { method, indexes, rollup, table = '' }: ScanNode,
+  isPartition: boolean,
+  isGuess = false,
+): Access {
+  const paths = indexes.map((index) => (isPartition ? sharedIndexName(index, table, isGuess) : index));
   if (rollup !== undefined && rollup !== table) paths.push(rollup);
   return paths.length === 0 ? { method } : { method, indexes: unique(paths).sort() };
 }
@@ -124,9 +128,12 @@ function pruning(part: Part, view: PlanView): Made<'pruning'> {
   return counts && (counts.total ?? 2) > 1 ? { choices: [counts], nodes: operatorsOf(part) } : undefined;
 }
 
-function added(counts: readonly Choices['pruning'][]): Choices['pruning'] {
+function added(counts: readonly Choices['pruning'][], nodes: readonly PlanNode[], view: PlanView): Choices['pruning'] {
   const read = sum(counts.map((one) => one.read)) ?? 0;
-  return counts.every(({ total }) => total) ? { read, total: sum(counts.map(({ total }) => total)) } : { read };
+  if (counts.every(({ total }) => total)) return { read, total: sum(counts.map(({ total }) => total)) };
+  // DDL may be behind the database, so its count is taken only where the plan reads just that many.
+  const partition = nodes.find((node) => node.kind === 'scan')?.table;
+  return read > 1 && partition && listedPartitions(partition, view) === read ? { read, total: read } : { read };
 }
 
 function runtimeFilter({ node }: Join, view: PlanView): Made<'runtime-filter'> {

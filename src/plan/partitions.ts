@@ -1,5 +1,5 @@
 // Whether a scan reads a partition. The SQL and a catalog say so first, then the plan; spelling is the last resort.
-import { groupBy, sole, unique } from '../collections.js';
+import { groupBy, memoizeWeakly, sole, unique } from '../collections.js';
 import type { Leaf, Part } from './skeleton.js';
 import type { PlanNode, ScanNode } from './types.js';
 
@@ -11,8 +11,14 @@ export interface KnownNames {
   readonly declared?: Declared;
   /** As much of a `Catalog` as is needed here. */
   readonly catalog?: {
-    readonly relations: ReadonlyMap<string, readonly { readonly name: string; readonly parent?: string }[]>;
+    readonly relations: ReadonlyMap<string, readonly ListedTable[]>;
   };
+}
+
+interface ListedTable {
+  readonly name: string;
+  readonly parent?: string;
+  readonly partitioned?: boolean;
 }
 
 /** Greenplum's own rule for the names of partitions: `sale_1_prt_jan`, and below it `sale_1_prt_jan_2_prt_eu`. */
@@ -24,10 +30,28 @@ const LAST_PART = /(?:_[^_]+|\d+)$/;
 /** The table that the query names, for a partition that old planners print under its own name alone. */
 export function unprintedParent(table: string, { declared, catalog }: KnownNames): string | undefined {
   if (declared?.has(table)) return undefined;
+  const named = ancestorsOf(table, catalog).find((name) => declared?.has(name));
+  return named ?? GREENPLUM_PARTITION.exec(table)?.groups?.parent;
+}
+
+/** The table itself, its parent, and so on up. */
+function ancestorsOf(table: string, catalog: KnownNames['catalog']): string[] {
   const ancestors = new Set([table]);
   // A Set's iterator reaches the entries that are added on the way.
   for (const name of ancestors) ancestors.add(sole(catalog?.relations.get(name) ?? [])?.parent ?? name);
-  return [...ancestors].find((name) => declared?.has(name)) ?? GREENPLUM_PARTITION.exec(table)?.groups?.parent;
+  return [...ancestors];
+}
+
+const tablesByRoot = memoizeWeakly((catalog: NonNullable<KnownNames['catalog']>) =>
+  groupBy(
+    [...catalog.relations.values()].flat().filter(({ partitioned }) => !partitioned),
+    ({ name }) => ancestorsOf(name, catalog).at(-1),
+  ),
+);
+
+/** How many partitions the catalog lists for the table that `partition` belongs to. */
+export function listedPartitions(partition: string, { catalog }: KnownNames): number | undefined {
+  return catalog && tablesByRoot(catalog).get(ancestorsOf(partition, catalog).at(-1))?.length;
 }
 
 /** Whether the scans that go by `name` read partitions of what the query calls so. Undefined where nothing says. */
@@ -87,10 +111,15 @@ export function isInFurtherBranch(part: Part): boolean {
   return false;
 }
 
-/** An index's name without what it takes from its partition's: `*_pkey`, `idx_*_status`. */
-export function sharedIndexName(index: string, partition: string): string {
+/**
+ * An index's name without what it takes from its partition's: `*_pkey`, `idx_*_status`. Other numbers go too, unless
+ * `isGuess` says that it may be an ordinary table, with the indexes `ix1` and `ix2`.
+ */
+export function sharedIndexName(index: string, partition: string, isGuess: boolean): string {
   if (index.includes(partition)) return index.replace(partition, '*');
   const own = new Set(partition.split('_'));
-  const words = index.split('_').map((word) => (own.has(word) ? '*' : word.replace(/\d+/g, '*')));
+  const numbers = new Set(partition.match(/\d+/g));
+  const withoutNumber = (number: string): string => (isGuess && !numbers.has(number) ? number : '*');
+  const words = index.split('_').map((word) => (own.has(word) ? '*' : word.replace(/\d+/g, withoutNumber)));
   return words.join('_').replace(/\*(?:_\*)+/g, '*');
 }

@@ -1,5 +1,6 @@
 import type { Decision } from './decisions.js';
 import type { Conditions, Facts } from './facts.js';
+import type { KnownNames } from './partitions.js';
 import type { Leaf, Skeleton } from './skeleton.js';
 import type { FormTraits, Plan, PlanNode } from './types.js';
 
@@ -8,6 +9,7 @@ export interface PlanView {
   readonly plan: Plan;
   readonly traits: FormTraits;
   readonly skeleton: Skeleton;
+  readonly catalog?: KnownNames['catalog'];
   /** The operator's place in the plan, from 0, parents first. Unlike its line, no other operator shares it. */
   idOf(node: PlanNode): number;
   facts(node: PlanNode): Facts;

@@ -165,6 +165,12 @@ test.each([
     want: ['t: index scan using by_van → index scan using by_day'],
   },
   {
+    name: 'there, an index that differs only by its number',
+    before: 'Index Scan using ix1 on trips_v7 t',
+    after: 'Index Scan using ix3 on trips_v7 t',
+    want: ['t: index scan using ix1 → index scan using ix3'],
+  },
+  {
     name: 'a hash aggregate that becomes a sort',
     before: 'HashAggregate\n  ->  Seq Scan on trips',
     after: 'GroupAggregate\n  ->  Sort\n        ->  Seq Scan on trips',
@@ -248,6 +254,15 @@ test.each([
     `Dynamic Seq Scan on trips\n  Number of partitions to scan: ${read} (out of ${total})\nOptimizer: GPORCA`;
   const { changes } = diff({ before: plan(before), after: plan(after) });
   expect(changes.map(({ kind }) => kind)).toEqual(isChanged ? ['pruning'] : []);
+});
+
+test('the schema tells that a plan reads all partitions', () => {
+  const [before, after] = [2, 4].map((count) => partitions(count, (table) => `Seq Scan on ${table}`));
+  const tables = after.match(/trips_\w+/g).map((table) => `CREATE TABLE ${table} PARTITION OF trips DEFAULT`);
+  const schema = ['CREATE TABLE trips (id int) PARTITION BY LIST (id)', ...tables];
+  const messages = (ddl) => diff({ before, after, schema: ddl }).changes.map(({ message }) => message);
+  expect(messages(schema)).toEqual(['t now reads 4 of 4 partitions (was 2 partitions)']);
+  expect(messages([...schema, 'CREATE TABLE trips_next PARTITION OF trips DEFAULT'])).toEqual([]);
 });
 
 test('on one line of JSON, a change marks only its own operator', () => {
