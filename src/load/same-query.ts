@@ -1,4 +1,4 @@
-import { relationNamed } from '../catalog/index.js';
+import { isKnownView, relationNamed } from '../catalog/index.js';
 import type { Catalog } from '../catalog/types.js';
 import { groupBy, lazy } from '../collections.js';
 import { HintcheckError, type InputName } from '../errors.js';
@@ -60,8 +60,9 @@ export function tablesShared(statement: Statement, { leaves }: Skeleton): number
   return new Set(statement.relations.filter(isRead).map(({ table }) => table)).size;
 }
 
-export function sqlMismatch(statement: Statement | undefined, skeleton: Skeleton): Warning[] {
-  const named = !skeleton.plan.omits && statement?.relations.some(({ source }) => source === 'table');
+export function sqlMismatch({ statement, skeleton, catalog }: BoundPlan): Warning[] {
+  const isTable = (relation: Relation): boolean => relation.source === 'table' && !isKnownView(relation, catalog);
+  const named = !skeleton.plan.omits && statement?.relations.some(isTable);
   const readsTable = skeleton.leaves.some(({ scans }) => scans[0]?.table !== undefined);
   if (!statement || !named || !readsTable || tablesShared(statement, skeleton) > 0) return [];
   const message =

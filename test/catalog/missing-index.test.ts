@@ -27,11 +27,25 @@ describe('lint, given the schema', () => {
       'the schema has no index "titles" on loans; that one is on books',
     ],
     ['IndexScan(l other)', ['CREATE INDEX by_due ON loans (due)'], 'ok'],
+    ['IndexScan(l early)', ['CREATE INDEX early ON loans (due)', LOANS], 'ok'],
+    [
+      'IndexScan(l by_due)',
+      [LOANS, '--\tCREATE INDEX later ON loans (id);\nDROP INDEX by_due'],
+      'the index "by_due" was dropped',
+    ],
     ['IndexScanRegexp(l due)', [LOANS], 'ok'],
     ['IndexScan(l q1_due_idx)', [LOANS, 'CREATE TABLE q1 PARTITION OF loans DEFAULT'], 'ok'],
   ])('%s after %j', (hint, schema, want) => {
     const [{ verdict, cause, fix }] = linted(query(hint), schema).hints;
     expect(verdict === 'ignored' ? [cause.message, fix?.text].filter(Boolean).join(' → ') : verdict).toBe(want);
+  });
+
+  test.each([
+    ['public', 'ignored'],
+    ['archive', 'ok'],
+  ])('the DDL of public.loans against a query on %s.loans', (name, verdict) => {
+    const sql = `/*+ IndexScan(l old) */ SELECT * FROM ${name}.loans l`;
+    expect(linted(sql, 'CREATE TABLE public.loans (id int)').hints[0].verdict).toBe(verdict);
   });
 
   test('one lost index of two is a warning', () => {
@@ -55,4 +69,11 @@ test('verify gives the cause, but believes a plan that uses the index', () => {
     message: 'the index "by_due" was dropped',
   });
   expect(judged('Index Scan using by_due on loans l').verdict).toBe('satisfied');
+});
+
+test('a query on a known view is not taken for another statement', () => {
+  const input = { sql: '/*+ SeqScan(l) */ SELECT * FROM due', after: 'Seq Scan on loans l' };
+  const codes = (schema) => verify({ ...input, schema }).warnings.map(({ code }) => code);
+  expect(codes(LOANS)).toContain('sql-mismatch');
+  expect(codes(`${LOANS} CREATE VIEW due AS SELECT * FROM loans l`)).not.toContain('sql-mismatch');
 });

@@ -11,7 +11,7 @@ const SHOWN = [
   /^\| \S+ +\| (CREATE [\s\S]*?) \|(?: [\w ]+\|)*\r?$(?=\n\+-|(?![\s\S]))/gm,
   /^ *Create [\w ]+: (CREATE [\s\S]*?)(?=^ *character_set_client:|^\*{5,} \d+\. row|^\d+ rows? in set|$(?![\s\S]))/gm,
 ];
-const BATCH_ROW = /^\S+\t(CREATE [^\t\n]*)/gm;
+const BATCH_ROW = /^[\p{L}\w$]+\t(CREATE [^\t\n]*)/gmu;
 
 /** The text's statements that build the schema. */
 export function ddlIn(text: string): string {

@@ -20,7 +20,8 @@ export function createTable(ddl: DdlCursor, schema: Schema, kind: CatalogTable['
     columns: items || isPartition ? inherited : undefined,
     ...(parent && { parent: parent.name }),
     ...(scansPartitions(ddl) && { partitioned: true }),
-    indexes: [],
+    // A folder may have the file of a table's indexes ahead of the table's own.
+    indexes: schema.table(table)?.indexes ?? [],
     // A partition also has a copy of each of its parent's indexes.
     hasAllIndexes: !isPartition,
   });

@@ -33,9 +33,13 @@ export const indexExists: Rule = eachHint((hint, { catalog, statement, planRelat
 
 /** Every table that the relations can be. Empty where the catalog may lack an index of one. */
 function describedTables(relations: readonly Relation[], catalog: Catalog): CatalogTable[] {
-  const found = relations.map(({ source, table }) => (source === 'table' ? catalog.relations.get(table ?? '') : []));
-  if (found.some((entries) => !entries?.length)) return [];
-  const entries = found.flatMap((each) => each ?? []);
+  const found = relations.map(({ source, table = '', schema }) => {
+    const alike = (source === 'table' && catalog.relations.get(table)) || [];
+    // DDL that names no schema is taken for that of any.
+    return alike.some((one) => !schema || !one.schema || one.schema === schema) ? alike : [];
+  });
+  if (found.some((entries) => entries.length === 0)) return [];
+  const entries = found.flat();
   const tables = entries.filter((one): one is CatalogTable => one.kind !== 'view' && one.hasAllIndexes);
   return tables.length === entries.length ? tables : [];
 }
