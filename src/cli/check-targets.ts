@@ -1,10 +1,10 @@
-import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, realpathSync, statSync } from 'node:fs';
 import { join, resolve, sep } from 'node:path';
 import { loadConfig } from '../gate/config/load.js';
-import { PLAN_FILE } from '../gate/plans.js';
+import { PLAN_FILE } from '../gate/paths.js';
 import { schemaPaths } from '../gate/schemas.js';
 import { findFiles } from '../gate/selection.js';
-import { type ReportTarget, type TargetFlags, targetsOf } from './targets.js';
+import { isJunitReport, type ReportTarget, type TargetFlags, targetsOf } from './targets.js';
 
 const SQL_OR_YAML = /\.(?:sql|ya?ml)$/i;
 
@@ -24,9 +24,4 @@ export async function checkTargets(
   });
   const queries = findFiles(config).map((file) => join(config.root, file));
   return targetsOf(flags, [...reserved, ...schemaPaths(config), ...queries.filter((file) => !isJunitReport(file))]);
-}
-
-/** A glob for mappers also matches the report of an earlier run. */
-function isJunitReport(path: string): boolean {
-  return path.endsWith('.xml') && existsSync(path) && /^<\?xml[^>]*>\s*<testsuites\b/.test(readFileSync(path, 'utf8'));
 }

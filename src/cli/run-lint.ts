@@ -3,12 +3,13 @@ import { unique } from '../collections.js';
 import { usageError } from '../errors.js';
 import { refuseRepeatedStdin } from '../files/inputs.js';
 import { STDIN } from '../files/read.js';
+import { PLAN_FILE } from '../gate/paths.js';
 import { type LintedFile, lintReport } from '../report/views/lint.js';
-import { DBT_MANIFEST } from '../statements/index.js';
+import { DBT_MANIFEST, isSourceFile } from '../statements/index.js';
 import { deliver } from './deliver.js';
 import { type LintOptions, lintPath } from './lint-file.js';
 import { givenSchema } from './schema.js';
-import { type TargetFlags, targetsOf } from './targets.js';
+import { isJunitReport, type TargetFlags, targetsOf } from './targets.js';
 
 export async function runLint(
   given: readonly string[],
@@ -18,7 +19,8 @@ export async function runLint(
   if (options.fix && given.includes(STDIN)) throw usageError('--fix rewrites files, so it cannot take standard input');
   const ddl = await givenSchema(options);
   const { paths, passedOver } = await withFoldersSearched(given);
-  const targets = targetsOf(options, [...paths, ...(ddl?.files ?? [])]);
+  const kept = passedOver.filter((path) => PLAN_FILE.test(path) || (isSourceFile(path) && !isJunitReport(path)));
+  const targets = targetsOf(options, [...paths, ...kept, ...(ddl?.files ?? [])]);
   const linted = new Map<string, LintedFile>();
   // A model is better known from its manifest than from its own file, so that comes last.
   for (const path of paths.toSorted(
@@ -29,24 +31,22 @@ export async function runLint(
     }
   }
   targetsOf(options, [...linted.keys()]);
-  await deliver(lintReport([...linted.values()], options.strict, passedOver), targets);
+  await deliver(lintReport([...linted.values()], options.strict, passedOver.length), targets);
 }
 
-/** `passedOver` counts the files in the folders that have no hint. */
-async function withFoldersSearched(given: readonly string[]): Promise<{ paths: string[]; passedOver: number }> {
-  const paths: string[][] = [];
-  let passedOver = 0;
+/** `passedOver` are the files in the folders that have no hint. */
+async function withFoldersSearched(given: readonly string[]): Promise<{ paths: string[]; passedOver: string[] }> {
+  const paths: string[] = [];
+  const passedOver: string[] = [];
   for (const path of given) {
     if (path === STDIN || !existsSync(path) || !statSync(path).isDirectory()) {
-      paths.push([path]);
+      paths.push(path);
       continue;
     }
     const { filesUnder, isWorthReading } = await import('../statements/search.js');
     const all = filesUnder(path);
     if (all.length === 0) throw usageError(`${path} holds no file, or only files that git ignores`);
-    const hinted = all.filter(isWorthReading);
-    passedOver += all.length - hinted.length;
-    paths.push(hinted);
+    for (const file of all) (isWorthReading(file) ? paths : passedOver).push(file);
   }
-  return { paths: unique(paths.flat()), passedOver };
+  return { paths: unique(paths), passedOver };
 }

@@ -1,4 +1,4 @@
-import { existsSync, fstatSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, fstatSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { usageError } from '../errors.js';
 import { STDIN } from '../files/read.js';
@@ -31,6 +31,11 @@ export function targetsOf({ format, output, report = [] }: TargetFlags, inputs: 
     written.add(identity);
   }
   return targets;
+}
+
+/** A search for mappers also finds the report of an earlier run. */
+export function isJunitReport(path: string): boolean {
+  return path.endsWith('.xml') && existsSync(path) && /^<\?xml[^>]*>\s*<testsuites\b/.test(readFileSync(path, 'utf8'));
 }
 
 function target(format: FormatName, path: string | undefined): ReportTarget {

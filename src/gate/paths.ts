@@ -1,6 +1,7 @@
 import { join, posix, relative, sep } from 'node:path';
 import { memoize } from '../collections.js';
 
+export const PLAN_FILE = /\.(?:before|after)\.txt$/;
 const WINDOWS_SEPARATOR = /\\(?![()[\]{}!])/g;
 
 /** With forward slashes on every system, so that baselines and reports are the same on all. */

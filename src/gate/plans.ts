@@ -28,7 +28,6 @@ export interface Plans {
 export type PlanSource = (query: GateQuery) => Promise<Plans | undefined>;
 
 export const SUFFIXES = { before: '.before.txt', after: '.after.txt' } as const;
-export const PLAN_FILE = /\.(?:before|after)\.txt$/;
 
 /** `orders.after.txt`, with the statement and the case between them where there are any: `orders.2.after.txt`. */
 export function planFileOf(query: GateQuery, side: keyof typeof SUFFIXES = 'after'): string {

@@ -3,8 +3,7 @@ import { globSync } from 'tinyglobby';
 import { ownerOf } from './baseline/names.js';
 import { type Config, configError, listOf } from './config/load.js';
 import { matchesAny } from './config/settings.js';
-import { pathFrom, portableGlob, shownPath, stemsOf, withFolders, withoutExtension } from './paths.js';
-import { PLAN_FILE } from './plans.js';
+import { PLAN_FILE, pathFrom, portableGlob, shownPath, stemsOf, withFolders, withoutExtension } from './paths.js';
 import { schemaPaths } from './schemas.js';
 import type { CheckOptions, Issue } from './types.js';
 

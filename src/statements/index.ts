@@ -19,11 +19,17 @@ const SOURCES: readonly StatementSource[] = [
   { files: /\.xml$/i, open: alone(async () => (await import('./mybatis/mapper.js')).readMapper) },
   { files: CODE_FILES, open: alone(async (source) => (await import('./code/index.js')).codeReaderFor(source)) },
   { files: DBT_MANIFEST, open: async (source, encoding) => (await import('./dbt.js')).modelsOf(source, encoding) },
-  { files: /^/, open: alone(async () => readOtherFile) },
 ];
 
+const OTHER_FILES: StatementSource['open'] = alone(async () => readOtherFile);
+
+/** The file is of a kind that holds statements, whether or not this one has any. */
+export function isSourceFile(name: string): boolean {
+  return SOURCES.some(({ files }) => files.test(name));
+}
+
 export function openSqlFiles(source: SourceFile, encoding?: string): Promise<SqlFile[]> {
-  return (SOURCES.find(({ files }) => files.test(source.name)) as StatementSource).open(source, encoding);
+  return (SOURCES.find(({ files }) => files.test(source.name))?.open ?? OTHER_FILES)(source, encoding);
 }
 
 function alone(readerFor: (source: SourceFile) => Promise<SqlReader>): StatementSource['open'] {

@@ -26,3 +26,10 @@ test.each(['/dev/stderr', '/dev/stdout', '/dev/fd/3', 'job.log'])('a report to %
   box.bash(`{ echo earlier; ${lint}; echo later; } >job.log 2>&1 3>&1`);
   expect(String(box.read('job.log'))).toMatch(/^earlier\n.*No faults.*No faults.*later\n$/s);
 });
+
+test.each(['M.xml', 'plain.sql', 'plain.after.txt'])('lint on a folder writes no report over %s', (name) => {
+  const box = sandbox({ ...files, 'plain.sql': 'SELECT 1', 'plain.after.txt': 'Result' });
+  const before = String(box.read(name));
+  expect(box.run(`lint . --dialect postgres --report json=${name}`).status).toBe(2);
+  expect(String(box.read(name))).toBe(before);
+});

@@ -156,3 +156,12 @@ test('a folder above the config selects its queries, and a mistyped path is refu
   });
   expect(cli('check -c db/hintcheck.yaml --changed -', 'deleted.sql\n').status).toBe(0);
 });
+
+test("--changed takes git's names in a folder below the top of the repository", () => {
+  repository({
+    ...Object.fromEntries(Object.entries(ONE_QUERY).map(([name, text]) => [`db/${name}`, text])),
+    '.git': '',
+  });
+  process.chdir('db');
+  expect(cli('check --changed -', 'db/sql/q.sql\n').status).toBe(1);
+});
