@@ -2,7 +2,7 @@
 import fc from 'fast-check';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { FORMAT_NAMES } from '../../src/report/index.js';
-import { startPglite } from '../live/pglite.js';
+import { LOAD_ADVICE, startPglite } from '../live/pglite.js';
 import { cli } from '../live/servers.js';
 
 const PLANTED = /secret|424242/;
@@ -28,6 +28,7 @@ let server: Awaited<ReturnType<typeof startPglite>>;
 let files: Record<string, string>;
 beforeAll(async () => {
   server = await startPglite('CREATE TABLE loans (id int PRIMARY KEY, note text)');
+  await server.db.exec(LOAD_ADVICE);
   const { rows } = await server.db.query<Record<string, string>>(`EXPLAIN ${query}`);
   const plan = rows.map((row) => row['QUERY PLAN']).join('\n');
   const config = "dialect: postgres\nqueries: ['q.*l', 'q.py']\n";

@@ -33,6 +33,8 @@ test.each([
   ['A.kt', `fun f() = buildString {\n append("${HINT}")\n appendLine("${FROM}")\n}`],
   ['a.py', `def f():\n  run(H + r"${FROM} WHERE a = %s")\nH = '${HINT}'`],
   ['a.py', `def f(c):\n  parts = ["${HINT}"]\n  parts.append("${FROM}")\n  run("\\n".join(parts))`],
+  ['a.py', `run(re.sub(r"\\s+", " ", "${HINT} ${FROM}"))`],
+  ['a.py', `audit_log.execute("${HINT} ${FROM}")`],
   ['a.py', `run("{hint} ${FROM}".format(hint="${HINT}"))`],
   ['a.js', `const page = <b>{run(['${HINT}', '${FROM}'].join(' '))}</b>;`],
   [

@@ -22,16 +22,6 @@ const REPLACES = /^(?:replace(?:All|First)?|g?sub|substitute)$/i;
 const SPECIFIER =
   /%%|\{\{|\}\}|%(?:\((?<key>\w+)\)|(?<nth>\d+)\$|\[(?<index>\d+)\])?[-+#0]?\d*(?:\.\d+)?[a-zA-Z]|\{(?<name>\w*)(?:[:!][^{}]*)?\}/g;
 
-const LOGGER =
-  /(?:^|[\W_])(?:s?log|logger|logging|console|tracing|warnings|re|Pattern|regexp|Regex)(?:\(\))?\s*(?:\.|::|->)/i;
-const TAKES_NO_SQL =
-  /^(?:(?:log_?)?(?:trace|debug|info(?:rmation)?|warn(?:ing)?|error|fatal|panic)f?|e?print(?:ln|f)?|puts|raise|fail|bail|anyhow|\w*(?:Error|Exception)|Reg(?:ex|Exp)|preg_\w+|contains\w*|includes?\??|(?:start|end)s?_?with\??|has(?:Prefix|Suffix)|(?:last)?indexOf|match(?:es)?\??|split|equals?|eq|assert\w*|to(?:Be|Equal|Contain|Match|Throw)\w*|isEqualTo|it|describe|context|test|DisplayName)$/i;
-
-/** Its own string arguments are messages, patterns or expectations. */
-export function takesNoSql({ name, callee }: HostCall): boolean {
-  return TAKES_NO_SQL.test(name) || LOGGER.test(callee) || /^errors\.New$/.test(callee);
-}
-
 /** The string that a call gives, where that is known. */
 export function resultOf(call: HostCall, make: ValueMaker): MaybeString {
   const { name, callee, receiver, args } = call;

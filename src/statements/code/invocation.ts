@@ -2,10 +2,11 @@
 import type { Node } from 'web-tree-sitter';
 import { madeUpPiece } from '../assembly.js';
 import { noteBuilderHints } from './builders.js';
-import { concatenated, formatted, type HostCall, listOf, resultOf, takesNoSql } from './calls.js';
+import { concatenated, formatted, type HostCall, listOf, resultOf } from './calls.js';
 import type { Evaluation } from './evaluation.js';
 import { append, passedOn } from './expressions.js';
 import { spanOf } from './literals.js';
+import { isNoSql } from './messages.js';
 import { callPartsOf, childrenOf, variableOf } from './syntax.js';
 import { isHinted, type MaybeString } from './text.js';
 
@@ -28,12 +29,11 @@ export function invocation(node: Node, state: Evaluation): MaybeString {
   const appended = APPENDS.test(name) ? appendedBy(call, node, [receiver, args[0]], state) : undefined;
   if (appended) return appended;
   noteBuilderHints(call, state.make);
-  const isMessage = takesNoSql(call);
-  const result = isMessage ? undefined : resultOf(call, state.make);
+  const result = isNoSql(call, 0) ? undefined : resultOf(call, state.make);
   if (result) return result;
   for (const [index, value] of values.entries()) {
     if (!value) continue;
-    if (isMessage) value.fate ??= 'message';
+    if (isNoSql(call, index)) value.fate ??= 'message';
     else if (value.isBuilder) append(args[index], value, undefined, node, state);
     else value.fate = 'passed';
   }

@@ -61,15 +61,18 @@ function sentText(body: Assembly, { kind, into }: PassedOn, { start, end }: Span
   const [head, ...tail] = into ? [part({ start, end: into.start }), part({ start: into.end, end })] : [whole];
   const text = within(body, [...replacedIn(head as SqlPiece, /^perform\b/gi, () => 'SELECT '), ...tail]);
   const sent = kind === 'expression' ? between('SELECT ', text, '') : text;
-  return variantsIn(sent, dialect).map((variant) => ({ ...variant, rules: (general) => general.map(keptInside) }));
+  return variantsIn(sent, dialect).map((variant) => ({
+    ...variant,
+    rules: (general) => general.map((rule) => keptInside(rule, kind === 'statement')),
+  }));
 }
 
 /** The start of the statement, where a rule would move a comment, is no place for it here. */
-function keptInside(rule: Rule): Rule {
+function keptInside(rule: Rule, hasFirstWord: boolean): Rule {
   return (hints, context) =>
     Array.from(rule(hints, context), ([hint, objection]) => {
       const movesToStart = hint.comment && objection.fix?.edits.some(({ start, end }) => start === 0 && end === 0);
-      const fix = hint.comment && afterFirstWord(context.sql, hint.comment, 0, true);
+      const fix = hasFirstWord ? hint.comment && afterFirstWord(context.sql, hint.comment, 0, true) : undefined;
       return [hint, movesToStart ? { ...objection, fix } : objection];
     });
 }
