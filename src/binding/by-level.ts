@@ -48,31 +48,25 @@ function bindPlace(place: readonly (readonly Member[])[], outline: OutlineBinder
     return [[failing('ambiguous-name', `two relations on this query level are called "${twice}"; give one an alias`)]];
   }
   const members = place.map((twins, at) => (present[at]?.[0] ?? twins[0]) as Member);
-  const names = members.map(({ name }) => name);
-  const others = levelOf(place).members.filter(({ name }) => !names.includes(name));
   const hasTwins = present.some((twins) => twins.length > 1);
   return outline
     .bindIn(
       block,
       members.map(({ source }) => source),
     )
-    .map((bindings) => asSubtrees(hasTwins ? boundAmong(bindings) : bindings, others));
+    .map((bindings) => asSubtrees(hasTwins ? boundAmong(bindings) : bindings));
 }
 
 function boundAmong(bindings: Places[number]): Binding[] {
   return [...bindings].filter((one): one is Binding => !isUnbound(one));
 }
 
-/** Each member is one subtree. The level's `others` are no bystanders, even those that came out of an EXISTS. */
-function* asSubtrees(bindings: Places[number], others: readonly Member[]): Generator<Binding | Unbound> {
-  const names = new Set(others.map(({ name }) => name));
+/** Each member is one subtree, and all lie in one tree: a sublink that became a subplan after all is on no level. */
+function* asSubtrees(bindings: Places[number]): Generator<Binding | Unbound> {
   for (const binding of bindings) {
     if (isUnbound(binding)) yield binding;
     else if (meetingPoint(concat(binding.operands))) {
-      yield {
-        operands: binding.operands.map((parts) => [meetingPoint(parts) ?? []].flat()),
-        isBystander: (leaf) => !names.has(leaf.name) && binding.isBystander(leaf),
-      };
+      yield { ...binding, operands: binding.operands.map((parts) => [meetingPoint(parts) as Part]) };
     }
   }
 }

@@ -25,8 +25,8 @@ export interface OutlineSource extends Pick<ConstraintSource, 'skeleton' | 'synt
 /** A hint's operands at one place, in the units that the plan has a part for or has lost. */
 interface BindingRequest {
   readonly operands: readonly (readonly Unit[])[];
-  /** One of the hint's own relations. */
-  readonly anchor: Unit;
+  /** The hint's own relations. */
+  readonly named: readonly Unit[];
   /** Some operand holds views that cannot be told apart, and is known by its other tables. */
   readonly amongViews: boolean;
 }
@@ -131,7 +131,7 @@ export class OutlineBinder {
       anchor.parent && this.#hasSubqueries() ? this.#piecesFrom(anchor.parent.index + 1, anchor.parent) : [];
     for (const solution of this.#solver.solutions(pieces.concat(siblings))) {
       if (solution && pieces.some((unit) => this.#leavesScanUnclaimed(unit, solution))) continue;
-      yield solution ? this.#bindingIn(solution, { operands, anchor, amongViews }) : UNTOLD;
+      yield solution ? this.#bindingIn(solution, { operands, named: concat(written), amongViews }) : UNTOLD;
     }
   }
 
@@ -162,7 +162,7 @@ export class OutlineBinder {
     return this.#solver.domains.has(unit);
   }
 
-  #bindingIn(solution: Solution, { operands, anchor, amongViews }: BindingRequest): Binding | Unbound {
+  #bindingIn(solution: Solution, { operands, named, amongViews }: BindingRequest): Binding | Unbound {
     const isAbsent = (unit: Unit): boolean => solution(unit)?.[0] === ABSENT;
     // A table that every branch of a UNION ALL joins can be scanned once, above the union.
     const isLost = (unit: Unit, units: readonly Unit[]): boolean =>
@@ -176,12 +176,16 @@ export class OutlineBinder {
     if (parts.some(({ length }) => length === 0)) {
       return undecided('ambiguous-binding', 'a relation that reads no table cannot be found in the plan');
     }
-    const isBystander = this.#bystanders(solution, anchor, amongViews);
-    return {
-      operands: parts,
-      isBystander,
-      assumption: this.#byAlias ? undefined : viewAssumed(this.#unplaced(concat(operands))),
-    };
+    // PostgreSQL's planner makes a sublink a member of its level, so only those inside a named subquery stand by.
+    const mayStandBy = (unit: Unit): boolean =>
+      this.#byAlias
+        ? named.some((one) => encloses(one, unit))
+        : unit.subquery !== undefined && !encloses(unit.subquery, named[0] as Unit);
+    const lost = this.#unplaced(concat(operands));
+    const { missing, unexplained } = this.#candidates;
+    const mayMixViews = unexplained.length > 0 && missing.some((unit) => !lost.includes(unit));
+    const assumption = !this.#byAlias || mayMixViews ? viewAssumed(lost) : undefined;
+    return { operands: parts, isBystander: this.#bystanders(solution, mayStandBy, amongViews), assumption };
   }
 }
 

@@ -1,4 +1,4 @@
-import { sole } from '../collections.js';
+import { memoizeWeakly, sole } from '../collections.js';
 import { schemaOf } from '../explain-parsers/postgres/head.js';
 import { type AdviceTarget, type QualifiedName, TOP_LEVEL } from '../hints/advice.js';
 import { printTarget } from '../hints/languages/advice-tags.js';
@@ -27,13 +27,7 @@ export interface TargetMiss extends Unbound {
   readonly meant?: AdviceTarget;
 }
 
-const FOUND = new WeakMap<LevelSource, AdviceRelations>();
-
-export function adviceRelationsOf(view: LevelSource): AdviceRelations {
-  const relations = FOUND.get(view) ?? findAdviceRelations(view);
-  FOUND.set(view, relations);
-  return relations;
-}
+export const adviceRelationsOf: (view: LevelSource) => AdviceRelations = memoizeWeakly(findAdviceRelations);
 
 /** Finds the one relation that a target of plan advice means. */
 export function resolveTarget(

@@ -3,10 +3,14 @@ import { contains, type Leaf, leavesUnder, type Skeleton } from '../plan/skeleto
 import { ABSENT, type Domains } from './candidates.js';
 import type { TableKeys } from './keys.js';
 import type { Solution } from './solver.js';
-import { encloses, type Unit } from './units.js';
+import type { Unit } from './units.js';
 
-/** `anchor` is one of the hint's relations. `amongViews`: a leaf that no unit claims may lie in one of its views. */
-export type BystanderTest = (solution: Solution, anchor: Unit, amongViews: boolean) => (leaf: Leaf) => boolean;
+/** `mayStandBy` picks the units that are bystanders. `amongViews`: a leaf that no unit claims may lie in a view. */
+export type BystanderTest = (
+  solution: Solution,
+  mayStandBy: (unit: Unit) => boolean,
+  amongViews: boolean,
+) => (leaf: Leaf) => boolean;
 
 /**
  * A bystander may land inside a hinted join without spoiling it, because no hint of that block can place it.
@@ -21,7 +25,7 @@ export function bystanderTest(skeleton: Skeleton, keys: TableKeys, domains: Doma
     );
     return groupBy(claims, ({ leaf }) => leaf);
   });
-  return (solution, anchor, amongViews) => (leaf) => {
+  return (solution, mayStandBy, amongViews) => (leaf) => {
     const mayBe = (unit: Unit): boolean =>
       solution(unit)?.some((part) => part !== ABSENT && contains(part, leaf)) ?? false;
     const owners =
@@ -30,6 +34,6 @@ export function bystanderTest(skeleton: Skeleton, keys: TableKeys, domains: Doma
         ?.map(({ unit }) => unit)
         .filter(mayBe) ?? [];
     if (owners.length === 0) return amongViews || keys.ofLeaf(leaf) === undefined;
-    return owners.every(({ subquery }) => subquery !== undefined && !encloses(subquery, anchor));
+    return owners.every(mayStandBy);
   };
 }

@@ -6,7 +6,7 @@ import type { PlanView } from '../plan/view.js';
 import { type JoinGraph, joinGraphOf } from './join-graph.js';
 
 /** The search may try every order, so it stops at this many relations. */
-const MOST_OPERANDS = 8;
+export const MOST_OPERANDS = 8;
 
 /**
  * An order in which the operands can be joined one by one, as indexes into them. The first `count` come first, and
@@ -33,7 +33,7 @@ export function joinableOrder(
     deadEnds.add(key);
     return undefined;
   }
-  return operands.length > MOST_OPERANDS ? undefined : extend([]);
+  return extend([]);
 }
 
 /** A condition links the two sides, since the planner weighs no other join, and joining them keeps the query's meaning. */

@@ -3,7 +3,7 @@ import { concat, unique } from '../collections.js';
 import { contains, type Join, type Leaf, leavesUnder, meetingPoint, type Part } from '../plan/skeleton.js';
 import type { JoinMethod } from '../plan/types.js';
 import { listed } from '../words.js';
-import { joinableOrder } from './joinable.js';
+import { joinableOrder, MOST_OPERANDS } from './joinable.js';
 import {
   fails,
   holdsByAbsence,
@@ -168,6 +168,7 @@ export function leadingToJoin(
   const { view } = context;
   if (!view.binder.printsAliases) return leadingFor(names);
   for (const named of [unique([...names, ...view.binder.namesOnLevelOf(names)]), names]) {
+    if (named.length > MOST_OPERANDS) continue;
     const [[binding] = []] = view.binder.names(named, context.block);
     const parts = binding && !isUnbound(binding) ? binding.operands.flatMap((one) => meetingPoint(one) ?? []) : [];
     const order = parts.length === named.length ? joinableOrder(parts, view, names.length, method) : undefined;

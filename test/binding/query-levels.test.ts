@@ -155,6 +155,27 @@ describe('what a name means', () =>
       on(hash(o, c)),
     ],
     [
+      'an IN subquery joins like any other member',
+      hinted(
+        'NestLoop(s c)',
+        '(SELECT * FROM orders o OFFSET 0) s, customers c WHERE s.id IN (SELECT id FROM items i LIMIT 5)',
+      ),
+      'ignored:join-not-formed',
+      on(loop(hash(o, op('Limit', seq('items i'))), c)),
+    ],
+    [
+      'the partitions of a branch of a UNION ALL',
+      hinted('HashJoin(s c)', '(SELECT * FROM items i UNION ALL SELECT * FROM orders o) s, customers c'),
+      'satisfied',
+      on(hash(op('Append', seq('items i'), seq('orders_1 o'), seq('orders_2 o_1')), c)),
+    ],
+    [
+      'one alias on two tables',
+      hinted('NestLoop(o c)', 'orders o, customers c, (SELECT FROM items o OFFSET 0) s'),
+      'satisfied',
+      on(loop(loop(o, c), seq('items o_1'))),
+    ],
+    [
       'a function that may be volatile',
       hinted('HashJoin(o c)', '(SELECT twice(id) FROM orders o) s, customers c'),
       'unverifiable:needs-schema',
@@ -211,6 +232,24 @@ describe('views without the schema', () =>
       hinted('HashJoin(o c)', 'lines v, customers c'),
       'satisfied',
       on(hash(hash(o, c), seq('items i'))),
+    ],
+    [
+      'a change as asked reaches into one, beside other hints',
+      hinted('HashJoin(o c) Set(enable_nestloop off)', 'recent v, customers c'),
+      'effective, effective',
+      on(hash(o, c), loop(o, c)),
+    ],
+    [
+      'a partitioned table is none',
+      hinted('HashJoin(o c)', 'orders o, customers c, lines v'),
+      'satisfied',
+      on(hash(hash(op('Append', seq('orders_1 o_1'), seq('orders_2 o_2')), c), seq('items i'))),
+    ],
+    [
+      'a view is not joined with a table inside it',
+      hinted('NoNestLoop(v o)', 'recent v, customers c'),
+      'ignored:join-not-formed',
+      on(hash(o, c)),
     ],
     [
       'two views without a trace',

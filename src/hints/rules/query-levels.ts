@@ -1,10 +1,10 @@
 // What pg_hint_plan's names mean, given the query levels that the planner makes of a statement.
 
-import { sole, unique } from '../../collections.js';
+import { memoizeWeakly, sole, unique } from '../../collections.js';
 import { type ResolvedStatement, resolve } from '../../levels/index.js';
 import { levelsWith, type Member, membersOf, type QueryLevels } from '../../levels/query-levels.js';
 import { POSTGRES_SYNTAX } from '../../sql/lexer.js';
-import type { Relation } from '../../sql/types.js';
+import type { Relation, Statement } from '../../sql/types.js';
 import { listed } from '../../words.js';
 import { addressesJoin, relationsNamedBy } from '../demands.js';
 import { type Hint, ignored, invalid, type Objection } from '../hint.js';
@@ -12,13 +12,12 @@ import { PASS_SCHEMA } from '../naming.js';
 import { renaming } from './near-names.js';
 import { eachHint, type Rule, type RuleContext } from './rule.js';
 
-const RESOLVED = new WeakMap<RuleContext, ResolvedStatement>();
+const resolvedWithoutPlan = memoizeWeakly(({ statement, catalog }: RuleContext) =>
+  resolve(statement as Statement, POSTGRES_SYNTAX, catalog),
+);
 
 export function resolvedIn(context: RuleContext): ResolvedStatement | undefined {
-  const { resolved, statement, catalog } = context;
-  if (resolved || !statement) return resolved;
-  if (!RESOLVED.has(context)) RESOLVED.set(context, resolve(statement, POSTGRES_SYNTAX, catalog));
-  return RESOLVED.get(context);
+  return context.resolved ?? (context.statement && resolvedWithoutPlan(context));
 }
 
 /** For each level where the hint applies, the members that go by each of its names. */
