@@ -1,4 +1,5 @@
 // pg_hint_plan's hint table, on a live server. A row that matches a statement takes the place of its comment.
+import { memoizeWeakly } from '../collections.js';
 import type { HintTableKey } from '../hints/hint-table.js';
 import { type Explainer, explain } from './explainer.js';
 import { nullsFor } from './parameters.js';
@@ -14,15 +15,10 @@ const NORMALISED_TEXT =
 /** psql sends no `--` comment that stands before a statement, and clients differ in the final semicolon. */
 const AROUND_STATEMENT = /^(?:\s*--.*)*\s*|(?<![\s;])[\s;]+$/g;
 
-const ROWS = new WeakMap<Server, Promise<HintTableRow[]>>();
-
 /** Read once for each server. Empty where it does not consult the table. */
-export async function hintTableRows(server: Server): Promise<HintTableRow[]> {
-  if (!server.switches.hintTable) return [];
-  const rows = ROWS.get(server) ?? readRows(server);
-  ROWS.set(server, rows);
-  return rows;
-}
+export const hintTableRows: (server: Server) => Promise<HintTableRow[]> = memoizeWeakly(async (server: Server) =>
+  server.switches.hintTable ? readRows(server) : [],
+);
 
 export function readRows(server: Server): Promise<HintTableRow[]> {
   // As JSON, a row of either layout can be read.

@@ -7,6 +7,7 @@ import type { HintReport, Warning } from '../results.js';
 import { verify } from '../verify/index.js';
 import { withoutIdleHints } from './prune.js';
 import type { Lap, Runner, TuningCandidate } from './runner.js';
+import type { Search } from './search.js';
 import { TimedCandidate } from './timed-candidate.js';
 
 const FINALISTS = { fastest: 5, simplest: 2 };
@@ -36,32 +37,48 @@ export interface Confirmation {
 /** The fastest of many runs was also the luckiest, so the leaders are timed anew, and the winner once more. */
 export async function confirm(
   leaders: readonly [TimedCandidate, ...TimedCandidate[]],
-  given: TimedCandidate,
+  { given, load }: Pick<Search, 'given' | 'load'>,
   runner: Runner,
 ): Promise<Confirmation> {
   const [fastest] = leaders;
-  const near = leaders.filter(({ ms }) => ms < 1.5 * fastest.ms);
+  const near = leaders.filter(({ ms }) => ms < 1.5 * load * fastest.ms);
   const simplest = near.toSorted((one, other) => one.candidate.choices.length - other.candidate.choices.length);
   const close = unique([...near.slice(0, FINALISTS.fastest), ...simplest.slice(0, FINALISTS.simplest)]);
-  const ranked = (await race(close, runner)).filter((leader) => !leader.harmsACase(given));
+  const ranked = (await race(close, runner)).filter(({ leader }) => !leader.harmsACase(given));
   const finalists = [];
-  for (const leader of ranked.length > 0 ? ranked : [fastest]) {
+  for (const { leader, ms } of ranked.length > 0 ? ranked : [{ leader: fastest, ms: fastest.ms }]) {
     const [best] = finalists;
-    if (best && (leader.ms > best.score || runner.remainingMs < runner.budgetMs / 20)) break;
+    if (best && (ms > best.score || runner.remainingMs < runner.budgetMs / 20)) break;
     const candidate = await withoutIdleHints(leader, runner);
-    finalists.push({ leader, candidate, score: leader.ms * (1 + handicapOf(candidate)) });
+    finalists.push({ leader, candidate, score: ms * (1 + handicapOf(candidate)) });
     finalists.sort((one, other) => one.score - other.score);
   }
   const { leader, candidate } = finalists[0] as (typeof finalists)[number];
   return { leader, ...(await duel(given, new TimedCandidate(candidate), leader.ms, runner)) };
 }
 
-async function race(leaders: readonly TimedCandidate[], runner: Runner): Promise<TimedCandidate[]> {
-  const roundMs = leaders.reduce((total, { ms }) => total + ms, 0);
-  const stopAt = runner.remainingMs * 0.7;
-  for (let round = 0; round < MOST_ROUNDS && leaders.length > 1 && runner.remainingMs - roundMs > stopAt; round++)
-    for (const timed of leaders) await timed.round(runner, 3 * timed.ms);
-  return leaders.toSorted((one, other) => one.ms - other.ms);
+/**
+ * Ranks by the fastest run and the median of these rounds together. On a busy server the fastest run alone favours
+ * whichever met a quiet moment.
+ */
+async function race(
+  leaders: readonly TimedCandidate[],
+  runner: Runner,
+): Promise<{ leader: TimedCandidate; ms: number }[]> {
+  const entries = leaders.map((leader) => ({ leader, times: [] as number[] }));
+  const limitMs = 8 * Math.max(...leaders.map(({ ms }) => ms));
+  const stopAt = runner.remainingMs * 0.6;
+  let roundMs = leaders.reduce((total, { ms }) => total + ms, 0);
+  for (let round = 0; round < MOST_ROUNDS && leaders.length > 1 && runner.remainingMs - roundMs > stopAt; round++) {
+    const start = runner.remainingMs;
+    for (const { leader, times } of entries) times.push((await leader.round(runner, limitMs)).ms);
+    roundMs = start - runner.remainingMs;
+  }
+  const ranked = entries.map(({ leader, times }) => {
+    const median = times.sort((one, other) => one - other)[(times.length - 1) >> 1] ?? leader.ms;
+    return { leader, ms: Math.sqrt(leader.ms * median) };
+  });
+  return ranked.sort((one, other) => one.ms - other.ms);
 }
 
 function handicapOf({ choices, explainers, plans }: TuningCandidate): number {

@@ -30,7 +30,7 @@ export async function tune(input: TuneInput): Promise<TuneResult> {
     try {
       await search.run();
       const [fastest, ...others] = search.leaders;
-      confirmation = fastest && (await confirm([fastest, ...others], search.given, runner));
+      confirmation = fastest && (await confirm([fastest, ...others], search, runner));
       return await resultOf({ input, runner, search, confirmation, interrupted: false });
     } catch (error) {
       if (!(error instanceof HintcheckError) || error.code !== 'interrupted') throw error;

@@ -43,7 +43,7 @@ export class Search {
   private readonly undecided: TimedCandidate[] = [];
   private readonly agenda = new Agenda();
   /** How much longer than at its fastest the best candidate takes now, as the server is busier. */
-  private load = 1;
+  load = 1;
 
   constructor(
     private readonly runner: Runner,
