@@ -1,4 +1,4 @@
-import { groupBy, lazy, sole } from '../collections.js';
+import { firstOfEach, lazy, sole } from '../collections.js';
 import { PASS_SCHEMA } from '../hints/naming.js';
 import type { ResolvedStatement } from '../levels/index.js';
 import type { Member } from '../levels/query-levels.js';
@@ -32,7 +32,7 @@ export class AliasBinder {
       skeleton,
       joinsAcrossLevels,
       declarations: (name) => resolved && this.#membersCalled(name).length,
-      subqueries: (name) => this.#subqueriesCalled(name),
+      subqueries: (name) => this.#unprintedParts(name),
       whyMissing: (name) => this.#whyMissing(name),
     });
   }
@@ -40,12 +40,12 @@ export class AliasBinder {
   bind(names: readonly string[]): Places {
     const { resolved, joinsAcrossLevels, outline } = this.#source;
     if (!resolved || !outline || joinsAcrossLevels || names.length < 2) return this.#byName.bind(names);
-    if (names.some((name) => this.unknownViews().names.has(name) || this.#mayBeInnerSubquery(name)))
-      return this.#amongUnknownViews(names);
-    if (names.some((name) => !this.#byName.prints(name) && this.#membersCalled(name).every(({ body }) => !body))) {
-      return this.#byName.bind(names);
-    }
-    return bindByLevel(names, resolved.readings(), outline) ?? this.#byName.bind(names);
+    const isUnknown = (name: string): boolean => this.unknownViews().names.has(name) || this.#mayBeInnerSubquery(name);
+    if (names.some(isUnknown)) return this.#amongUnknownViews(names);
+    const isRemoved = (name: string): boolean =>
+      !this.#byName.prints(name) && this.#subqueriesCalled(name).length === 0;
+    const places = names.some(isRemoved) ? undefined : bindByLevel(names, resolved.readings(), outline);
+    return places ?? this.#byName.bind(names);
   }
 
   /** Nothing in a plan need show where a view with OFFSET 0 or a security barrier ends. */
@@ -74,40 +74,34 @@ export class AliasBinder {
 
   /** Of subqueries that are the same part of the plan, the outermost gives it its name. */
   subqueryNames(): Map<Part, string> {
-    const { resolved, outline } = this.#source;
-    const subqueries = resolved?.readings()[0]?.members.filter(({ name, body }) => name && body) ?? [];
+    const subqueries = this.#source.resolved?.readings()[0]?.members.filter(({ name, body }) => name && body) ?? [];
     const names = new Map<Part, string>();
-    for (const { name, source } of subqueries.toReversed()) {
-      for (const part of outline?.()
-        .bind([[source]])
-        .map(certainPart) ?? [])
-        if (part) names.set(part, name);
+    for (const member of subqueries.toReversed()) {
+      for (const part of this.#copiesOf(member)) if (part) names.set(part, member.name);
     }
     return names;
   }
 
-  /** By the likeliest reading of the statement that has any. */
-  #membersCalled(name: string): readonly Member[] {
-    return (
-      this.#source.resolved
-        ?.readings()
-        .find(({ named }) => named.has(name))
-        ?.named.get(name) ?? []
-    );
+  /** Undefined for a copy that the plan does not give away. */
+  #copiesOf({ source }: Member): (Part | undefined)[] {
+    const places = this.#source.outline?.().bind([[source]]) ?? [];
+    return places.map(certainPart);
   }
 
-  #subqueriesCalled(name: string): readonly Part[] | Unbound {
-    const { joinsAcrossLevels, outline } = this.#source;
-    const subqueries = groupBy(
-      this.#membersCalled(name).filter(({ body }) => body),
-      ({ source }) => source,
-    );
-    const parts = [...subqueries.keys()].flatMap(
-      (source) =>
-        outline?.()
-          .bind([[source]])
-          .map(certainPart) ?? [],
-    );
+  /** By the likeliest reading of the statement that has any. */
+  #membersCalled(name: string): readonly Member[] {
+    const levels = this.#source.resolved?.readings().find(({ named }) => named.has(name));
+    return levels?.named.get(name) ?? [];
+  }
+
+  #subqueriesCalled(name: string): Member[] {
+    const subqueries = this.#membersCalled(name).filter(({ body }) => body);
+    return firstOfEach(subqueries, ({ source }) => source);
+  }
+
+  #unprintedParts(name: string): readonly Part[] | Unbound {
+    const { joinsAcrossLevels } = this.#source;
+    const parts = this.#subqueriesCalled(name).flatMap((member) => this.#copiesOf(member));
     if (!parts.every((part) => part !== undefined)) {
       return undecided('ambiguous-binding', `the plan does not show where the subquery "${name}" is`);
     }
@@ -118,10 +112,12 @@ export class AliasBinder {
 
   #whyMissing(name: string): Unbound {
     const { resolved } = this.#source;
-    if (!resolved)
+    if (!resolved) {
       return undecided('needs-sql', `the plan does not print "${name}": pass --sql to find what it stands for`);
-    if (!resolved.named.has(name))
+    }
+    if (!resolved.named.has(name)) {
       return failing('unknown-name', `no join in the plan has a relation called "${name}"`);
+    }
     return this.unknownViews().names.has(name)
       ? mergedView(name)
       : failing('relation-removed', `the plan does not read "${name}": the planner removed it`, true);

@@ -14,6 +14,11 @@ export function instruction(text: string): Fix {
   return fixOf(text, [], 'suggested');
 }
 
+/** In a hint, such a name would end the comment or open another, and the rest of it would run as SQL. */
+export function breaksComment(text: string): boolean {
+  return /\/\*|\*\/|--/.test(text);
+}
+
 export function replacing({ start, end }: Span, text: string): Edit {
   return { start, end, text };
 }

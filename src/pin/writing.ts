@@ -1,5 +1,6 @@
 import type { Dialect } from '../dialects/index.js';
 import type { Demand } from '../hints/demands.js';
+import { breaksComment } from '../hints/edits.js';
 import { readLooseHints } from '../hints/find.js';
 import type { Hint, Objection } from '../hints/hint.js';
 import { applyRules } from '../hints/rules/rule.js';
@@ -9,16 +10,13 @@ import type { Block, WrittenJoin } from '../sql/types.js';
 
 export type WrittenHint = Hint & { readonly demand: Demand };
 
-/** A name with one of these would end the comment, or open another, and the rest of it would run as SQL. */
-const COMMENT_MARKS = /\/\*|\*\/|--/;
-
 /** A demand's text in the dialect. Without its statement, a bracket comes with the join's right side. */
 export function printDemand(demand: Demand, { language }: Dialect): string | undefined {
   const text = language.print(demand);
   if (text === undefined) return undefined;
   const right = demand.kind === 'written-join' ? demand.right?.map(language.quote) : undefined;
   const whole = right ? `JOIN ${text} ${right.length > 1 ? `(${right.join(', ')})` : right[0]}` : text;
-  return COMMENT_MARKS.test(whole) ? undefined : whole;
+  return breaksComment(whole) ? undefined : whole;
 }
 
 /** Prints a demand and reads the text back, which shows what the engine will make of it. */

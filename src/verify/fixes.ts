@@ -1,7 +1,7 @@
 import { present, sole } from '../collections.js';
 import type { Dialect } from '../dialects/index.js';
 import type { CauseCode } from '../hints/causes.js';
-import { applyEdits, fixOf, inserting, rewrite } from '../hints/edits.js';
+import { applyEdits, breaksComment, fixOf, inserting, rewrite } from '../hints/edits.js';
 import { readLooseHints } from '../hints/find.js';
 import type { Hint } from '../hints/hint.js';
 import { applyRules, type RuleContext } from '../hints/rules/rule.js';
@@ -65,7 +65,7 @@ function completed(
   }
   if (needed?.how === 'replace') return { fix: replacement(needed, hint, dialect) };
   const text = needed && dialect.language.print(needed.demand);
-  const added = text === undefined ? [] : readLooseHints(text, dialect.language);
+  const added = text === undefined || breaksComment(text) ? [] : readLooseHints(text, dialect.language);
   if (added.length === 0 || revise(hint, [...added, fixed ?? hint], (code) => code !== cause?.code)) return { fix };
   const edits = [inserting(hint.start, `${text} `), ...(fix?.edits ?? [])];
   return { fix: fixOf(`${fix?.text ?? 'add'} ${text}`, edits, 'suggested') };

@@ -8,6 +8,7 @@ import {
   type Operator,
   olap,
   op,
+  postgres,
   seq,
   shape,
   shapeJoin,
@@ -55,6 +56,34 @@ describe('an EXISTS on the same table is the filtering side', () => {
     ['on the left', sql, 'satisfied', { after: shape(shapeJoin('shuffle', scan, joined, 'a = b', 'RIGHT_SEMI_JOIN')) }],
   ]);
 });
+
+describe('a hint inside a sublink', () =>
+  check('doris', [
+    [
+      "has no bystanders among that sublink's own tables",
+      `SELECT * FROM teams WHERE id IN (SELECT e.id FROM staff e JOIN [shuffle] rooms r ON true JOIN desks d ON true)`,
+      'ignored:join-not-formed',
+      {
+        after: shape(
+          shapeJoin(
+            'shuffle',
+            olap('teams'),
+            shapeJoin('shuffle', olap('staff'), shapeJoin('shuffle', olap('desks'), olap('rooms'))),
+          ),
+        ),
+      },
+    ],
+  ]));
+
+describe('a plan without its SQL', () =>
+  check('postgres', [
+    [
+      'has no join across a Limit',
+      undefined,
+      'ignored:name-out-of-scope',
+      { hints: ['HashJoin(o c)'], after: postgres(hash(op('Limit', seq('orders o')), seq('customers c'))) },
+    ],
+  ]));
 
 describe('the search', () => {
   const selfJoin = (length: number) => {

@@ -1,4 +1,5 @@
-import { describe } from 'vitest';
+import { describe, expect, test } from 'vitest';
+import { verify } from '../../src/index.js';
 import { check } from './check.js';
 import { bitmap, hash, index, loop, type Operator, op, postgres, renamed, seq } from './plans.js';
 
@@ -36,6 +37,12 @@ describe('an added Leading', () =>
       { ...on(hash(renamed('Hash Left Join', hash(o, i, BY_ORDER)), c, 'i.id = c.id')), next: 'outer or semi join' },
     ],
     [
+      'nor split its inner side',
+      hinted('HashJoin(o i)'),
+      'ignored:join-not-formed',
+      { ...on(renamed('Hash Left Join', hash(o, hash(i, c, 'i.id = c.id'), BY_ORDER))), next: 'outer or semi join' },
+    ],
+    [
       'cannot hash a lateral subquery',
       hinted('HashJoin(o s)', 'orders o, customers c, LATERAL (SELECT * FROM items i LIMIT 1) s'),
       'ignored:join-not-formed',
@@ -61,6 +68,12 @@ describe('an added Leading', () =>
 
 describe('a fix that cannot work', () =>
   check('postgres', [
+    [
+      'a name that would end the comment',
+      hinted('HashJoin(c o)', 'orders o JOIN customers c USING (id) JOIN items "*/" USING (id)'),
+      'ignored:join-not-formed',
+      { ...on(hash(hash(o, seq('items "*/"'), 'o.id = "*/".id'), c, BY_CUSTOMER)), next: 'name a join' },
+    ],
     [
       'a name that another hint overrides',
       hinted('SeqScan(O) IndexScan(o)'),
@@ -169,3 +182,8 @@ describe('true causes', () =>
       { ...on(loop(o, c), hash(o, c)), engineVersion: '15' },
     ],
   ]));
+
+test('no cause denies an index that the plan looks rows up in', () => {
+  const after = postgres(op('Index Scan using by_id on orders o', 'Index Cond: (id = 7)'));
+  expect(verify({ hints: ['BitmapScan(o)'], after }).hints[0].summary).toBe('o is read by index scan using by_id');
+});

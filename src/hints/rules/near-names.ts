@@ -1,7 +1,7 @@
 import { groupBy, memoize, sole, unique } from '../../collections.js';
 import type { Named } from '../../sql/types.js';
 import { listed } from '../../words.js';
-import { applyEdits, fixOf, replacing, type Safety } from '../edits.js';
+import { applyEdits, breaksComment, fixOf, replacing, type Safety } from '../edits.js';
 import type { Hint, Word } from '../hint.js';
 import { nearest } from '../spelling.js';
 import type { Cause, Fix } from '../types.js';
@@ -97,7 +97,7 @@ export function renaming(
   quote: (name: string) => string,
 ): Fix | undefined {
   const found = [...misses].flatMap(([word, { meant }]) =>
-    meant === undefined ? [] : [replacing(word, quote(meant))],
+    meant === undefined || breaksComment(meant) ? [] : [replacing(word, quote(meant))],
   );
   if (found.length < misses.size) return undefined;
   const text = applyEdits(
