@@ -7,7 +7,7 @@ import { FINDING_CODES, FINDING_RULES } from './rules/index.js';
 import { type AnalyzedPlan, type Survey, surveyOf } from './survey.js';
 import type { Finding, FindingCode, Severity } from './types.js';
 
-type Coded = Observation & { readonly code: FindingCode };
+type CodedObservation = Observation & { readonly code: FindingCode };
 
 const RANKS: Readonly<Record<Severity, number>> = { high: 0, medium: 1, low: 2 };
 const MOST_FINDINGS_OF_A_RULE = 10;
@@ -27,8 +27,8 @@ export function allFindingsOf(subject: AnalyzedPlan): Finding[] {
   return finished(observe(survey), survey);
 }
 
-function observe(survey: Survey): Coded[] {
-  const ofRule = (code: FindingCode): Coded[] =>
+function observe(survey: Survey): CodedObservation[] {
+  const ofRule = (code: FindingCode): CodedObservation[] =>
     capped(FINDING_RULES[code], survey).flatMap((observation) => {
       const severity = severityByTime(observation, survey);
       return severity ? [{ code, ...observation, severity }] : [];
@@ -80,8 +80,8 @@ function capped(
 const LAST_RESORTS: ReadonlySet<FindingCode> = new Set(['slow-exchange', 'slow-operator']);
 const SYMPTOMS: ReadonlySet<FindingCode> = new Set([...LAST_RESORTS, 'large-nested-loop', 'wasteful-filter']);
 
-function withoutSymptoms(observations: readonly Coded[]): Coded[] {
-  const explains = (cause: Coded, { code, nodes: [node], ms = 0 }: Coded): boolean => {
+function withoutSymptoms(observations: readonly CodedObservation[]): CodedObservation[] {
+  const explains = (cause: CodedObservation, { code, nodes: [node], ms = 0 }: CodedObservation): boolean => {
     const accountsFor = LAST_RESORTS.has(code) ? [...cause.nodes, ...(cause.explains ?? [])] : cause.explains;
     return cause.code !== code && (cause.ms ?? 0) * 2 >= ms && node !== undefined && !!accountsFor?.includes(node);
   };
@@ -91,7 +91,7 @@ function withoutSymptoms(observations: readonly Coded[]): Coded[] {
   );
 }
 
-function finished(observations: readonly Coded[], { dialect, view, queryMs }: Survey): Finding[] {
+function finished(observations: readonly CodedObservation[], { dialect, view, queryMs }: Survey): Finding[] {
   const suggest = hintSuggester(dialect, view);
   return observations.map((observation) => {
     const { code, severity, nodes, line, ms, message, advice, wishes = [] } = observation;

@@ -6,10 +6,10 @@ import { valuesOf } from './cache-key.js';
 import type { EngineOptions, Judgement } from './examine.js';
 import { digest } from './fingerprint.js';
 import type { LoggedCall } from './logs/format.js';
-import { Histogram, type Sighting, Tally } from './tally.js';
+import { type EntryPosition, Histogram, Tally } from './tally.js';
 
 /** Counts one more call of a kind that has been judged. */
-export type CallCounter = (call: LoggedCall, at: Sighting) => void;
+export type CallCounter = (call: LoggedCall, at: EntryPosition) => void;
 
 /** What a hint came to in a call, the best first. `linted`: the call has no plan, and its SQL shows no fault. */
 export const HINT_OUTCOMES = ['linted', 'held', 'unknown', 'failed'] as const;
@@ -47,7 +47,7 @@ export class PlanStats {
   constructor(
     readonly judged: NonNullable<Judgement['plan']>,
     { sql, plan }: PlannedCall,
-    at: Sighting,
+    at: EntryPosition,
   ) {
     this.tally = new Histogram(at);
     this.sql = sql;
@@ -93,7 +93,7 @@ export class QueryStats {
     channel: string,
     { sql, timed }: { sql: string; timed: boolean },
     judgement: Judgement,
-    at: Sighting,
+    at: EntryPosition,
   ): CallCounter {
     const own = this.channels.get(channel) ?? { tally: new Tally(at), hints: [] };
     this.channels.set(channel, own);

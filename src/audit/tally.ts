@@ -2,7 +2,7 @@ import { timeText } from './time.js';
 import type { LogPlace, PlanPeriod } from './types.js';
 
 /** One entry's place in the log. */
-export interface Sighting {
+export interface EntryPosition {
   readonly file: string;
   readonly line: number;
   /** 0 where the log has no times. */
@@ -11,11 +11,11 @@ export interface Sighting {
   readonly order: number;
 }
 
-export function compareSightings(one: Sighting, other: Sighting): number {
+export function compareSightings(one: EntryPosition, other: EntryPosition): number {
   return one.clock - other.clock || one.order - other.order;
 }
 
-export function placeOf({ file, line, clock }: Sighting): LogPlace {
+export function placeOf({ file, line, clock }: EntryPosition): LogPlace {
   return clock === 0 ? { file, line } : { file, line, time: timeText(clock) };
 }
 
@@ -24,10 +24,10 @@ export class Tally {
   calls = 0;
   totalMs = 0;
   maxMs = 0;
-  first: Sighting;
-  last: Sighting;
+  first: EntryPosition;
+  last: EntryPosition;
 
-  constructor(at: Sighting) {
+  constructor(at: EntryPosition) {
     this.first = this.last = at;
   }
 
@@ -35,7 +35,7 @@ export class Tally {
     return this.totalMs / this.calls;
   }
 
-  add(at: Sighting, calls: number, ms: number): void {
+  add(at: EntryPosition, calls: number, ms: number): void {
     this.calls += calls;
     this.totalMs += calls * ms;
     this.maxMs = Math.max(this.maxMs, ms);
@@ -52,7 +52,7 @@ export class Histogram extends Tally {
   /** The calls and the time of each period, in a ring. */
   private ring = new Float64Array(2 * PERIODS);
 
-  override add(at: Sighting, calls: number, ms: number): void {
+  override add(at: EntryPosition, calls: number, ms: number): void {
     const span = Math.max(at.clock, this.last.clock) - Math.min(at.clock, this.first.clock);
     if (span > this.periodMs * (PERIODS - 1)) this.widen(span);
     super.add(at, calls, ms);

@@ -3,7 +3,7 @@ import { cacheKeyOf } from './cache-key.js';
 import { type EngineOptions, type LoggedStatement, statementsOf } from './examine.js';
 import type { LoggedCall } from './logs/format.js';
 import { type CallCounter, PlanStats, QueryStats } from './query-stats.js';
-import { placeOf, type Sighting } from './tally.js';
+import { type EntryPosition, placeOf } from './tally.js';
 import type { SkippedEntries, SkipReason } from './types.js';
 
 /** These bound the memory. */
@@ -28,13 +28,13 @@ export class Workload {
   /** With `only`, all queries but the one of that id are passed over. */
   constructor(private readonly only?: string) {}
 
-  skip(reason: SkipReason, at: Sighting): void {
+  skip(reason: SkipReason, at: EntryPosition): void {
     const { entries = 0, first = placeOf(at) } = this.skipped.get(reason) ?? {};
     this.skipped.set(reason, { reason, entries: entries + 1, first });
   }
 
   /** `endsFile`: nothing follows the entry to show that it is whole. */
-  add(call: LoggedCall, engine: EngineOptions, at: Sighting, endsFile: boolean): void {
+  add(call: LoggedCall, engine: EngineOptions, at: EntryPosition, endsFile: boolean): void {
     const key = `${engine.dialect} ${engine.engineVersion} ${call.channel} ${cacheKeyOf(call)}`;
     let counter = this.cache.get(key);
     if (!counter) {
@@ -54,7 +54,7 @@ export class Workload {
     this.cachedCharacters += key.length + CACHE_OVERHEAD;
   }
 
-  private counterFor(call: LoggedCall, engine: EngineOptions, at: Sighting, mayBeCut: boolean): CallCounter {
+  private counterFor(call: LoggedCall, engine: EngineOptions, at: EntryPosition, mayBeCut: boolean): CallCounter {
     const own = { ...call, sql: detached(call.sql), plan: call.plan && detached(call.plan) };
     try {
       const statements = statementsOf(own, engine);
@@ -76,7 +76,7 @@ export class Workload {
     statement: LoggedStatement,
     { channel, plan }: LoggedCall,
     engine: EngineOptions,
-    at: Sighting,
+    at: EntryPosition,
     mayBeCut: boolean,
   ): CallCounter | SkipReason {
     const { id, sql, hinted } = statement;

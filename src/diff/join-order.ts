@@ -5,18 +5,18 @@ import { orderWords } from '../plan/wording.js';
 import { count } from '../words.js';
 
 /** A join order, or a piece of one. */
-interface Shaped {
+interface OrderWithShape {
   readonly order: JoinOrder;
   /** Equal for two orders that differ only in the sides of their joins. */
   readonly shape: string;
-  readonly inputs: readonly Shaped[];
+  readonly inputs: readonly OrderWithShape[];
 }
 
 const LONGEST_ORDER_IN_A_MESSAGE = 200;
 /** Nobody compares two nests of more relations by eye. */
 const MOST_RELATIONS_COMPARED = 6;
 
-function shaped(order: JoinOrder): Shaped {
+function shaped(order: JoinOrder): OrderWithShape {
   if (typeof order === 'string') return { order, shape: JSON.stringify(order), inputs: [] };
   const inputs = order.map(shaped);
   const shapes = inputs.map(({ shape }) => shape).sort();
@@ -28,7 +28,7 @@ export function sameJoins(before: readonly JoinOrder[], after: readonly JoinOrde
   return ordersLacking(before, after).length === 0 && ordersLacking(after, before).length === 0;
 }
 
-function ordersLacking(orders: readonly JoinOrder[], others: readonly JoinOrder[]): Shaped[] {
+function ordersLacking(orders: readonly JoinOrder[], others: readonly JoinOrder[]): OrderWithShape[] {
   const shapes = new Set(others.map((order) => shaped(order).shape));
   return orders.map(shaped).filter(({ shape }) => !shapes.has(shape));
 }
@@ -47,19 +47,19 @@ export function describeReordering(before: readonly JoinOrder[], after: readonly
 }
 
 /** Inner joins first. */
-function piecesOf(order: Shaped): Shaped[] {
+function piecesOf(order: OrderWithShape): OrderWithShape[] {
   const pieces = [order];
   for (const piece of pieces) pieces.push(...piece.inputs);
   return pieces.reverse();
 }
 
-function relationsOf(order: Shaped): string[] {
+function relationsOf(order: OrderWithShape): string[] {
   return piecesOf(order).flatMap((piece) => (typeof piece.order === 'string' ? [piece.order] : []));
 }
 
 /** The lowest join that is new, and how many more there are. */
-function firstDifference(before: Shaped, after: Shaped): string | undefined {
-  const keyOf = (piece: Shaped): string => relationsOf(piece).sort().join(' ');
+function firstDifference(before: OrderWithShape, after: OrderWithShape): string | undefined {
+  const keyOf = (piece: OrderWithShape): string => relationsOf(piece).sort().join(' ');
   const known = new Set(piecesOf(before).map(keyOf));
   const joins = piecesOf(after).filter(({ inputs }) => inputs.length > 0);
   const fresh = joins.filter((join) => !known.has(keyOf(join)));
@@ -69,7 +69,7 @@ function firstDifference(before: Shaped, after: Shaped): string | undefined {
   return `${sides.join(' now meets ')} first, and ${share} new`;
 }
 
-function unsharedInputs(order: Shaped, other: Shaped): Shaped[] {
+function unsharedInputs(order: OrderWithShape, other: OrderWithShape): OrderWithShape[] {
   return order.inputs.filter((input) => !other.inputs.some(({ shape }) => shape === input.shape));
 }
 

@@ -7,7 +7,7 @@ import { isQuery } from './statement.js';
 import type { Capture, EngineLog } from './types.js';
 
 /** A plan or an error, and the pieces between it and the one before. */
-interface Turn {
+interface CaptureWithLead {
   readonly lead: readonly TranscriptItem[];
   readonly capture: Capture;
 }
@@ -32,9 +32,9 @@ export function assemble(pieces: readonly TranscriptItem[]): Capture[] {
   });
 }
 
-function splitTurns(pieces: readonly TranscriptItem[]): { turns: Turn[]; tail: TranscriptItem[] } {
+function splitTurns(pieces: readonly TranscriptItem[]): { turns: CaptureWithLead[]; tail: TranscriptItem[] } {
   const lastResult = pieces.findLastIndex(({ kind }) => kind === 'plan' || kind === 'error');
-  const turns: Turn[] = [];
+  const turns: CaptureWithLead[] = [];
   let lead: TranscriptItem[] = [];
   let statement: NumberedLines | undefined;
   for (const [at, piece] of pieces.entries()) {

@@ -1,6 +1,7 @@
 import { relationNamed } from '../catalog/index.js';
 import type { Catalog, CatalogRelation } from '../catalog/types.js';
 import { groupBy } from '../collections.js';
+import { stemOf } from '../plan/names.js';
 import type { SqlSyntax } from '../sql/lexer.js';
 import { outlineStatements } from '../sql/outline.js';
 import type { Query, Relation, Statement } from '../sql/types.js';
@@ -47,7 +48,7 @@ export function withViews(statement: Statement, syntax: SqlSyntax, catalog?: Cat
 
 /** A server prints a view's second `o` as `o_1`, while the planner and hints know it as `o`. */
 function withOwnAlias(relation: Relation, { named }: Statement): Relation {
-  const stem = relation.name.replace(/_\d+$/, '');
+  const stem = stemOf(relation.name);
   const isRenamed = named.get(stem)?.some(({ block }) => block !== relation.block);
   return isRenamed ? Object.assign(relation, { name: stem }) : relation;
 }

@@ -3,7 +3,7 @@ import { duration } from '../words.js';
 import type { Address } from './address.js';
 import { withoutSecrets } from './passwords.js';
 import { tlsAttempts } from './tls.js';
-import type { Bound, Link, Reply, Wire } from './wires/wire.js';
+import type { BoundStatement, Link, Reply, Wire } from './wires/wire.js';
 
 export interface Limits {
   readonly connectTimeoutMs: number;
@@ -57,7 +57,7 @@ export class Connection {
     throw new HintcheckError('connection', `${lead}: ${reasonOf(failure, address)}`);
   }
 
-  async send(statement: Bound, shorterLimitMs = Number.POSITIVE_INFINITY): Promise<Reply> {
+  async send(statement: BoundStatement, shorterLimitMs = Number.POSITIVE_INFINITY): Promise<Reply> {
     const { statementTimeoutMs, signal } = this.limits;
     if (signal.aborted) throw interrupted();
     const limitMs = Math.min(statementTimeoutMs, shorterLimitMs);

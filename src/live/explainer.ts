@@ -12,7 +12,7 @@ import { bind, nullsFor } from './parameters.js';
 import type { SentStatement } from './query.js';
 import type { Server } from './server.js';
 import type { HintTableRow, ParameterCase } from './types.js';
-import type { Bound } from './wires/wire.js';
+import type { BoundStatement } from './wires/wire.js';
 
 /** What stays the same while a statement is planned with one set of its hints after another. */
 export interface Explainer extends Pick<SendOptions, 'settings' | 'limitMs'> {
@@ -47,7 +47,7 @@ export interface TimedPlan {
 }
 
 export interface Request extends SendOptions {
-  readonly statement: Bound;
+  readonly statement: BoundStatement;
   /** What stands before the user's text, where an error's place is counted from. */
   readonly prefix: string;
 }
@@ -103,7 +103,7 @@ export async function explain(explainer: Explainer, without: readonly Hint[] = [
   return { ...answer, error: { message: error.message, line: offset && locatorOf(text)(Math.max(offset, 0)).line } };
 }
 
-function boundStatement(explainer: Explainer, without: readonly Hint[]): Bound {
+function boundStatement(explainer: Explainer, without: readonly Hint[]): BoundStatement {
   const { server, query, generic } = explainer;
   const row = overridingRow(explainer);
   const written = query.sql.slice(0, query.end);
@@ -114,7 +114,7 @@ function boundStatement(explainer: Explainer, without: readonly Hint[]): Bound {
   return bind(sql, parameters, server.wire, server.optionNames);
 }
 
-function requestFor({ server, query, form, generic, command }: Explainer, body: Bound): Request {
+function requestFor({ server, query, form, generic, command }: Explainer, body: BoundStatement): Request {
   const profile = server.dialect.server;
   const demands = query.hints.flatMap(({ demand }) => demand ?? []);
   const plain = command ?? profile.explain({ demands, form });

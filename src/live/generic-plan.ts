@@ -2,11 +2,11 @@
 // hold two statements, so the statement is prepared and its EXECUTE is explained.
 import type { Request } from './explainer.js';
 import type { ParameterValue } from './types.js';
-import type { Bound } from './wires/wire.js';
+import type { BoundStatement } from './wires/wire.js';
 
 const NAME = 'hintcheck_generic';
 
-export function genericPlanRequest(command: string, { text, values = [] }: Bound): Request {
+export function genericPlanRequest(command: string, { text, values = [] }: BoundStatement): Request {
   const prefix = `PREPARE ${NAME} AS `;
   return {
     statement: { text: `${command} EXECUTE ${NAME}(${values.map(literalOf).join(', ')})` },

@@ -1,7 +1,7 @@
 import { HintcheckError } from '../errors.js';
 import { Connection } from './connection.js';
 import type { Route } from './route.js';
-import type { Bound, Reply } from './wires/wire.js';
+import type { BoundStatement, Reply } from './wires/wire.js';
 
 export type SessionSettings = Readonly<Record<string, string>>;
 
@@ -53,7 +53,7 @@ export class GuardedConnection {
   }
 
   /** Where the engine allows, in a read-only transaction that is rolled back. */
-  async send(statement: Bound, { settings = {}, scaffold, limitMs }: SendOptions = {}): Promise<TimedReply> {
+  async send(statement: BoundStatement, { settings = {}, scaffold, limitMs }: SendOptions = {}): Promise<TimedReply> {
     if (!this.route.wire.hasTransactions) return this.timed(statement, limitMs);
     await this.begin();
     const steps = [...settingAll(settings), ...(scaffold ? [{ text: scaffold.up }] : [])];
@@ -102,14 +102,14 @@ export class GuardedConnection {
     throw new HintcheckError('sql-error', `${name} failed: ${error.message}`);
   }
 
-  private async timed(statement: Bound, limitMs?: number): Promise<TimedReply> {
+  private async timed(statement: BoundStatement, limitMs?: number): Promise<TimedReply> {
     const start = performance.now();
     const reply = await this.connection.send(statement, limitMs);
     return { ...reply, elapsedMs: performance.now() - start };
   }
 }
 
-function settingAll(settings: SessionSettings): Bound[] {
+function settingAll(settings: SessionSettings): BoundStatement[] {
   const pairs = Object.entries(settings);
   const calls = pairs.map((_, index) => `pg_catalog.set_config($${2 * index + 1}, $${2 * index + 2}, true)`);
   return pairs.length > 0 ? [{ text: `SELECT ${calls.join(', ')}`, values: pairs.flat() }] : [];

@@ -4,7 +4,7 @@ import { type Token, tokenize } from '../sql/lexer.js';
 import { counted } from '../words.js';
 import { FLAG_NAMES } from './option-names.js';
 import type { OptionNames, ParameterCase, ParameterValue } from './types.js';
-import type { Bound, Wire } from './wires/wire.js';
+import type { BoundStatement, Wire } from './wires/wire.js';
 
 /** `$1`, `:name`, or MyBatis's `#{name, jdbcType=…}`. */
 const NAME = /^(?:[$:]|#\{\s*)(?<name>[^\s,}]*)/;
@@ -15,7 +15,7 @@ export function bind(
   parameters: ParameterCase | undefined,
   wire: Wire,
   names: OptionNames = FLAG_NAMES,
-): Bound {
+): BoundStatement {
   const given = new Map(entriesOf(parameters ?? {}));
   // `$2` stays `$2` even where it comes first, since the hint table's key depends on that.
   const placeholders = placeholdersIn(tokenize(sql, wire.syntax), given).sort(

@@ -5,7 +5,7 @@ import { type Ask, type Identity, identify, type Switches, switchesOf } from './
 import { Pool } from './pool.js';
 import { positive, type Route, routeOf } from './route.js';
 import type { OptionNames, ParameterValue, PlannerOptions } from './types.js';
-import type { Bound, Wire } from './wires/wire.js';
+import type { BoundStatement, Wire } from './wires/wire.js';
 
 const BACKSTOP_DELAY_MS = 1000;
 /** A cancellation takes two new connections, so it is cheaper to wait this long. */
@@ -55,7 +55,7 @@ export class Server {
   }
 
   /** Sends one statement; where the engine allows, in a read-only transaction that is rolled back with its settings. */
-  send(statement: Bound, options: SendOptions = {}): Promise<TimedReply> {
+  send(statement: BoundStatement, options: SendOptions = {}): Promise<TimedReply> {
     const limits = this.limitsFor(options.limitMs);
     const settings = { ...limits.settings, ...options.settings };
     return this.pool.use((connection) => connection.send(statement, { ...options, limitMs: limits.limitMs, settings }));

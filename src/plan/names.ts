@@ -44,7 +44,8 @@ export function leafNamer(nodes: readonly PlanNode[], known: KnownNames): NameLe
   };
 }
 
-function stemOf(alias: string): string {
+/** Without the suffix that EXPLAIN may have added. */
+export function stemOf(alias: string): string {
   return alias.replace(EXPLAIN_SUFFIX, '');
 }
 

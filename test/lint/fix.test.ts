@@ -71,6 +71,7 @@ test.each<[string, DialectName, string]>([
   ['have the statement rejected', 'starrocks', 'SELECT 1 FROM a JOIN [shuffle] b [broadcast] ON a.x = b.x'],
   ['spoil a comment that works', 'postgres', '/*+ SeqScan(o) */ SELECT /*+ Bogus(o */ 1 FROM orders o'],
   ['take the name from a view', 'postgres', '/*+ HashJoin(c, orders) */ SELECT 1 FROM orders o, customers c, recent'],
+  ['take the name from a template', 'postgres', '/*+ SeqScan(orders) */ SELECT 1 FROM orders o {{ joins }}'],
   ['leave its condition', 'starrocks', '{% if a %}/*+ SET_VAR(pipeline_dop=1) */{% endif %} SELECT 1'],
   ["pass a tool's annotation", 'postgres', '-- name: All :many\n/*+ SeqScan(o) */ SELECT 1 FROM orders o'],
 ])('a fix is not safe where it would %s: %s %j', (_, dialect, sql) => {

@@ -39,6 +39,9 @@ beforeAll(async () => {
     'q.xml': `<mapper><!-- secret --><select id="a"><![CDATA[${query}]]></select></mapper>`,
     'q.py': `KEY = "secret"  # secret\nrun(${JSON.stringify(query)}, 424242)`,
     'log.txt': `2026-01-05 10:00:00 UTC [7] LOG:  ${`duration: 1.0 ms  plan:\nQuery Text: ${query}${plan}`.replaceAll('\n', '\n\t')}\n`,
+    'waived.sql': '-- hintcheck-ignore no-baseline: a secret\nSELECT * FROM loans l',
+    'waived.after.txt': 'Seq Scan on loans l',
+    'waived.yaml': 'dialect: postgres\nqueries: waived.sql\nexpect: Set(role secret)\n',
     'typed.sql': '/*+ SeqScan(l) */ SELECT * FROM loans l WHERE id = $1',
     'hintcheck.yaml': config,
     'live.yaml': `dialect: postgres\nqueries: q.sql\nconnection: ${server.url}\npoolSize: 1\n`,
@@ -58,6 +61,7 @@ test.each([
   'lint q.sql q.xml q.py --dialect postgres',
   'audit log.txt',
   'check',
+  'check --config waived.yaml --verbose',
   'check --config live.yaml',
   'run q.sql --url URL --prune',
 ])('%s', async (command) => {

@@ -22,11 +22,11 @@ export const LOOSE_FRAGMENTS = 'Fragments';
 const EXCHANGE = /^V?(?:MERGING-|MERGE_)?EXCHANGE$/;
 const DIGIT = /\d/;
 
-type Whole = Fragment & { readonly root: Printed };
+type RootedFragment = Fragment & { readonly root: Printed };
 
 /** Hangs each fragment under the exchange that it sends to, and each shared one under the root. */
 export function stitch(fragments: readonly Fragment[], notes: readonly PlanNote[]): PrintedPlan | undefined {
-  const whole = fragments.filter((fragment): fragment is Whole => fragment.root !== undefined);
+  const whole = fragments.filter((fragment): fragment is RootedFragment => fragment.root !== undefined);
   const shared = whole.filter((fragment) => fragment.shared).reverse();
   const streams = whole.filter((fragment) => !fragment.shared);
   const senders = new Map<number, { readonly sink: Printed; readonly input: Printed }>();

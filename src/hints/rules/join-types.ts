@@ -9,28 +9,33 @@ import { eachHint, type Rule } from './rule.js';
 const SIDES = ['left', 'right'] as const;
 
 /** Joins that a bracket word cannot go with. `keyless` is an inner join without ON or USING. */
-type Misfits = Readonly<Record<string, readonly (JoinType | 'keyless')[]>>;
+type UnsupportedJoins = Readonly<Record<string, readonly (JoinType | 'keyless')[]>>;
 
-function misfitOf(misfits: Misfits, join: WrittenJoin | undefined, wish: MovementWish | undefined): string | undefined {
+function unsupportedType(
+  unsupported: UnsupportedJoins,
+  join: WrittenJoin | undefined,
+  wish: MovementWish | undefined,
+): string | undefined {
   if (!join || !wish) return undefined;
   const type = join.type === 'inner' && !join.condition ? 'keyless' : join.type;
-  if (!misfits[wish.salted ? 'skew' : wish.word]?.includes(type)) return undefined;
+  if (!unsupported[wish.salted ? 'skew' : wish.word]?.includes(type)) return undefined;
   return type === 'keyless' ? 'an inner join without ON' : `a ${type.replace('-', ' ')} join`;
 }
 
-export function rejectedOnJoins(misfits: Misfits): Rule {
+export function rejectedOnJoins(unsupported: UnsupportedJoins): Rule {
   return eachHint((hint, { sql }) => {
-    const misfit = hint.demand?.kind === 'written-join' && misfitOf(misfits, hint.demand.join, hint.demand.wish);
+    const type =
+      hint.demand?.kind === 'written-join' && unsupportedType(unsupported, hint.demand.join, hint.demand.wish);
     const fix = dropHint(sql, hint);
-    return misfit ? invalid('unsupported-join', `${misfit} rejects ${hint.keyword}`, { fix }) : undefined;
+    return type ? invalid('unsupported-join', `${type} rejects ${hint.keyword}`, { fix }) : undefined;
   });
 }
 
 /** A filter above the join can make it an inner join with keys, after which the hint works. */
-export function droppedOnJoins(misfits: Misfits): Rule {
+export function droppedOnJoins(unsupported: UnsupportedJoins): Rule {
   return eachHint(({ demand, keyword, block }) => {
-    const misfit = demand?.kind === 'written-join' && misfitOf(misfits, demand.join, demand.wish);
-    if (!misfit || !block) return undefined;
+    const type = demand?.kind === 'written-join' && unsupportedType(unsupported, demand.join, demand.wish);
+    if (!type || !block) return undefined;
     const isFinal =
       block.query.role === 'main' &&
       block.joins.at(-1) === demand.join &&
@@ -38,7 +43,7 @@ export function droppedOnJoins(misfits: Misfits): Rule {
     const explains = ['other-movement', 'probe-side', 'no-equality', 'rewrite-not-applied'] as const;
     const action = demand.wish?.salted ? 'salt its key' : `${keyword.toLowerCase()} its right side`;
     const force = isFinal && !block.grouped ? 'certain' : 'risk';
-    return ignored('unsupported-join', `${misfit} cannot ${action}`, { force, explains });
+    return ignored('unsupported-join', `${type} cannot ${action}`, { force, explains });
   });
 }
 

@@ -7,6 +7,7 @@ import { PASS_SCHEMA } from '../naming.js';
 import { missesAmong, type NameMiss, renaming } from './near-names.js';
 import { knowsAllNames, resolvedIn } from './query-levels.js';
 import { eachHint, type Rule } from './rule.js';
+import { mayHaveOtherRelations } from './templates.js';
 
 /** Without a plan or a catalog, any table may be a view or have partitions, and so bring names of its own. */
 export const namesInStatement: Rule = (hints, context) => {
@@ -20,6 +21,8 @@ export const namesInStatement: Rule = (hints, context) => {
   const planTables = resolved && planRelations ? planRelations.filter(({ table }) => table) : [];
   const explainer = lazy(() => missesAmong([...relations, ...planTables]));
   const isSure = lazy(() => knowsAllNames(context));
+  // A word may be right as it is, for a relation inside a view or a template, unless it means the only table.
+  const mayHideNames = lazy(() => mayHaveOtherRelations(context) || (!isSure() && relations.length > 1));
   return eachHint((hint) => {
     const unknown = hint.names.filter(({ text }) => !known.has(text) && !(resolved && isPartition(text, resolved)));
     if (unknown.length === 0) return undefined;
@@ -27,21 +30,18 @@ export const namesInStatement: Rule = (hints, context) => {
     const clearest = [...misses.values()].find(({ isSlip }) => isSlip) ?? [...misses.values()][0];
     if (!clearest) return undefined;
     const { code, message } = clearest.cause;
-    const fix = renaming(hint, misses, language.quote);
+    const renamed = renaming(hint, misses, language.quote);
+    const mayWork = ![...misses.values()].every(namesNothing) && mayHideNames();
+    const fix = renamed && { ...renamed, safe: renamed.safe && !mayWork };
     // A plan need not print the alias of a subquery inside a view.
     const mayBeInView = code === 'unknown-name' && addressesJoin(hint.demand) && Boolean(context.ofUnknownViews?.size);
-    if (isSure() && !mayBeInView && (resolved || clearest.isSlip)) return ignored(code, message, { fix });
+    if (namesNothing(clearest) || (isSure() && !mayBeInView && (resolved || clearest.isSlip)))
+      return ignored(code, message, { fix });
 
-    // The word may be right as it is, for a relation inside a view, unless the only table is the one that it means.
-    const unsure = fix && {
-      ...fix,
-      safe: fix.safe && (relations.length === 1 || [...misses.values()].every(namesNothing)),
-    };
-    if (namesNothing(clearest)) return ignored(code, message, { fix: unsure });
     const next = resolved && PASS_SCHEMA;
-    if (clearest.isSlip && !mayBeInView) return ignored(code, message, { fix: unsure, force: 'likely' });
+    if (clearest.isSlip && !mayBeInView) return ignored(code, message, { fix, force: 'likely' });
     return ignored(code, `${message}; only a view or a partition can supply it`, {
-      fix: unsure,
+      fix,
       force: 'possible',
       next,
     });

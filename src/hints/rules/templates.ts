@@ -44,6 +44,12 @@ function openQuestions(hints: readonly Hint[], { sql, statement, planRelations }
   ];
 }
 
+/** The statement may be sent with other relations than it shows. */
+export function mayHaveOtherRelations({ sql, statement }: RuleContext): boolean {
+  if (!statement?.templated) return false;
+  return statement.tokens.some(isClause) || DIRECTIVE.test(sql.slice(statement.start, statement.end));
+}
+
 function isClause(token: Token, index: number, tokens: readonly Token[]): boolean {
   return token.type === 'template' && !isDbtCall(token) && !BEFORE_VALUE.test(tokens[index - 1]?.key ?? '');
 }

@@ -7,7 +7,7 @@ import type { Address } from '../address.js';
 import type { Tls } from '../tls.js';
 import { connectBound } from './channel-binding.js';
 import { passwordFromFile } from './pgpass.js';
-import type { Bound, CancelRequest, Link, Refusal, Reply, Wire } from './wire.js';
+import type { BoundStatement, CancelRequest, Link, Refusal, Reply, Wire } from './wire.js';
 
 const CANCEL_REQUEST = 80_877_102;
 const WRONG_PASSWORD = '28P01';
@@ -66,7 +66,7 @@ function sslOf({ checks, files }: Tls): ConnectionOptions {
   return { ...files, rejectUnauthorized: checks !== 'nothing', ...anyName };
 }
 
-async function send(client: pg.Client, { text, values = [], dropsRows }: Bound): Promise<Reply> {
+async function send(client: pg.Client, { text, values = [], dropsRows }: BoundStatement): Promise<Reply> {
   const notices: string[] = [];
   client.on('notice', ({ severity = '', message, detail, file = '' }) => {
     if (LOGS_STATEMENTS.test(file)) return;

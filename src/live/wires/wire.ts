@@ -21,7 +21,7 @@ export interface Wire {
 export interface Link {
   readonly ready: Promise<void>;
   /** Sends one statement. It throws for a text that it will not send, and rejects where the connection is lost. */
-  send(statement: Bound): Promise<Reply>;
+  send(statement: BoundStatement): Promise<Reply>;
   /** Asks the server, over another connection, to stop the statement that is running. */
   cancel(): CancelRequest;
   /** A question that only the backend which took the login answers so. */
@@ -37,7 +37,7 @@ export interface CancelRequest {
   destroy(): void;
 }
 
-export interface Bound {
+export interface BoundStatement {
   readonly text: string;
   readonly values?: readonly ParameterValue[];
   /** The reply then has none, however many came. */

@@ -8,7 +8,7 @@ import { predicatesIn } from './schema.js';
 import type { ColumnRef, Condition, ImpliedEquality, NewJoin, Reordering } from './types.js';
 
 /** `side` is the nullable side of an outer join that it stands in, if any. */
-interface Sided {
+interface OnNullableSide {
   readonly side?: Range;
 }
 
@@ -17,8 +17,8 @@ interface Sided {
  * ON takes no hint for a shuffle. It must be both the plan's and implied, so no cast can make it mean something else.
  */
 export function addImpliedEqualities(
-  joins: readonly (Sided & { readonly join: NewJoin })[],
-  filters: readonly (Sided & { readonly condition: Condition })[],
+  joins: readonly (OnNullableSide & { readonly join: NewJoin })[],
+  filters: readonly (OnNullableSide & { readonly condition: Condition })[],
   reordering: Reordering,
 ): void {
   const filtersIn = groupBy(filters, ({ side }) => side);

@@ -30,6 +30,12 @@ function redactedQuery(query: CheckedQuery, redactor: Redactor): CheckedQuery {
       ...issue,
       ...words[index],
       ...(issue.code === 'sql-error' && { message: redactor.message(issue.message) }),
+      // An expectation is in the config, whose values the redactor has not seen.
+      ...(issue.code === 'expectation-failed' && { message: redact(issue.message) }),
+      // A reason is the words of a comment.
+      ...(issue.waiver?.by === 'suppression' && {
+        waiver: { ...issue.waiver, reason: issue.waiver.reason.replace(/\S/g, '?') },
+      }),
     })),
     sources: Object.values(redactor.sources),
   };
