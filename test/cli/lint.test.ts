@@ -12,7 +12,7 @@ test.each<[string, (text: string) => Buffer]>([
   ['UTF-16BE', (text) => Buffer.from(`\ufeff${text}`, 'utf16le').swap16()],
 ])('--fix changes no other byte of %s', (_, encode) => {
   const box = sandbox({ 'q.sql': encode(faulty) });
-  expect(box.run('lint --fix q.sql --dialect postgres')).toMatchObject({
+  expect(box.run('lint --fix --unsafe-fixes q.sql --dialect postgres')).toMatchObject({
     status: 0,
     stdout: expect.stringContaining('1 fixed'),
   });
@@ -23,7 +23,7 @@ test('--fix keeps the mode and a symbolic link', () => {
   const box = sandbox();
   chmodSync(box.path('faulty.sql'), 0o666);
   symlinkSync('faulty.sql', box.path('link.sql'));
-  box.run('lint --fix link.sql --dialect postgres');
+  box.run('lint --fix --unsafe-fixes link.sql --dialect postgres');
   expect(String(box.read('faulty.sql'))).toBe(fixed);
   expect(statSync(box.path('faulty.sql')).mode & 0o777).toBe(0o666);
   expect(lstatSync(box.path('link.sql')).isSymbolicLink()).toBe(true);

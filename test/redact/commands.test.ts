@@ -41,7 +41,8 @@ beforeAll(async () => {
     'log.txt': `2026-01-05 10:00:00 UTC [7] LOG:  ${`duration: 1.0 ms  plan:\nQuery Text: ${query}${plan}`.replaceAll('\n', '\n\t')}\n`,
     'waived.sql': '-- hintcheck-ignore no-baseline: a secret\nSELECT * FROM loans l',
     'waived.after.txt': 'Seq Scan on loans l',
-    'waived.yaml': 'dialect: postgres\nqueries: waived.sql\nexpect: Set(role secret)\n',
+    'waived.yaml':
+      'dialect: postgres\nqueries: waived.sql\noverrides:\n  - files: waived.sql\n    expect: Set(role secret)\n',
     'typed.sql': '/*+ SeqScan(l) */ SELECT * FROM loans l WHERE id = $1',
     'hintcheck.yaml': config,
     'live.yaml': `dialect: postgres\nqueries: q.sql\nconnection: ${server.url}\npoolSize: 1\n`,
@@ -57,7 +58,7 @@ test.each([
   'analyze echo.txt',
   'pin q.after.txt --sql q.sql',
   'pin q.after.txt --sql q.sql --as hint-table --engine-version 15',
-  'tune q.sql --url URL --budget 2',
+  'tune q.sql --url URL --budget 5',
   'lint q.sql q.xml q.py --dialect postgres',
   'audit log.txt',
   'check',
