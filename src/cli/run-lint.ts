@@ -30,6 +30,7 @@ export async function runLint(
       if (!linted.get(file.source.name)?.fixed) linted.set(file.source.name, file);
     }
   }
+  // The files that a manifest leads to are inputs too.
   targetsOf(options, [...linted.keys()]);
   await deliver(lintReport([...linted.values()], options.strict, passedOver.length), targets);
 }

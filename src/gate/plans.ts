@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { unique } from '../collections.js';
+import { groupBy, memoize, unique } from '../collections.js';
 import { dialectFor } from '../dialects/index.js';
 import { HintcheckError } from '../errors.js';
 import { readText } from '../files/read.js';
@@ -34,8 +34,14 @@ export function planFileOf(query: GateQuery, side: keyof typeof SUFFIXES = 'afte
   return [withoutExtension(query.source.name), ...qualifiersOf(query)].join('.') + SUFFIXES[side];
 }
 
-/** The plans in the files beside one file of `queries`. */
+/** The plans in the files beside one file of `queries`, or beside each model of a manifest. */
 export function capturedPlans(queries: readonly GateQuery[]): PlanSource {
+  const bySource = groupBy(queries, ({ source }) => source);
+  const plansBeside = memoize((source: SourceFile) => plansOfFile(bySource.get(source) ?? []));
+  return (query) => plansBeside(query.source)(query);
+}
+
+function plansOfFile(queries: readonly GateQuery[]): PlanSource {
   const statements = unique(queries.flatMap(({ plannable }) => plannable ?? []));
   const owners = new Map<string | undefined, Promise<SqlVariant | undefined>>();
 

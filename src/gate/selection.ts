@@ -1,5 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
+import { posix } from 'node:path';
 import { globSync } from 'tinyglobby';
+import { DBT_MANIFEST } from '../statements/index.js';
 import { ownerOf } from './baseline/names.js';
 import { type Config, configError, listOf } from './config/load.js';
 import { matchesAny } from './config/settings.js';
@@ -57,8 +59,12 @@ function touchedBy(config: Config, changed: readonly string[]): (file: string) =
   // A folder above the config holds all that is beside it.
   if ([...paths].some((name) => ABOVE.test(name))) return () => true;
   const stems = new Set([...paths].filter((name) => PLAN_FILE.test(name)).flatMap(stemsOf));
+  // Any file of a dbt project can change what its models compile to.
+  const touchesProject = (manifest: string): boolean =>
+    [...paths].some((name) => withFolders(name).includes(posix.dirname(posix.dirname(manifest))));
   return (file) => {
     const name = file.toLowerCase();
+    if (DBT_MANIFEST.test(name) && touchesProject(name)) return true;
     return stems.has(withoutExtension(name)) || withFolders(name).some((above) => paths.has(above));
   };
 }

@@ -14,6 +14,8 @@ const NOT_SEARCHED = [
 const QUOTES_HINTS =
   /\.(?:md|mdx|markdown|rst|adoc|txt|html?|log|out|csv|tsv|patch|diff|snap|map|svg|pot?|sarif|min\.js)$|(?:^|\/)hintcheck\.ya?ml$/i;
 
+const OWN_REPORT = /^(?:<\?xml[^>]*>\s*<testsuites\b|\{\s*"schemaVersion")/;
+
 /** The files under a folder that git does not ignore, without hidden ones, in an order that is the same everywhere. */
 export function filesUnder(folder: string): string[] {
   const files = globbySync('**', { cwd: folder, gitignore: true, ignore: NOT_SEARCHED, followSymbolicLinks: false });
@@ -28,7 +30,8 @@ export function isWorthReading(path: string): boolean {
     const bytes = readFileSync(path);
     const isUtf16 = bytes.length > 1 && [0xfffe, 0xfeff].includes(bytes.readUInt16BE());
     if (!isUtf16 && bytes.includes(0)) return false;
-    return mayHoldHints(bytes.toString('latin1').replaceAll('\0', ''), path);
+    const text = bytes.toString('latin1').replaceAll('\0', '');
+    return mayHoldHints(text, path) && !OWN_REPORT.test(text);
   } catch {
     return true;
   }

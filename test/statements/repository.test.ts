@@ -100,6 +100,34 @@ test("dbt's compiled models are judged as they are built, at their own lines", a
     },
     { id: 'target/manifest.json#b', status: 'passed' },
   ]);
+  expect((await check({ files: ['models/b.sql'] })).queries).toHaveLength(2);
+});
+
+test('each dbt model has the captured plan beside its own file', async () => {
+  const model = (name: string) => ({
+    name,
+    resource_type: 'model',
+    original_file_path: `${name}.sql`,
+    compiled_code: SQL,
+  });
+  repository({
+    'hintcheck.yaml': 'dialect: postgres\nengineVersion: 15\nqueries: target/manifest.json',
+    'target/manifest.json': JSON.stringify({
+      metadata: { dbt_schema_version: 'v12' },
+      nodes: { a: model('a'), b: model('b') },
+    }),
+    'a.sql': SQL,
+    'b.sql': SQL,
+    'a.after.txt': INDEX,
+    'b.after.txt': BITMAP,
+  });
+  expect((await check()).queries.map(({ hints }) => hints[0]?.verdict)).toEqual(['satisfied', 'ignored']);
+});
+
+test("lint passes over an earlier run's report in the folder", () => {
+  repository({ 'q.sql': 'SELECT l.a /*+ SeqScan(l) */ FROM loans l' });
+  const lint = () => cli('lint . --dialect postgres --engine-version 15 --report json=hints.json');
+  expect([lint(), lint()]).toMatchObject(Array(2).fill({ status: 1, stdout: expect.not.stringContaining('be read') }));
 });
 
 test("ref() names a table, so a hint's unknown name fails", () => {
