@@ -13,7 +13,7 @@ import { deliver } from './deliver.js';
 import { interruptible } from './interrupt.js';
 import { giveUp } from './messages.js';
 import type { TargetFlags } from './targets.js';
-import { optimiseOnlyHotCode } from './v8.js';
+import { leaveGrammarsUnoptimised, optimiseOnlyHotCode } from './v8.js';
 
 interface CheckFlags extends TargetFlags {
   readonly config?: string;
@@ -31,6 +31,7 @@ const SHARD = /^(?<index>\d+)\/(?<total>\d+)$/;
 
 export async function runCheck(named: readonly string[], flags: CheckFlags): Promise<void> {
   optimiseOnlyHotCode();
+  leaveGrammarsUnoptimised();
   const config = findConfig(flags.config);
   const missing = named.find((path) => !existsSync(path.replaceAll('\\', '/')));
   if (missing) throw usageError(`${missing} does not exist; give files that may be deleted with --changed`);

@@ -10,11 +10,13 @@ import { deliver } from './deliver.js';
 import { type LintOptions, lintPath } from './lint-file.js';
 import { givenSchema } from './schema.js';
 import { isJunitReport, type TargetFlags, targetsOf } from './targets.js';
+import { leaveGrammarsUnoptimised } from './v8.js';
 
 export async function runLint(
   given: readonly string[],
   options: LintOptions & TargetFlags & { readonly strict?: boolean },
 ): Promise<void> {
+  leaveGrammarsUnoptimised();
   refuseRepeatedStdin(given);
   if (options.fix && given.includes(STDIN)) throw usageError('--fix rewrites files, so it cannot take standard input');
   const ddl = await givenSchema(options);

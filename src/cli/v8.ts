@@ -12,3 +12,9 @@ export function optimiseOnlyHotCode(): void {
 export function collectGarbageEarly(): void {
   setFlagsFromString('--heap-growing-percent=30');
 }
+
+/** Optimising a grammar's huge lexer takes longer than parsing a repository's few hinted files does. */
+export function leaveGrammarsUnoptimised(): void {
+  setFlagsFromString('--no-wasm-tier-up');
+  setFlagsFromString('--no-wasm-dynamic-tiering');
+}

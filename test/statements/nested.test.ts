@@ -5,7 +5,7 @@ const H = '/*+ SeqScan(l) */';
 const plpgsql = (body: string, declared = '') =>
   `CREATE FUNCTION f() RETURNS int AS $f$ DECLARE v int; ${declared} BEGIN ${body} END $f$ LANGUAGE plpgsql;`;
 const sql = (body: string, options = 'int') => `CREATE FUNCTION f() RETURNS ${options} LANGUAGE sql AS '${body}';`;
-const LOST = 'misplaced-hint';
+const [LOST, NO_ROW, UNSEEN] = ['misplaced-hint', 'no-matching-row', 'statement-unseen'];
 
 test.each([
   [plpgsql(`PERFORM ${H} 1 FROM loans l;`), 'ok', 'ok'],
@@ -51,12 +51,12 @@ const row = (key: string, hints: string) =>
 test.each([
   [row('SELECT * FROM loans l WHERE id = ?;', 'SeqScan(l)'), 15, 'SeqScan(l) ok'],
   [row('SELECT * FROM loans l;', 'SeqScan(loans)'), 15, 'SeqScan(loans) name-behind-alias'],
-  [row('SELECT * FROM loans l WHERE id = 7;', 'SeqScan(l)'), 15, 'SeqScan(l) no-matching-row'],
+  [row('SELECT * FROM loans l WHERE id = 7;', 'SeqScan(l)'), 15, `SeqScan(l) ${NO_ROW}`],
   [row('SELECT * FROM loans l;', 'SeqScan(l)'), 18, 'SeqScan(l) statement-rejected'],
   [
     "INSERT INTO hint_plan.hints (query_id, application_name, hints) VALUES (-7, '', 'SeqScan(l)')",
     18,
-    'SeqScan(l) statement-unseen',
+    `SeqScan(l) ${UNSEEN}`,
   ],
   ["UPDATE hint_plan.hints SET hints = 'SeqScna(l)' WHERE id = 1", 18, 'SeqScna(l) unknown-keyword'],
 ])('%s on %i', async (text, engineVersion, expected) => {
@@ -72,7 +72,7 @@ test.each([
   [mapper('<select id="a" databaseId="oracle">SELECT /*+ FULL(l) */ * FROM loans l</select>'), []],
   [mapper(`<select id="a">${H} SELECT * FROM &t;</select>`, '<!ENTITY t "loans l">'), ['SeqScan(l) ok']],
   [mapper(`<select id="a">${H} SELECT * FROM &t;</select>`, '<!ENTITY t SYSTEM "t.txt">'), ['SeqScan(l) templated']],
-  [mapper(`<sql id="shared">${H}</sql>`), ['SeqScan(l) statement-unseen']],
+  [mapper(`<sql id="shared">${H}</sql>`), [`SeqScan(l) ${UNSEEN}`]],
 ])('%s', async (xml, expected) => {
   expect(await linted('M.xml', xml)).toEqual(expected);
 });
