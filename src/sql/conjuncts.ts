@@ -3,6 +3,9 @@ import type { Range, TokenStream } from './token-stream.js';
 /** These bind less tightly than AND. In the MySQL family `||` is OR. */
 const DISJUNCTION = /^(?:or|xor|\|\|)$/;
 
+const WORD_OPERATOR =
+  /^(?:and|or|xor|not|like|rlike|regexp|div|mod|between|case|when|then|else|from|on|where|interval)$/;
+
 /** The operands of a condition's ANDs, in order and also through parentheses: `(a AND (b OR c)) AND d` has three. */
 export function conjunctRanges(stream: TokenStream, condition: Range): Range[] {
   const conjuncts: Range[] = [];
@@ -28,13 +31,19 @@ export function unwrapped(stream: TokenStream, range: Range): Range {
   return inner;
 }
 
+/** Then a word is syntax: the DAY of `INTERVAL 1 DAY`, or the END of a CASE and not a column of that name. */
+export function followsOperand(stream: TokenStream, index: number): boolean {
+  const before = stream.tokens[index - 1];
+  return before?.type === 'symbol' ? ')]'.includes(before.key) : !WORD_OPERATOR.test(stream.keyword(index - 1));
+}
+
 /** The AND of a BETWEEN, and those inside a CASE, separate nothing. */
 function operandsOf(stream: TokenStream, range: Range): Range[] {
   let [openCases, inBetween, hasOr] = [0, false, false];
   const operands = stream.split(range, (index) => {
     const word = stream.keyword(index);
     if (word === 'case') openCases++;
-    else if (word === 'end' && openCases > 0) openCases--;
+    else if (word === 'end' && openCases > 0 && followsOperand(stream, index)) openCases--;
     if (openCases > 0) return false;
     hasOr ||= DISJUNCTION.test(word);
     const separates = word === 'and' && !inBetween;

@@ -24,6 +24,24 @@ test.each([
     `SELECT 1 FROM ${JOINS} WHERE km BETWEEN 1 AND 2 AND (a || b) AND km < rand() + v_id LIMIT 1`,
   ],
   [
+    'a CASE over a column called end, which stays whole',
+    CHAIN,
+    `SELECT 1 FROM depots, vans, trips WHERE CASE WHEN end > 1 AND vans.a = trips.b AND km THEN end END AND ${LINKS}`,
+    `SELECT 1 FROM ${JOINS} WHERE CASE WHEN end > 1 AND vans.a = trips.b AND km THEN end END`,
+  ],
+  [
+    'words that no blank parts from it',
+    CHAIN,
+    `SELECT*FROM\`depots\`, vans, trips WHERE(${LINKS})LIMIT 1`,
+    `SELECT \`depots\`.*, vans.*, trips.* FROM ${JOINS.replace('] depots', '] `depots`')} LIMIT 1`,
+  ],
+  [
+    'what a table is read from',
+    CHAIN,
+    `SELECT 1 FROM depots PARTITION (p1), vans TABLET (1, 2), trips WHERE ${LINKS}`,
+    `SELECT 1 FROM ${JOINS.replace('] vans', '$& TABLET (1, 2)').replace('] depots', '$& PARTITION (p1)')}`,
+  ],
+  [
     'a bushy tree',
     BUSHY,
     `SELECT 1 FROM depots, vans, trips WHERE ${LINKS}`,
@@ -98,6 +116,7 @@ describe('leaves FROM alone, and writes no hint that would freeze it', () => {
   test.each([
     [`${vansFirst} USING (v_id) ${last}`, 'USING'],
     [`${vansFirst} ON t.van_id = v.v_id AND t.km > ? ${last}`, 'placeholders'],
+    [`SELECT 1 FROM (SELECT * FROM vans WHERE a = %s) v JOIN trips t ON t.van_id = v.v_id ${last}`, 'placeholders'],
     [`${vansFirst} ON t.van_id = v.v_id AND rand() < 0.5 ${last}`, 'volatile'],
     [`SELECT 1 FROM vans v LEFT SEMI JOIN trips t ON t.van_id = v.v_id ${last}`, 'semi'],
     [`SELECT 1 FROM vans v JOIN LATERAL (SELECT * FROM trips) t ON t.van_id = v.v_id ${last}`, 'LATERAL'],

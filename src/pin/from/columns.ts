@@ -1,5 +1,6 @@
 import { groupBy, memoize, sole } from '../../collections.js';
 import { isColumn } from '../../sql/conditions.js';
+import { followsOperand } from '../../sql/conjuncts.js';
 import { isIdentifier } from '../../sql/lexer.js';
 import { callsIn } from '../../sql/read-expressions.js';
 import type { Range, TokenStream } from '../../sql/token-stream.js';
@@ -9,9 +10,6 @@ import { columnsInPlan, columnsOf } from './schema.js';
 import type { ColumnRef, Condition, Reordering } from './types.js';
 
 type ColumnMention = Omit<ColumnRef, 'within'>;
-
-const WORD_OPERATOR =
-  /^(?:and|or|xor|not|like|rlike|regexp|div|mod|between|case|when|then|else|from|on|where|interval)$/;
 
 /** Finds the relations of the conditions' columns. The statement is valid, so a bare name fits just one in its scope. */
 export function withColumns(written: readonly Omit<Condition, 'columns'>[], reordering: Reordering): Condition[] {
@@ -101,9 +99,7 @@ function mentionsIn({ tokens, scope }: Omit<Condition, 'columns'>, stream: Token
   return mentions;
 }
 
-/** The DAY of `INTERVAL 1 DAY` follows an operand, as REGEXP does. The YEAR of `EXTRACT(YEAR FROM d)` does not. */
+/** An operator such as REGEXP, a unit, or the YEAR of `EXTRACT(YEAR FROM d)`. */
 function isSyntax(stream: TokenStream, index: number): boolean {
-  const before = stream.tokens[index - 1];
-  if (before?.type === 'symbol') return ')]'.includes(before.key) || stream.key(index - 2) === 'extract';
-  return !WORD_OPERATOR.test(stream.keyword(index - 1));
+  return followsOperand(stream, index) || (stream.key(index - 1) === '(' && stream.key(index - 2) === 'extract');
 }

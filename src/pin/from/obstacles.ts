@@ -1,5 +1,6 @@
 import { unique } from '../../collections.js';
 import { conjunctRanges } from '../../sql/conjuncts.js';
+import type { Token } from '../../sql/lexer.js';
 import { callsIn } from '../../sql/read-expressions.js';
 import type { Range } from '../../sql/token-stream.js';
 import { selectItems } from './schema.js';
@@ -30,7 +31,7 @@ export function obstacleIn(reordering: Reordering, from: Range): Obstacle | unde
     [relations.some(({ source }) => source === 'function'), 'a table function may read the tables before it'],
     [joins.some(({ type }) => /semi|anti/.test(type)), 'a semi or anti join hides the columns of one side'],
     [unique(relations.map(({ name }) => name)).length < relations.length, 'two of its relations have one name'],
-    [tokens.some(({ text }) => text === '?'), 'its ? placeholders would change their order'],
+    [tokens.some(isPositional), 'its placeholders would change their order'],
     [ons.some((on) => !isMovable(on, reordering)), 'an ON has a subquery or a volatile function'],
     [
       view.statement?.comments.some((comment) => comment.text.startsWith('/*+') && isInFrom(comment)),
@@ -51,12 +52,17 @@ export function obstacleIn(reordering: Reordering, from: Range): Obstacle | unde
   return since === undefined ? undefined : { since };
 }
 
+/** `?`, and the `%s` of Python's drivers, take their values in the order written. */
+function isPositional({ text, end }: Token, at: number, tokens: readonly Token[]): boolean {
+  return text === '?' || (text === '%' && tokens[at + 1]?.text === 's' && tokens[at + 1]?.start === end);
+}
+
 /** The condition gives the same answer for a row wherever it stands. */
 export function isMovable(condition: Range, { stream, view }: Reordering): boolean {
   const tokens = stream.tokens.slice(condition.from, condition.to);
   const isVolatile = (name: string): boolean => VOLATILE.test(name) || !!view.catalog?.functions.get(name)?.volatile;
   return (
-    !tokens.some(({ text }, at) => text === '?' || stream.opensQuery(condition.from + at)) &&
+    !tokens.some((token, at) => isPositional(token, at, tokens) || stream.opensQuery(condition.from + at)) &&
     !callsIn(tokens).some(isVolatile)
   );
 }

@@ -74,7 +74,16 @@ export function editsFor({ joins, where }: NewFrom, reordering: Reordering, sour
 
   const whole = { from: 0, to: relations.length };
   const filter = where.length > 0 ? `${lineBreak}${word('WHERE')} ${conjunction(where, whole, indented)}` : '';
-  return [...starsSpelledOut(reordering), replacing(replaced, `${texts[0]}${filter}`)];
+  return [
+    ...starsSpelledOut(reordering, source.sql),
+    replacing(replaced, spaced(`${texts[0]}${filter}`, replaced, source.sql)),
+  ];
+}
+
+/** For the place of a text that needed no blank to stand apart from the words around it, as in `(a = b)LIMIT 1`. */
+function spaced(text: string, { start, end }: Span, sql: string): string {
+  const gapAt = (index: number): string => (/\w/.test(sql.charAt(index)) ? ' ' : '');
+  return `${gapAt(start - 1)}${text}${gapAt(end)}`;
 }
 
 /** A line break with the indentation of the line that FROM stands in; a blank where the old text is on one line. */
@@ -103,7 +112,7 @@ function remarksOn(pieces: readonly Span[], replaced: Span, { view }: Reordering
 }
 
 /** `*` gives the columns in the order of FROM, so it becomes `a.*, b.*` in the old order. */
-function starsSpelledOut(reordering: Reordering): Edit[] {
+function starsSpelledOut(reordering: Reordering, sql: string): Edit[] {
   const { block, stream, relations } = reordering;
   const [list] = block.clauses;
   if (!list || relations.every((relation, at) => relation === block.relations[at])) return [];
@@ -112,11 +121,7 @@ function starsSpelledOut(reordering: Reordering): Edit[] {
     .filter(({ from }) => stream.key(from) === '*')
     .map(({ from }) => {
       const star = stream.tokens[from] as Token;
-      const [before, after] = [
-        stream.tokens[from - 1]?.end === star.start,
-        stream.tokens[from + 1]?.start === star.end,
-      ];
-      return replacing(star, `${before ? ' ' : ''}${stars}${after && stream.key(from + 1) !== ',' ? ' ' : ''}`);
+      return replacing(star, spaced(stars, star, sql));
     });
 }
 
