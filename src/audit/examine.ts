@@ -1,6 +1,7 @@
 // Reads one call in full: which query it is of, what its plan decides, and whether its hints hold.
-import { sole } from '../collections.js';
+import { present, sole } from '../collections.js';
 import { dialectFor } from '../dialects/index.js';
+import { instruction } from '../hints/edits.js';
 import { type HintedStatement, readScript } from '../hints/script.js';
 import { lint } from '../lint/index.js';
 import { planOf, readBare } from '../load/captures.js';
@@ -35,16 +36,21 @@ export interface LoggedStatement {
   judge(): Judgement | SkipReason;
 }
 
+/** What is kept of the report on a hint. */
+export type HintWords = Pick<AnyHint, 'text' | 'verdict' | 'summary' | 'cause' | 'fix'>;
+
 export interface Judgement {
-  readonly hints: readonly AnyHint[];
+  readonly hints: readonly HintWords[];
   readonly plan?: {
     /** Without their operators. */
     readonly decisions: readonly Decision[];
     readonly generic: boolean;
-    /** It has a scan without a name, as a profile has when a back end did not report. */
+    /** It reads no table, or has a scan without a name, as a profile has when a back end did not report. */
     readonly partial: boolean;
   };
 }
+
+const IDLE = { verdict: 'ok', summary: 'the plan reads no table, so the hint had nothing to do' } as const;
 
 /** Outside a literal, it is the next entry of a log that broke off. */
 const LOG_LINE = /\b(?:LOG|ERROR|FATAL): {2}\S/;
@@ -68,7 +74,7 @@ export function statementsOf({ sql, plan }: LoggedCall, engine: EngineOptions): 
   if (plan === undefined) {
     return queries.map((query) => {
       const own = described(query, queries.length === 1);
-      return { judge: () => ({ hints: own.hinted ? lint({ sql: own.sql, ...engine }).hints : [] }), ...own };
+      return { judge: () => ({ hints: own.hinted ? wordsOf(lint({ sql: own.sql, ...engine }).hints) : [] }), ...own };
     });
   }
   const planned = sole(script) ?? sole(queries) ?? plannedAmong(queries, planOf(readBare('plan', plan)));
@@ -97,16 +103,30 @@ function judged(sql: string, statement: HintedStatement, plan: string, engine: E
   if (pair.incomplete) return 'cut';
   // One row of VALUES is a Result and two are a Values Scan, which is no change of plan.
   const chosen = pair.after.decisions().filter((one) => one.kind !== 'scan' || one.choices[0].method !== 'none');
-  // Through JSON, so that neither an operator nor a part of the plan's text keeps the rest in memory.
-  const decisions = JSON.parse(JSON.stringify(chosen.map((decision) => ({ ...decision, nodes: [] }))));
+  const nodes = nodesOf(pair.after.plan.root);
+  // For values that no row can have, such as a date past the last partition, the planner drops every table.
+  const readsNothing = !nodes.some(({ kind }) => kind === 'scan' || kind === 'join');
+  const hints = statement.hints.length > 0 ? verifyPair({}, sources, pair).hints : [];
+  const isIdle = ({ cause }: AnyHint): boolean => readsNothing && cause?.code === 'relation-removed';
   return {
-    hints: statement.hints.length > 0 ? verifyPair({}, sources, pair).hints : [],
+    hints: wordsOf(hints.map((hint) => (isIdle(hint) ? { text: hint.text, ...IDLE } : hint))),
     plan: {
-      decisions,
+      decisions: copyOf(chosen.map((decision) => ({ ...decision, nodes: [] }))),
       generic: isGeneric(pair.after.plan),
-      partial: nodesOf(pair.after.plan.root).some(isNamelessScan),
+      partial: readsNothing || nodes.some(isNamelessScan),
     },
   };
+}
+
+function wordsOf(hints: readonly HintWords[]): HintWords[] {
+  return hints.map(({ text, verdict, summary, cause, fix }) =>
+    copyOf({ text, verdict, summary, ...present({ cause, fix: fix && instruction(fix.text) }) }),
+  );
+}
+
+/** Through JSON, since a part of a plan's text would keep the whole in memory. */
+function copyOf<T>(value: T): T {
+  return JSON.parse(JSON.stringify(value));
 }
 
 /** A generic plan has parameters where a custom plan has their values. */

@@ -1,9 +1,8 @@
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import { differencesBetween } from '../diff/differences.js';
 import type { Decision } from '../plan/decisions.js';
-import type { AnyHint } from '../results.js';
 import { valuesOf } from './cache-key.js';
-import type { EngineOptions, Judgement } from './examine.js';
+import type { EngineOptions, HintWords, Judgement } from './examine.js';
 import { digest } from './fingerprint.js';
 import type { LoggedCall } from './logs/format.js';
 import { type EntryPosition, Histogram, Tally } from './tally.js';
@@ -11,12 +10,12 @@ import { type EntryPosition, Histogram, Tally } from './tally.js';
 /** Counts one more call of a kind that has been judged. */
 export type CallCounter = (call: LoggedCall, at: EntryPosition) => void;
 
-/** What a hint came to in a call, the best first. `linted`: the call has no plan, and its SQL shows no fault. */
+/** What a hint came to in a call, the best first. `linted`: no plan tried it, and the SQL shows no fault. */
 export const HINT_OUTCOMES = ['linted', 'held', 'unknown', 'failed'] as const;
 export type HintOutcome = (typeof HINT_OUTCOMES)[number];
 
 /** For each outcome, its calls, and the report on the first of them with the SQL that it may quote. */
-export type HintStats = Partial<Record<HintOutcome, { tally: Tally; report: AnyHint; sql: string }>>;
+export type HintStats = Partial<Record<HintOutcome, { tally: Tally; report: HintWords; sql: string }>>;
 
 export interface ChannelStats {
   readonly tally: Tally;
@@ -111,6 +110,7 @@ export class QueryStats {
       for (const tally of tallies) tally.add(sighting, calls, timed ? ms : 0);
       if (!plan) return;
       if (isGeneric) plan.genericCalls += calls;
+      if (plan.judged.partial) return;
       if (this.lastPlan && this.lastPlan !== plan) this.switches++;
       this.lastPlan = plan;
       plan.noteValues(call);
@@ -118,8 +118,8 @@ export class QueryStats {
   }
 }
 
-function outcomeOf({ verdict }: AnyHint, hasPlan: boolean): HintOutcome {
+function outcomeOf({ verdict }: HintWords, hasPlan: boolean): HintOutcome {
   if (verdict === 'ignored' || verdict === 'invalid') return 'failed';
-  if (!hasPlan) return 'linted';
+  if (!hasPlan || verdict === 'ok') return 'linted';
   return verdict === 'unverifiable' ? 'unknown' : 'held';
 }

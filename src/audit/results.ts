@@ -1,11 +1,8 @@
 // Turns what was counted into the result. Statements and hints are masked here, before anything can print them.
-import { mapStrings, present, sum } from '../collections.js';
-import { dialectFor } from '../dialects/index.js';
-import { instruction } from '../hints/edits.js';
+import { sum } from '../collections.js';
 import type { DialectName } from '../plan/types.js';
-import { redactAll } from '../redact/index.js';
-import { maskSql } from '../redact/sql.js';
 import { flipDetails, flipSummaries } from './flips.js';
+import { maskedHint, maskedStatement } from './masking.js';
 import { HINT_OUTCOMES, type HintStats, type PlanStats, type QueryStats } from './query-stats.js';
 import { compareSightings, placeOf, rounded, type Tally } from './tally.js';
 import type { AuditedHint, AuditedPlan, AuditedQuery, AuditInput } from './types.js';
@@ -47,7 +44,7 @@ function resultOf(query: QueryStats, { showLiterals, trees }: ResultOptions): Au
   return {
     id,
     dialect: engine.dialect,
-    sql: showLiterals ? query.sql : shortMasks(maskSql(query.sql, dialectFor(engine.dialect).sql)),
+    sql: showLiterals ? query.sql : maskedStatement(query.sql, engine.dialect),
     calls,
     totalMs: rounded(totalMs),
     extraMs: rounded(sum(plans.map(({ flip }) => flip?.extraMs)) ?? 0),
@@ -56,11 +53,6 @@ function resultOf(query: QueryStats, { showLiterals, trees }: ResultOptions): Au
     hints: hints.map((stats) => hintResult(stats, showLiterals ? undefined : engine.dialect)),
     plans,
   };
-}
-
-/** A mask as long as its literal would tell the literal's length. */
-function shortMasks(text: string): string {
-  return text.replace(/\?[?\s]*\?/g, '?');
 }
 
 /** The channel with the lowest threshold has all the calls that the others have. A tie goes to auto_explain, by name. */
@@ -96,11 +88,8 @@ function worstOf({ linted, held, unknown, failed }: HintStats): NonNullable<Hint
 function hintResult(stats: HintStats, maskedAs: DialectName | undefined): AuditedHint {
   const { held, failed } = stats;
   const { report, sql } = worstOf(stats);
-  const { text, verdict, summary, cause, fix } = report;
-  const words = { text, verdict, summary, ...present({ cause, fix: fix && instruction(fix.text) }) };
-  const masked = maskedAs && redactAll(words, { sql: { name: '', text: sql } }, { dialects: [maskedAs] }).result;
   return {
-    ...(masked ? mapStrings(masked, shortMasks) : words),
+    ...(maskedAs ? maskedHint(report, sql, maskedAs) : report),
     calls: callsOf(stats),
     held: held?.tally.calls ?? 0,
     failed: failed?.tally.calls ?? 0,

@@ -50,7 +50,7 @@ export class Workload {
       this.cache.clear();
       this.cachedCharacters = 0;
     }
-    this.cache.set(key, counter);
+    this.cache.set(detached(key), counter);
     this.cachedCharacters += key.length + CACHE_OVERHEAD;
   }
 
@@ -113,7 +113,7 @@ function together(counters: readonly CallCounter[]): CallCounter {
   };
 }
 
-/** A copy. A part of a string keeps the whole in memory, which here is a chunk of the log. */
+/** A copy. A part of a string, or a text made of parts, keeps the whole in memory, which here is a chunk of the log. */
 function detached(text: string): string {
   return ` ${text}`.slice(1);
 }

@@ -7,6 +7,8 @@ const COMMENT_OPENING = /^(?:--|#|\/\*)/;
 const HINT_OPENING = /^(?:\/\*\s*\+(?:\s*HINT\b)?|--\s*\+)/i;
 /** A hint is a keyword, with or without arguments. A `+` before anything else opens prose. */
 const HINTS = /^\s*(?:ordered\b|broadcast\b|shuffle\b|[\w-]+\s*\()/i;
+/** Room for a keyword and its opening parenthesis. */
+const HINT_HEAD = 200;
 const WORD = /\S+/g;
 
 /** Masks what the engine reads as a string or a number, and the words of comments. Names and hints stay. */
@@ -50,9 +52,22 @@ function valuesInComment(text: string, syntax: SqlSyntax, inHint: boolean): Iter
   const marker = HINT_OPENING.exec(text)?.[0];
   const body = text.slice(marker?.length, end);
   // `#` starts a row count in a hint, and no comment.
-  if (marker && !inHint && HINTS.test(body))
-    return valuesInTokens(body, { ...syntax, hashComments: false }, marker.length, true);
+  if (marker && !inHint && HINTS.test(body)) {
+    const inBody = { ...syntax, hashComments: false };
+    return [...valuesInTokens(body, inBody, marker.length, true), ...proseAmongHints(body, inBody, marker.length)];
+  }
   return wordsOf(text, (marker ?? COMMENT_OPENING.exec(text)?.[0] ?? '').length, end);
+}
+
+/** The words that are neither a hint's keyword nor in its parentheses. */
+function* proseAmongHints(body: string, syntax: SqlSyntax, offset: number): Generator<Span> {
+  let depth = 0;
+  for (const { type, key, start, end } of tokenize(body, syntax)) {
+    if (key === '(') depth++;
+    else if (key === ')') depth--;
+    else if (depth <= 0 && (type === 'word' || type === 'quoted') && !HINTS.test(body.slice(start, start + HINT_HEAD)))
+      yield { start: offset + start, end: offset + end };
+  }
 }
 
 function wordsOf(text: string, start: number, end: number): Span[] {

@@ -43,7 +43,7 @@ export interface SqlSyntax {
   readonly foldsNames: boolean;
 }
 
-const ESCAPING_STRING: Quote = { type: 'string', mark: /\\.|''?/gs };
+export const ESCAPING_STRING: Quote = { type: 'string', mark: /\\.|''?/gs };
 
 export const POSTGRES_SYNTAX: SqlSyntax = {
   quotes: {

@@ -15,6 +15,11 @@ const SQL = [
 const PLANTED = [
   stderr([planned(SQL, byIndex("'plantedInPlan'::text")), planned(SQL, bySeqScan('424242'), 90)]),
   stderr(["statement: SELECT 'plantedInStatement' FROM t", "statement: SELECT 'plantedAndCut"]),
+  stderr([
+    "statement: SELECT a FROM t WHERE b = 'it\\'s plantedBetweenEscapes, it\\'s'",
+    'statement: /*+ plantedProse for planted@example.com */ SELECT b FROM t',
+    'statement: /*+ SeqScan(t) asked by plantedTail */ SELECT c FROM t',
+  ]),
   `${minute(9)} UTC [81] ERROR:  invalid input syntax for type integer: "plantedError"\n`,
   `${minute(9)} UTC [81] DETAIL:  Key (id)=(424242) already exists.\nplantedStrayLine\n`,
 ].join('');

@@ -116,6 +116,14 @@ test('a hint that failed once and held again has not died', async () => {
   expect(queries[0].hints).toMatchObject([{ verdict: 'ignored', calls: 3, held: 2, failed: 1, died: false }]);
 });
 
+test('a call whose values match no row is no new plan and no dead hint', async () => {
+  const empty = planned(HINTED, 'Result  (cost=0.00..0.00 rows=0 width=4)\n  One-Time Filter: false');
+  const result = await audited(stderr([planned(HINTED, byIndex()), empty]));
+  expect(gist(result)).toEqual(['2: 1: satisfied']);
+  expect(result.queries[0].hints).toMatchObject([{ calls: 1, held: 1, failed: 0 }]);
+  expect(gist(await audited(stderr([empty])))).toEqual(['1: 1: ok']);
+});
+
 describe('a period', () => {
   const log = stderr(repeated(10, () => planned(UNHINTED, byIndex())));
 

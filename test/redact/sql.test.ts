@@ -10,6 +10,7 @@ test.each([
   ['a = $é$x$é$', 'a = $é$?$é$'],
   ['/*+ Rows(a b #10) Set(role ann) */ /* for ann */', '/*+ Rows(a b #10) Set(role ???) */ /* ??? ??? */'],
   ['/*+ asked by ann */ \\set who ann', '/*+ ????? ?? ??? */ \\set ??? ???'],
+  ['/*+ SeqScan (a) for ann@x, ordered Rows(a b) */', '/*+ SeqScan (a) ??? ???@?, ordered Rows(a b) */'],
   ["a = 'never closed", "a = '????????????"],
 ])('PostgreSQL: %s', (sql, expected) => {
   expect(maskSql(sql, POSTGRES_SYNTAX)).toBe(expected);
