@@ -28,6 +28,10 @@ const CODE_FIELDS: ReadonlySet<string | undefined> = new Set([
 /** Parts of a result whose sentences quote no literal, and whose numbers are measurements. */
 const LITERAL_FREE_PARTS: ReadonlySet<string> = new Set(['evidence', 'changes', 'shifts', 'findings', 'tree', 'trees']);
 
+/** How `listed` ends a long list. */
+const LIST_END = /^(?:and| or) \d+ more$/;
+/** All but its headings. A removed comment starts with `--- ` too. */
+const PATCH_LINE = /^(?!--- a\/|\+\+\+ b\/|@@ ).+/gm;
 const WORD = /[\p{L}\p{N}_]+/gu;
 
 /** Masks the literals in a hint, a plan or a message of any engine. Every character keeps its line and column. */
@@ -112,7 +116,7 @@ export function redactorOf(sources: SourceFiles, options: RedactOptions = {}): R
     const key = keys.at(-1);
     if (SQL_FIELDS.has(key)) return masked(text, inSql(text));
     // A patch may start in the middle of a string, where no lexer can.
-    if (key === 'patch') return text.replace(/^(?!--- |\+\+\+ |@@ ).+/gm, withoutSecretWords);
+    if (key === 'patch') return text.replace(PATCH_LINE, withoutSecretWords);
     if (CODE_FIELDS.has(key)) return masked(text, key === 'text' ? literalsIn(text, names, isStandard) : inPlan(text));
     if (keys.some((part) => LITERAL_FREE_PARTS.has(part))) return text;
     return masked(
@@ -139,6 +143,7 @@ export function redactorOf(sources: SourceFiles, options: RedactOptions = {}): R
 /** A sentence also counts things and puts names in double quotes: those stay unless the input has them as values. */
 function isValue(sentence: string, { start, end }: Span, values: readonly ReadonlySet<string>[]): boolean {
   const text = sentence.slice(start, end);
+  if (LIST_END.test(sentence.slice(Math.max(0, start - 4), end + 5))) return false;
   const nameOrCount = sentence[start - 1] !== "'" && /^[\p{L}\w.]+$/u.test(text);
   return !nameOrCount || values.some((some) => some.has(text) || some.has(text.replace(/\.$/, '')));
 }

@@ -76,6 +76,19 @@ test('masks a result by what its sources show to be values', () => {
   expect(JSON.stringify(masked)).not.toMatch(/secret|4242/);
 });
 
+test('a comment that a patch removes is no heading of it', () => {
+  const sql = { name: 'a.sql', text: 'SELECT x\n-- a secret\nFROM t' };
+  const patch = '--- a/a.sql\n+++ b/a.sql\n@@ -1,3 +1,2 @@\n SELECT x\n--- a secret\n FROM t\n';
+  expect(redactAll({ patch }, { sql }).result.patch).toBe(patch.replace('a secret', '? ??????'));
+});
+
+test('the count that ends a long list stays, even if a literal has its digits', () => {
+  const sql = { name: 'q1.sql', text: 'SELECT 3' };
+  expect(redactAll({ summary: '3 is none of a, b and 3 more' }, { sql }).result.summary).toBe(
+    '? is none of a, b and 3 more',
+  );
+});
+
 test.each<['postgres' | 'starrocks', string, string]>([
   [
     'postgres',
