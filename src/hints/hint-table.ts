@@ -1,7 +1,8 @@
 import type { Plan } from '../plan/types.js';
-import { isIdentifier, POSTGRES_SYNTAX, type Span, type Token, tokenize } from '../sql/lexer.js';
-import { type Range, TokenStream } from '../sql/token-stream.js';
+import { POSTGRES_SYNTAX, type Span, type Token, tokenize } from '../sql/lexer.js';
+import { TokenStream } from '../sql/token-stream.js';
 import { applyEdits, replacing } from './edits.js';
+import { referencesToTargets } from './target-references.js';
 
 // How a row of pg_hint_plan's `hint_plan.hints` finds its statement: up to PostgreSQL 16 by its text, then by its id.
 
@@ -15,8 +16,6 @@ const BEFORE_OPERAND =
 /** The numbers in their parentheses are part of a type. */
 const TAKES_PRECISION =
   /^(?:numeric|decimal|dec|float|(?:var|bp)?char|character|varying|(?:var)?bit|time(?:stamp)?(?:tz)?|interval|second|current_time(?:stamp)?|localtime(?:stamp)?)$/;
-const CLAUSE = /^(?:select|from|where|group|having|window|order|limit|offset|fetch|for|union|intersect|except)$/;
-const SORT_OPTION = /^(?:asc|desc|nulls|using)$/;
 
 /** The query id that a VERBOSE plan prints. It has 64 bits, so it stays text. */
 export function queryIdOf({ notes }: Plan): string | undefined {
@@ -58,8 +57,10 @@ function opensPrecision(stream: TokenStream, index: number): boolean {
 function constantAt(stream: TokenStream, index: number): Span | undefined {
   const token = stream.tokens[index] as Token;
   const [previous, key] = [stream.key(index - 1), stream.keyword(index)];
-  // The lexer takes the X of X'1F', and the point of .5, for tokens of their own.
+  // The lexer takes the X of X'1F', the U& of U&'a' and the point of .5, for tokens of their own.
   const prefix = stream.tokens[index - 1]?.end === token.start ? previous : '';
+  if (token.type === 'string' && prefix === '&' && stream.key(index - 2) === 'u')
+    return spanOf(stream, index - 2, token);
   if (token.type === 'string') return spanOf(stream, /^[bx]$/.test(prefix) ? index - 1 : index, token);
   if (token.type === 'number') {
     const first = prefix === '.' ? index - 1 : index;
@@ -82,36 +83,4 @@ function isSign(stream: TokenStream, index: number): boolean {
   const before = stream.tokens[index - 1];
   if (stream.key(index) !== '-' || !before) return false;
   return before.type === 'symbol' ? !')]'.includes(before.key) : BEFORE_OPERAND.test(stream.keyword(index - 1));
-}
-
-/** Sort and group keys that are a position, or repeat an expression. The parsed query only points to the first one. */
-function referencesToTargets(stream: TokenStream, query: Range): Range[] {
-  const spelled = ({ from, to }: Range): string =>
-    stream.tokens
-      .slice(from, to)
-      .map(({ key, text }) => key || text)
-      .join(' ');
-  const isComma = (index: number): boolean => stream.key(index) === ',';
-  const startsClause = (index: number): boolean =>
-    CLAUSE.test(stream.keyword(index)) && !(stream.key(index) === 'from' && stream.key(index - 1) === 'distinct');
-  const clauses = stream.split(query, startsClause);
-  const itemsOf = (name: string): Range[] =>
-    clauses
-      .filter(({ from }) => stream.key(from - 1) === name)
-      .flatMap(({ from, to }) =>
-        stream.split({ from: /^(?:by|distinct)$/.test(stream.key(from)) ? from + 1 : from, to }, isComma),
-      );
-
-  const targets = new Set(itemsOf('select').flatMap((item) => [item, withoutAlias(stream, item)].map(spelled)));
-  return [...itemsOf('order'), ...itemsOf('group')].flatMap((item) => {
-    const key = { from: item.from, to: stream.find(item, (index) => SORT_OPTION.test(stream.keyword(index))) };
-    const isReference = /^\d+$/.test(spelled(key)) || targets.has(spelled(key));
-    targets.add(spelled(key));
-    return isReference && key.from < key.to ? [key] : [];
-  });
-}
-
-function withoutAlias(stream: TokenStream, { from, to }: Range): Range {
-  if (!isIdentifier(stream.tokens[to - 1])) return { from, to };
-  return { from, to: stream.key(to - 2) === 'as' ? to - 2 : to - 1 };
 }

@@ -1,10 +1,8 @@
-import type { Dialect } from '../dialects/index.js';
 import { HintcheckError } from '../errors.js';
 import { type HintTableKey, queryIdOf } from '../hints/hint-table.js';
 import { patchOf } from '../hints/patch.js';
-import { readScript } from '../hints/script.js';
 import type { LoadedPair } from '../load/index.js';
-import { type Explained, isQuery } from '../load/statement.js';
+import { isQuery } from '../load/statement.js';
 import type { Warning } from '../results.js';
 import { unhintedDecisions } from './gaps.js';
 import { textOf } from './infer.js';
@@ -50,15 +48,10 @@ export function withDeployment(result: PinResult, pair: LoadedPair, serverKey?: 
   if (result.hints.length === 0) return { dialect: result.dialect, hints: [], warnings: result.warnings };
   const queryId = queryIdOf(after.plan);
   const key = serverKey ?? (queryId === undefined ? undefined : { queryId });
-  const [sql, hinted] = [explained.sql, result.sql].map((script) => statementIn(script, explained, dialect));
-  const deployment = deploymentOf({ sql: sql ?? '', hinted: hinted ?? '', key }, dialect);
+  // Pinning changes nothing ahead of the statement, so it starts at the same place in both scripts.
+  const start = /\S/.test(explained.sql.slice(0, explained.statement.start)) ? explained.statement.start : 0;
+  const deployment = deploymentOf({ sql: explained.sql.slice(start), hinted: result.sql.slice(start), key }, dialect);
   const isPassedOver =
     dialect.hintStore?.kind === 'baseline' && explained.hints.some((hint) => hint.comment && hint.demand);
   return { ...result, deployment, warnings: [...result.warnings, ...(isPassedOver ? [NO_LOOKUP] : [])] };
-}
-
-/** Pinning changes nothing ahead of the statement, so it starts at the same place in both scripts. */
-function statementIn(script: string, { statement: { start } }: Explained, dialect: Dialect): string {
-  const rest = script.slice(start);
-  return rest.slice(0, readScript(rest, dialect)[0]?.statement.end);
 }

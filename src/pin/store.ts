@@ -10,13 +10,15 @@ import { unicodeEscaped } from '../words.js';
 import type { Deployment, HintStoreName } from './types.js';
 
 export interface DeploymentInput {
-  /** One statement, as the application sends it. */
+  /** The statement as the application sends it, with nothing but white space ahead of it. */
   readonly sql: string;
   /** The same statement with the hints to store. */
   readonly hinted: string;
   /** What a plan or a server says that the hint table knows the statement by. */
   readonly key?: HintTableKey;
 }
+
+type Margins = readonly [before: string, after: string];
 
 const STORE_NAMES: Readonly<Record<HintStoreName, string>> = {
   'hint-table': "pg_hint_plan's hint table, which is for PostgreSQL",
@@ -44,7 +46,7 @@ export function deploymentOf({ sql, hinted, key }: DeploymentInput, dialect: Dia
   const hints = stored.hints.map(({ text }) => text).join(' ');
   if (hintStore.key === 'query_id') return hintTableRows(hintStore.key, [queryIdIn(key)], hints);
   const text = key && 'text' in key ? key.text : normalizedQuery(numbered(queryText(sql, sent, dialect)));
-  return hintTableRows(hintStore.key, spellingsOf(text).map(literal), hints);
+  return hintTableRows(hintStore.key, spellingsOf(text, marginsOf(sql, sent.statement.end)).map(literal), hints);
 }
 
 /** Without its EXPLAIN and its semicolon. */
@@ -76,9 +78,25 @@ function numbered(sql: string): string {
 }
 
 /** The key is the exact text, and clients differ: some send the semicolon, fill in placeholders or drop a heading. */
-function spellingsOf(text: string): string[] {
+function spellingsOf(text: string, margins: readonly Margins[]): string[] {
   const texts = [text, withPlaceholders(text, /^\$/, () => '?')].flatMap((one) => [one, one.replace(HEADING, '')]);
-  return unique(texts).flatMap((one) => [one, `${one};`]);
+  return unique(texts.flatMap((one) => margins.map(([before, after]) => before + one + after)));
+}
+
+/** What a client may send around the statement that ends at `end`. psql starts at its first word and ends at `;`. */
+function marginsOf(sql: string, end: number): Margins[] {
+  const rest = sql.slice(end);
+  const gap = /^\s*(?=;)/.exec(rest)?.[0] ?? '';
+  const margins: Margins[] = [
+    ['', ''],
+    ['', gap],
+    ['', `${gap};`],
+  ];
+  if (/[^\s;]/.test(rest)) return margins;
+  // A driver sends a multi-line string as it is. The last line break may be only the file's.
+  const indent = /^\s*/.exec(sql)?.[0] ?? '';
+  margins.push([indent, rest.replace(/\r?\n$/, '')]);
+  return indent ? [...margins, [indent, rest]] : margins;
 }
 
 /** On one line and free of controls, so that no client, editor or comment mark changes it. */

@@ -21,6 +21,17 @@ export const NORMALIZED = [
     "SELECT string_agg(b, ',' ORDER BY 1) FROM (SELECT b FROM t ORDER BY 1 LIMIT 5 OFFSET 2) s",
     'SELECT string_agg(b, ? ORDER BY ?) FROM (SELECT b FROM t ORDER BY 1 LIMIT ? OFFSET ?) s',
   ],
+  ['SELECT DISTINCT ON (1, a + 2) a + 3, a + 2 FROM t', 'SELECT DISTINCT ON (1, a + 2) a + ?, a + ? FROM t'],
+  ['SELECT a + 1 FROM t ORDER BY (a + 1), (1)', 'SELECT a + ? FROM t ORDER BY (a + 1), (1)'],
+  [
+    'SELECT b, a + 1 FROM t GROUP BY ROLLUP (1, a + 1), GROUPING SETS ((1, a + 2), (a + 2), ())',
+    'SELECT b, a + ? FROM t GROUP BY ROLLUP (1, a + 1), GROUPING SETS ((1, a + ?), (a + 2), ())',
+  ],
+  [
+    'SELECT a % 2, 1 + rank() OVER (PARTITION BY 3, a % 2, a + 1 ORDER BY a + 1 ROWS 1 PRECEDING) FROM t',
+    'SELECT a % ?, ? + rank() OVER (PARTITION BY ?, a % 2, a + 1 ORDER BY a + ? ROWS ? PRECEDING) FROM t',
+  ],
+  ["SELECT U&'a', N'b'", 'SELECT ?, N?'],
   ['(SELECT 1) UNION (SELECT 2) ORDER BY 1', '(SELECT ?) UNION (SELECT ?) ORDER BY 1'],
   ['SELECT /* 7 */ a\n  FROM t WHERE a IN (1,2) -- 8\n', 'SELECT /* 7 */ a\n  FROM t WHERE a IN (?,?) -- 8\n'],
   ["UPDATE t SET a = -1, b = NULL WHERE b = 'é'", 'UPDATE t SET a = ?, b = ? WHERE b = ?'],

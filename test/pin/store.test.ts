@@ -11,6 +11,11 @@ describe('the hint table', () => {
 
   test.each([
     ['EXPLAIN (ANALYZE) SELECT 1 FROM vans;', ["'SELECT ? FROM vans'", "'SELECT ? FROM vans;'"]],
+    ['SELECT a FROM vans\n;\n', ["'SELECT a FROM vans'", "E'SELECT a FROM vans\\n'", "E'SELECT a FROM vans\\n;'"]],
+    [
+      '\n  SELECT a FROM vans\n  ',
+      ["'SELECT a FROM vans'", "'SELECT a FROM vans;'", "E'\\n  SELECT a FROM vans\\n  '"],
+    ],
     [
       'SET a = 1;\nSELECT "it\'s\\"\r\nFROM vans',
       ["E'SELECT \"it''s\\\\\"\\r\\nFROM vans'", "E'SELECT \"it''s\\\\\"\\r\\nFROM vans;'"],
