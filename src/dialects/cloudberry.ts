@@ -127,7 +127,7 @@ export function cloudberry(variant: Variant): Dialect {
     }),
     orderHintFaults:
       optimizer === 'planner'
-        ? { needsFullSearch: true, disablesOtherJoins: true, missesOuterJoins: false }
+        ? { needsFullSearch: true, disablesOtherJoins: true, dropsHintsBeside: true, missesOuterJoins: false }
         : undefined,
     logOf: optimizer === 'gporca' ? 'gporca' : 'pg_hint_plan',
     fallback: {

@@ -5,7 +5,7 @@ import type { Naming } from '../hints/naming.js';
 import type { Rule } from '../hints/rules/rule.js';
 import type { SettingMark } from '../hints/settings.js';
 import type { Decision } from '../plan/decisions.js';
-import type { DialectName, Optimizer, PlanForm, ScanMethod } from '../plan/types.js';
+import type { DialectName, Optimizer, PlanForm, PlanNode, ScanMethod } from '../plan/types.js';
 import type { PlanView } from '../plan/view.js';
 import type { SqlSyntax } from '../sql/lexer.js';
 import type { ServerProfile } from './server.js';
@@ -34,6 +34,11 @@ export interface Dialect {
   settingsToPin?(view: PlanView, largest: JoinSize): PinSettings;
   /** The switches that, once off, leave the optimizer no other choice than this one. */
   readonly rivalSwitches?: (decision: Decision) => readonly string[];
+  /** The switches that would do harm in this plan. Its `deduplications` hash the rows of a UNION or a semi join. */
+  switchesToSpare?(view: PlanView, deduplications: readonly PlanNode[]): readonly string[];
+  /** The subplans of which the planner also makes a second kind, which the same hints reach and do not suit. */
+  readonly plannedTwice?: (view: PlanView) => readonly PlanNode[];
+  readonly removesSelfJoins?: boolean;
   readonly orderHintFaults?: OrderHintFaults;
   /** Where the server keeps hints for statements that cannot be changed. */
   readonly hintStore?: HintStore;
@@ -79,6 +84,8 @@ interface OrderHintFaults {
   readonly needsFullSearch: boolean;
   /** It switches off every method for the joins of its query level that it does not name. */
   readonly disablesOtherJoins: boolean;
+  /** It discards the method hints of joins that have none of its relations. */
+  readonly dropsHintsBeside: boolean;
   /** It does not recognise an inner side that holds an outer join, and switches off every method for its join. */
   readonly missesOuterJoins: boolean;
 }

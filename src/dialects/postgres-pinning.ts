@@ -3,6 +3,7 @@ import { sole, unique } from '../collections.js';
 import type { Assignment } from '../hints/demands.js';
 import { DEFAULT_COLLAPSE_LIMIT } from '../levels/join-searches.js';
 import type { Decision } from '../plan/decisions.js';
+import type { PlanNode } from '../plan/types.js';
 import type { PlanView } from '../plan/view.js';
 import { nodesOf } from '../plan/walk.js';
 import { isAtLeast, type JoinSize, type PinSettings, type Variant } from './dialect.js';
@@ -11,12 +12,19 @@ import { joinSettingsFor } from './pg-hint-plan.js';
 /** The default of `parallel_setup_cost`: no cheaper plan gains from workers. */
 const COST_OF_WORKERS = 1000;
 
+/** In bytes. A hash table of this size fits on any server, and by default has room to grow a hundredfold. */
+const LEAST_WORK_MEM = 65_536;
+const HASH_ENTRY_BYTES = 64;
+
 const NO_SELF_JOIN_REMOVAL: Assignment = { name: 'enable_self_join_elimination', value: 'off' };
 const MORE_SELF_JOINS_REMOVED =
   'with the higher collapse limits the planner may remove other self-joins than in this plan, and the join order is then lost';
 
 const HASHED_EXISTS =
-  'an EXISTS is hashed only while its rows fit in memory; run for each row instead, it may lose its join order and join methods, and its scan hints may slow it';
+  'a hashed EXISTS gets no hints, since they would also reach its other plan, which runs for each row, and slow that';
+
+const SEMI_JOIN =
+  'no hint keeps the planner from doing a semi join as an inner join, after an aggregation that removes duplicates';
 
 /** For each choice, the switches of the other ones. */
 const RIVALS: Readonly<Record<string, readonly string[]>> = {
@@ -37,6 +45,19 @@ export function rivalSwitches(decision: Decision): string[] {
   return (isMethod ? decision.choices : scans).flatMap((method) => RIVALS[method] ?? []);
 }
 
+/** Up to 17, some hashing cannot spill. Once it outgrows memory the planner sorts, even at the penalty of 1e10. */
+export function switchesToSpare(view: PlanView, deduplications: readonly PlanNode[], variant: Variant): string[] {
+  if (isAtLeast(variant, 18)) return [];
+  const others = nodesOf(view.plan.root).filter(
+    ({ head, details }) => head.includes('HashSetOp') || details.some((line) => line.includes('Hash Key:')),
+  );
+  const fits = (node: PlanNode): boolean => {
+    const width = Number(/width=(\d+)/.exec(node.head)?.[1]);
+    return (view.facts(node).estimatedRows ?? Number.NaN) * (width + HASH_ENTRY_BYTES) <= LEAST_WORK_MEM;
+  };
+  return others.length > 0 || !deduplications.every(fits) ? ['enable_sort'] : [];
+}
+
 export function settingsToPin(view: PlanView, { written, planned }: JoinSize, variant: Variant): PinSettings {
   const limits = joinSettingsFor(written);
   // Self-joins are removed within each join search, so wider searches remove more, and the hints lose their names.
@@ -45,34 +66,43 @@ export function settingsToPin(view: PlanView, { written, planned }: JoinSize, va
     written > DEFAULT_COLLAPSE_LIMIT && isAtLeast(variant, 18) === true && unique(tables).length < tables.length;
   const keepsSelfJoins = mayLoseSelfJoin && written === planned;
   return {
-    assignments: [...limits, ...(keepsSelfJoins ? [NO_SELF_JOIN_REMOVAL] : []), ...stayingSerial(view)],
+    assignments: [...limits, ...(keepsSelfJoins ? [NO_SELF_JOIN_REMOVAL] : []), ...workerLimit(view)],
     caveats: [
       ...(mayLoseSelfJoin && !keepsSelfJoins ? [MORE_SELF_JOINS_REMOVED] : []),
-      ...(hasHashedExists(view) ? [HASHED_EXISTS] : []),
+      ...(hashedExists(view).length > 0 ? [HASHED_EXISTS] : []),
+      ...(view.skeleton.joins.some(({ node }) => node.type.endsWith('semi')) ? [SEMI_JOIN] : []),
       ...(limits.some(({ name }) => name === 'geqo') ? [slowPlanning(written)] : []),
     ],
   };
 }
 
 /** Such an EXISTS is planned twice, so the plan skips the number of the subplan that runs it for each row. */
-function hasHashedExists({ plan: { root } }: PlanView): boolean {
+export function hashedExists({ plan: { root } }: PlanView): PlanNode[] {
   const nodes = nodesOf(root);
-  const printed = new Set(nodes.flatMap(({ kind, head }) => (kind === 'subplan' && /\d+/.exec(head)?.[0]) || []));
-  const hashed = nodes.flatMap(({ details }) => details.flatMap((line) => [...line.matchAll(/hashed SubPlan (\d+)/g)]));
-  return hashed.some(([, number]) => Number(number) > 1 && !printed.has(String(Number(number) - 1)));
+  const numberOf = ({ head }: PlanNode): number => Number(/\d+/.exec(head)?.[0]);
+  const subplans = nodes.filter(({ kind }) => kind === 'subplan');
+  const printed = new Set([0, ...subplans.map(numberOf)]);
+  const mentions = nodes.flatMap(({ details }) =>
+    details.flatMap((line) => [...line.matchAll(/hashed SubPlan (\d+)/g)]),
+  );
+  const hashed = new Set(mentions.map(([, number]) => Number(number)));
+  return subplans.filter((subplan) => hashed.has(numberOf(subplan)) && !printed.has(numberOf(subplan) - 1));
 }
 
 function slowPlanning(relations: number): string {
   return `join hints need GEQO off, and a full search of ${relations} relations can take long: check the planning time`;
 }
 
-/** No scan hint keeps workers away, and one on a partition or on a branch of a UNION ALL can even bring them in. */
-function stayingSerial({ plan: { root }, skeleton, facts }: PlanView): Assignment[] {
+/**
+ * No scan hint keeps workers away, and one on a partition or on a branch of a UNION ALL can even bring them in.
+ * A join also gets as many as any of its relations could have, which for a partitioned one is at least two.
+ */
+function workerLimit({ plan: { root }, skeleton, facts }: PlanView): Assignment[] {
   const nodes = nodesOf(root);
-  const isSerial = !nodes.some(({ kind }) => kind === 'exchange');
-  const mayGetWorkers =
-    nodes.some(({ kind }) => kind === 'set-operation') ||
-    skeleton.leaves.some(({ partitioned }) => partitioned) ||
-    (facts(root).cost ?? 0) > COST_OF_WORKERS;
-  return isSerial && mayGetWorkers ? [{ name: 'max_parallel_workers_per_gather', value: '0' }] : [];
+  const gathers = nodes.filter(({ kind }) => kind === 'exchange');
+  const appends =
+    nodes.some(({ kind }) => kind === 'set-operation') || skeleton.leaves.some(({ partitioned }) => partitioned);
+  const limit = (workers: number): Assignment[] => [{ name: 'max_parallel_workers_per_gather', value: `${workers}` }];
+  if (gathers.length === 0) return appends || (facts(root).cost ?? 0) > COST_OF_WORKERS ? limit(0) : [];
+  return appends && gathers.every((gather) => facts(gather).workersPlanned === 1) ? limit(1) : [];
 }

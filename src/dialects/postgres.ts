@@ -26,7 +26,7 @@ import { POSTGRES_SYNTAX } from '../sql/lexer.js';
 import { type Dialect, type HintStore, isAtLeast, type Variant } from './dialect.js';
 import * as shared from './pg-hint-plan.js';
 import { ADVICE_SETTING, planAdvice } from './pg-plan-advice.js';
-import { rivalSwitches, settingsToPin } from './postgres-pinning.js';
+import { hashedExists, rivalSwitches, settingsToPin, switchesToSpare } from './postgres-pinning.js';
 import { PLANNER_BLIND_SPOTS } from './postgres-planner.js';
 import { loadedSetting, type ServerProfile } from './server.js';
 
@@ -99,9 +99,13 @@ export function postgres(variant: Variant): Dialect {
     memorySetting: { name: 'work_mem', isPerOperator: true },
     settingsToPin: (view, largest) => settingsToPin(view, largest, variant),
     rivalSwitches,
+    switchesToSpare: (view, deduplications) => switchesToSpare(view, deduplications, variant),
+    plannedTwice: hashedExists,
+    removesSelfJoins: isAtLeast(variant, 18),
     orderHintFaults: {
       needsFullSearch: true,
       disablesOtherJoins: true,
+      dropsHintsBeside: !isAtLeast(variant, 16),
       missesOuterJoins: isAtLeast(variant, 16) !== false,
     },
     hintStore: hintTableOf(variant),

@@ -1,5 +1,6 @@
 // How the planner splits a level into join searches (deconstruct_recurse in its initsplan.c).
 
+import { unique } from '../collections.js';
 import type { FromList, Member, QueryLevel } from './query-levels.js';
 
 export const DEFAULT_COLLAPSE_LIMIT = 8;
@@ -42,11 +43,24 @@ export function searchOf(
 
 /** By default, the planner may join all of the level's members in any order. */
 export function isOneSearch(level: QueryLevel): boolean {
-  const outer = outerSearches(level, { join: DEFAULT_COLLAPSE_LIMIT, from: DEFAULT_COLLAPSE_LIMIT });
-  return new Set(outer.values()).size === 1;
+  return defaultSearches(level).length === 1;
 }
 
-function outerSearches(level: QueryLevel | undefined, limits: CollapseLimits): Map<SearchInput, JoinSearch> {
+/** Without `hasFullJoin`, the planner has reduced each full join to one that it can reorder. */
+export function defaultSearches(level: QueryLevel, hasFullJoin = true): JoinSearch[] {
+  const limits = { join: DEFAULT_COLLAPSE_LIMIT, from: DEFAULT_COLLAPSE_LIMIT };
+  return unique(outerSearches(level, limits, hasFullJoin).values());
+}
+
+export function membersIn(input: SearchInput): Member[] {
+  return 'size' in input ? input.inputs.flatMap(membersIn) : [input];
+}
+
+function outerSearches(
+  level: QueryLevel | undefined,
+  limits: CollapseLimits,
+  hasFullJoin = true,
+): Map<SearchInput, JoinSearch> {
   const outer = new Map<SearchInput, JoinSearch>();
   const closed = (inputs: SearchInput[]): SearchInput[] => {
     if (inputs.length < 2) return inputs;
@@ -63,7 +77,10 @@ function outerSearches(level: QueryLevel | undefined, limits: CollapseLimits): M
     for (const { from, middle, type, keyword } of item.block.joins) {
       if (keyword.key === ',') continue;
       const [left = [], right = []] = [lists.get(from), lists.get(middle)];
-      lists.set(from, type === 'full' ? closed([...closed(left), ...closed(right)]) : joined(left, right));
+      lists.set(
+        from,
+        type === 'full' && hasFullJoin ? closed([...closed(left), ...closed(right)]) : joined(left, right),
+      );
       lists.delete(middle);
     }
     const inputs: SearchInput[] = [];

@@ -1,13 +1,16 @@
 import { unique } from '../collections.js';
 import type { Dialect } from '../dialects/index.js';
 import { changesBetweenPlans, changesByOperator } from '../diff/changes.js';
+import type { Demand } from '../hints/demands.js';
 import { decidedBy } from '../judge/kinds/index.js';
 import type { BoundPlan } from '../load/bound-plan.js';
 import type { Decision, DecisionKind } from '../plan/decisions.js';
 import { subjectOf } from '../plan/keys.js';
+import type { Join } from '../plan/skeleton.js';
 import type { Warning } from '../results.js';
 import { listed } from '../words.js';
 import type { Pinning } from './pinning.js';
+import { levelRunsOf, runUnder } from './runs.js';
 import { decisionsAskedBy } from './select.js';
 import { ordersJoins } from './writing.js';
 
@@ -24,8 +27,11 @@ const WHAT: Readonly<Partial<Record<DecisionKind, string>>> = {
 
 /** The decisions that could differ, or do differ in the plan to get away from, and that no hint asks for. */
 export function unhintedDecisions({ pair: { after: view, before: from, dialect }, all, kept }: Pinning): Decision[] {
-  const pinned = [...all, ...kept];
+  const pinned = [...all, ...kept].filter(({ hint }) => !onlyNarrowsScan(hint.demand));
   const covered = new Set(pinned.flatMap((one) => decisionsAskedBy(one, view)));
+  if (dialect.orderHintFaults?.needsFullSearch) {
+    for (const { node } of searchedApart(view)) covered.delete(`build-side ${view.idOf(node)}`);
+  }
   const hinted = new Set(pinned.flatMap(({ hint }) => decidedBy(hint.demand)));
   const matters = from
     ? differsFrom(from, view)
@@ -33,6 +39,20 @@ export function unhintedDecisions({ pair: { after: view, before: from, dialect }
   const isCovered = ({ kind, nodes }: Decision): boolean =>
     nodes.some((node) => covered.has(`${kind} ${view.idOf(node)}`));
   return view.decisions().filter((decision) => decision.kind in WHAT && matters(decision) && !isCovered(decision));
+}
+
+function onlyNarrowsScan(demand: Demand): boolean {
+  return demand.kind === 'disable-index' || (demand.kind === 'scan' && demand.negated);
+}
+
+/** A full join is a join search of its own, as is each of its sides. An order hint acts only on the last search. */
+function searchedApart(view: BoundPlan): Join[] {
+  return levelRunsOf(view).flatMap((run) =>
+    run.steps
+      .filter(({ join }) => join.node.type === 'full')
+      .flatMap((full) => runUnder(run, full).steps.map(({ join }) => join))
+      .filter((join) => join !== run.steps.at(-1)?.join),
+  );
 }
 
 /** False for what an optimizer does where it has no choice. */

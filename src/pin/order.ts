@@ -4,8 +4,9 @@ import type { JoinOrderDemand } from '../hints/demands.js';
 import { levelsWith } from '../levels/query-levels.js';
 import type { BoundPlan } from '../load/bound-plan.js';
 import { endsQueryLevel } from '../plan/levels.js';
+import type { Join } from '../plan/skeleton.js';
 import type { JoinType } from '../plan/types.js';
-import type { JoinRun } from './runs.js';
+import { type JoinRun, runUnder } from './runs.js';
 
 const OUTER: readonly JoinType[] = ['left', 'right', 'full'];
 
@@ -19,6 +20,27 @@ export function safeOrderOf(
   if (faults?.disablesOtherJoins && !isWholeLevel(run, view)) return undefined;
   const missesJoin = faults?.missesOuterJoins && order.fixesSides && hasOuterJoinOnInnerSide(run, view);
   return missesJoin ? withoutSides(run) : order;
+}
+
+/**
+ * The largest part of the run for which an order hint can fix the sides: it must lie in one join search, and meet no
+ * fault of the engine. The hint bars all other joins of its query level, so method hints for those fix their order too.
+ */
+export function orderablePartOf(
+  run: JoinRun,
+  searchEnds: ReadonlySet<Join>,
+  view: BoundPlan,
+  { orderHintFaults: faults }: Dialect,
+): JoinRun | undefined {
+  if (faults?.disablesOtherJoins && !isWholeLevel(run, view)) return undefined;
+  for (const step of run.steps.toSorted((one, other) => other.to - other.from - (one.to - one.from))) {
+    const part = runUnder(run, step);
+    const isOneSearch = part.steps.every(({ join }) => join === step.join || !searchEnds.has(join));
+    const hasJoinBeside = run.steps.some(({ from, to }) => to <= step.from || step.to <= from);
+    if (faults?.dropsHintsBeside && hasJoinBeside) continue;
+    if (isOneSearch && !(faults?.missesOuterJoins && hasOuterJoinOnInnerSide(part, view))) return part;
+  }
+  return undefined;
 }
 
 function isWholeLevel({ relations, steps }: JoinRun, { binder, skeleton }: BoundPlan): boolean {

@@ -5,7 +5,7 @@ import type { Warning } from '../results.js';
 import { listed } from '../words.js';
 import { type FromRewrite, fromRewrites, withRewrites } from './from/index.js';
 import { asksForSalt, keptBeside, saltedJoins, sparingSkew, workingHints } from './own-hints.js';
-import { freezingNoOtherOrder, hintsFor, type PinnedHint } from './select.js';
+import { freezingNoOtherOrder, hintsFor, neededAmong, type PinnedHint } from './select.js';
 import { ordersJoins } from './writing.js';
 
 /** The hints for a plan, and the statement that they go into. */
@@ -51,7 +51,7 @@ function pinningAsWritten(pair: LoadedPair): Pinning {
   const own = explained ? workingHints(view, explained, dialect) : [];
   const salted = saltedJoins(view, dialect);
   const all = freezingNoOtherOrder(sparingSkew(hintsFor(view, dialect, from), own, salted), view, dialect);
-  const needed = all.filter(({ against }) => against?.status !== 'holds');
+  const needed = neededAmong(all);
   const lost = own.some(({ hint }) => asksForSalt(hint)) ? [] : salted;
   const warnings = lost.map(({ node }): Warning => {
     const message =

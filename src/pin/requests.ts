@@ -1,13 +1,14 @@
-import { groupBy, sole, unique } from '../collections.js';
+import { groupBy } from '../collections.js';
 import type { Dialect } from '../dialects/index.js';
 import type { Demand, JoinOrderDemand, MovementWish } from '../hints/demands.js';
 import type { BoundPlan } from '../load/bound-plan.js';
-import { gatherOf } from '../plan/decide.js';
-import { type Join, type Leaf, leavesUnder, type Part } from '../plan/skeleton.js';
+import { type Join, leavesUnder, type Part } from '../plan/skeleton.js';
+import type { PlanNode } from '../plan/types.js';
 import type { Block } from '../sql/types.js';
-import { safeOrderOf } from './order.js';
+import { orderablePartOf } from './order.js';
+import { reachOf } from './reach.js';
 import { type JoinRun, runsOf } from './runs.js';
-import { isTooLargeToSearch } from './search-size.js';
+import { scanRequests } from './scan-requests.js';
 import { ordersJoins } from './writing.js';
 
 /** One decision of a plan, or several, as a demand. */
@@ -16,19 +17,29 @@ export interface PinRequest {
   readonly block?: Block;
   /** It forbids what optimizers seldom do unasked, so it is worth writing only against a plan that does it. */
   readonly onlyAgainst?: boolean;
+  /** It does harm unless each of these joins has a method hint. */
+  readonly restsOn?: readonly PlanNode[];
 }
 
 /** Everything that might be asked for. Which of it the engine can say, and the plan bears out, is settled later. */
 export function requestsFor(view: BoundPlan, dialect: Dialect): PinRequest[] {
-  const runs = runsOf(view, dialect).filter((run) => !isTooLargeToSearch(run, view, dialect));
+  const { searchEnds, leftAlone } = reachOf(view, dialect);
+  const isOpen = (parts: readonly Part[]): boolean => !parts.some(({ node }) => leftAlone.has(node));
+  const runs = runsOf(view, dialect).filter(({ steps }) => isOpen(steps.map(({ join }) => join)));
+  const scans = [...groupBy(view.skeleton.leaves, view.nameOf)].filter(([, leaves]) => isOpen(leaves));
   return [
-    ...runs.flatMap((run) => {
-      const order = safeOrderOf(orderOf(run, dialect), run, view, dialect);
-      return [...(order ? [{ demand: order, block: run.block }] : []), ...joinRequests(run, view)];
-    }),
+    ...runs.flatMap((run) => [...orderRequests(run, searchEnds, view, dialect), ...joinRequests(run, view)]),
     ...bracketRequests(view, dialect),
-    ...[...groupBy(view.skeleton.leaves, view.nameOf)].flatMap(([name, leaves]) => scanRequests(name, leaves, view)),
+    ...scans.flatMap(([name, leaves]) => scanRequests(name, leaves, view)),
   ];
+}
+
+function orderRequests(run: JoinRun, searchEnds: ReadonlySet<Join>, view: BoundPlan, dialect: Dialect): PinRequest[] {
+  const part = orderablePartOf(run, searchEnds, view, dialect);
+  if (!part) return [];
+  const ordered = new Set(part.steps.map(({ join }) => join));
+  const restsOn = run.steps.flatMap(({ join }) => (ordered.has(join) ? [] : [join.node]));
+  return [{ demand: orderOf(part, dialect), block: run.block, restsOn }];
 }
 
 export function orderOf(
@@ -95,23 +106,4 @@ export function bracketOn(right: Part, wish: MovementWish | undefined, view: Bou
     wish,
     pinsSides: true,
   };
-}
-
-/** One hint speaks for all the relations of a name. */
-function scanRequests(relation: string, leaves: readonly Leaf[], view: BoundPlan): PinRequest[] {
-  const tables = leaves.filter(({ scans }) => scans.length > 0);
-  if (tables.length === 0) return [];
-  const method = sole(unique(tables.flatMap(({ scans }) => scans.map((scan) => scan.method))));
-  const namesIndexes = !tables.some(({ partitioned }) => partitioned);
-  const indexes = namesIndexes ? unique(tables.flatMap(({ scans }) => scans[0]?.indexes ?? [])) : [];
-  const shared = tables.find(({ scans }) => scans.some((scan) => scan.parallel));
-  const gather = shared && gatherOf(shared);
-  const workers = (gather && view.facts(gather).workersPlanned) ?? 0;
-  const parallel: PinRequest = {
-    demand: { kind: 'parallel', relation, workers, hard: workers > 0 },
-    onlyAgainst: workers === 0,
-  };
-  return method
-    ? [{ demand: { kind: 'scan', relation, method, negated: false, indexes, regexp: false } }, parallel]
-    : [parallel];
 }

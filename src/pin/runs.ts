@@ -2,6 +2,7 @@ import { isUnbound } from '../binding/types.js';
 import type { Dialect } from '../dialects/index.js';
 import { partOf } from '../judge/joins.js';
 import type { BoundPlan } from '../load/bound-plan.js';
+import { endsQueryLevel } from '../plan/levels.js';
 import { printedName } from '../plan/names.js';
 import { partsOf } from '../plan/parts.js';
 import { type Join, leavesUnder, meetingPoint, type Part } from '../plan/skeleton.js';
@@ -47,15 +48,29 @@ function runOfBlock(block: Block, view: BoundPlan): JoinRun | undefined {
 
 /** The largest subtrees all of whose inputs have a name, on each query level. */
 function runsByPlanNames(view: BoundPlan): JoinRun[] {
+  return largestRuns(view, planNamer(view));
+}
+
+/** All the joins of each query level. An input that hints cannot name is called ''. */
+export function levelRunsOf(view: BoundPlan): JoinRun[] {
+  const nameOf = planNamer(view);
+  const isInput = (part: Part): boolean => part.kind !== 'join' || part.above.some(endsQueryLevel);
+  return largestRuns(view, (part) => nameOf(part) ?? (isInput(part) ? '' : undefined));
+}
+
+function planNamer(view: BoundPlan): (part: Part) => string | undefined {
   const subqueries = subqueryNames(view);
-  const nameOf = (part: Part): string | undefined => {
+  return (part) => {
     const isRelation =
       part.kind === 'leaf' &&
       (printedName(part.scans[0] ?? part.node) !== undefined || view.nameOf(part) !== part.name);
     return subqueries.get(part) ?? (isRelation ? view.nameOf(part) : undefined);
   };
+}
+
+function largestRuns({ skeleton }: BoundPlan, nameOf: (part: Part) => string | undefined): JoinRun[] {
   const covered = new Set<Join>();
-  return partsOf(view.skeleton).flatMap((top) => {
+  return partsOf(skeleton).flatMap((top) => {
     if (top.kind !== 'join' || covered.has(top)) return [];
     const run = runFrom(top, (part) => (part === top ? undefined : nameOf(part)));
     for (const { join } of run?.steps ?? []) covered.add(join);
@@ -99,6 +114,14 @@ function runFrom(
     return true;
   }
   return visit(top) ? run : undefined;
+}
+
+/** One of the run's joins, with those below it. */
+export function runUnder(run: JoinRun, { from, to }: JoinRange): JoinRun {
+  const steps = run.steps
+    .filter((step) => from <= step.from && step.to <= to)
+    .map((step) => ({ ...step, from: step.from - from, middle: step.middle - from, to: step.to - from }));
+  return { ...run, relations: run.relations.slice(from, to), parts: run.parts.slice(from, to), steps };
 }
 
 /** The same joins with the sides of one the other way round. */

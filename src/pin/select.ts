@@ -5,18 +5,19 @@ import type { Outcome } from '../judge/outcome.js';
 import type { BoundPlan } from '../load/bound-plan.js';
 import { partsOf } from '../plan/parts.js';
 import type { Part } from '../plan/skeleton.js';
+import type { PlanNode } from '../plan/types.js';
 import { type PinRequest, requestsFor } from './requests.js';
 import { acceptedHints, type WrittenHint, writeHint, writtenJoinOf } from './writing.js';
 
 /** A hint that the engine reads and that the plan bears out. */
-export interface PinnedHint {
+export interface PinnedHint extends Pick<PinRequest, 'restsOn'> {
   readonly hint: WrittenHint;
   readonly outcome: Outcome;
   /** What the plan to get away from has of it. */
   readonly against?: Outcome;
 }
 
-interface CandidateHint extends Pick<PinRequest, 'onlyAgainst'> {
+interface CandidateHint extends Pick<PinRequest, 'onlyAgainst' | 'restsOn'> {
   readonly hint: WrittenHint;
 }
 
@@ -38,11 +39,11 @@ export function decisionsAskedBy({ hint, outcome }: PinnedHint, view: BoundPlan)
 /** The hints that ask for a plan, each checked by the rules and judged on that plan as `verify` would. */
 export function hintsFor(view: BoundPlan, dialect: Dialect, from?: BoundPlan): PinnedHint[] {
   function firstThatHolds(options: readonly CandidateHint[]): PinnedHint[] {
-    for (const { hint, onlyAgainst } of options) {
+    for (const { hint, onlyAgainst, restsOn } of options) {
       const outcome = judgeOn(view, hint, dialect);
       if (outcome.status !== 'holds') continue;
       const against = from && judgeOn(from, hint, dialect);
-      return onlyAgainst && against?.status !== 'fails' ? [] : [{ hint, outcome, against }];
+      return onlyAgainst && against?.status !== 'fails' ? [] : [{ hint, outcome, against, restsOn }];
     }
     return [];
   }
@@ -52,9 +53,9 @@ export function hintsFor(view: BoundPlan, dialect: Dialect, from?: BoundPlan): P
     return candidates.filter(({ hint }) => read.has(hint));
   }
 
-  const candidates = requestsFor(view, dialect).flatMap(({ demand, block, onlyAgainst }) => {
+  const candidates = requestsFor(view, dialect).flatMap(({ demand, block, onlyAgainst, restsOn }) => {
     const hint = onlyAgainst && !from ? undefined : writeHint(demand, block, dialect);
-    return hint ? [{ hint, onlyAgainst }] : [];
+    return hint ? [{ hint, onlyAgainst, restsOn }] : [];
   });
   // A written join has several words to choose from, of which its type may reject some.
   const words = accepted(candidates.filter(({ hint }) => writtenJoinOf(hint)));
@@ -64,7 +65,22 @@ export function hintsFor(view: BoundPlan, dialect: Dialect, from?: BoundPlan): P
     ({ hint }) => `${hint.block?.start} ${hint.text}`,
   );
   const choices = [...others.map((one) => [one]), ...groupBy(words, ({ hint }) => writtenJoinOf(hint)).values()];
-  return accepted(choices.flatMap(firstThatHolds));
+  const pinned = accepted(choices.flatMap(firstThatHolds));
+  const methods = methodHintsOf(pinned);
+  return pinned.filter(({ restsOn = [] }) => restsOn.every((join) => methods.has(join)));
+}
+
+/** Those that the plan to get away from lacks. An order hint and the hints that it rests on only work together. */
+export function neededAmong(pinned: readonly PinnedHint[]): PinnedHint[] {
+  const methods = methodHintsOf(pinned);
+  const groups = pinned.map((one) => [one, ...(one.restsOn ?? []).flatMap((join) => methods.get(join) ?? [])]);
+  const needed = new Set(groups.filter((group) => group.some(({ against }) => against?.status !== 'holds')).flat());
+  return pinned.filter((one) => needed.has(one));
+}
+
+function methodHintsOf(pinned: readonly PinnedHint[]): Map<PlanNode, PinnedHint> {
+  const methods = pinned.filter(({ hint }) => hint.demand.kind === 'join-method');
+  return new Map(methods.flatMap((one) => one.outcome.nodes.map((join) => [join, one] as const)));
 }
 
 /**

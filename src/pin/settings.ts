@@ -8,6 +8,7 @@ import { partsOf } from '../plan/parts.js';
 import type { PlanNode } from '../plan/types.js';
 import { hintsInForce } from './own-hints.js';
 import type { Pinning } from './pinning.js';
+import { reachOf } from './reach.js';
 import { judgeOn, type PinnedHint } from './select.js';
 import { writeHint } from './writing.js';
 
@@ -32,10 +33,16 @@ export function settingsFor({ pair, all, needed }: Pinning, unhinted: readonly D
   const off = (name: string): Assignment => ({ name, value: 'off' });
   const isUnused = memoize(
     (name: string) =>
-      !own.some((one) => one.name === name && isOn(one.value)) && written(off(name))[0]?.outcome.status === 'holds',
+      !spared().includes(name) &&
+      !own.some((one) => one.name === name && isOn(one.value)) &&
+      written(off(name))[0]?.outcome.status === 'holds',
   );
-  const rivalsOf = (decision: Decision): readonly string[] => dialect.rivalSwitches?.(decision) ?? [];
+  const { keepsLimits, leftAlone } = reachOf(view, dialect);
   const optional = lazy(() => deduplications(view));
+  const spared = lazy(() => dialect.switchesToSpare?.(view, [...optional()]) ?? []);
+  // A switch holds for the whole statement, so also for the scans and joins that are left alone.
+  const rivalsOf = (decision: Decision): readonly string[] =>
+    leftAlone.size > 0 && decision.kind !== 'aggregation-method' ? [] : (dialect.rivalSwitches?.(decision) ?? []);
   const isSettled = (decision: Decision): boolean => {
     const hasIndex = decision.kind === 'scan' && decision.choices.some(({ indexes }) => indexes);
     if (hasIndex || decision.nodes.some((node) => optional().has(node))) return false;
@@ -43,7 +50,9 @@ export function settingsFor({ pair, all, needed }: Pinning, unhinted: readonly D
   };
 
   const switches = unique(unhinted.flatMap(rivalsOf)).filter(isUnused).map(off);
-  const joins = all.flatMap(({ hint: { demand } }) => (addressesJoin(demand) ? [relationsNamedBy(demand)] : []));
+  const joins = all.flatMap(({ hint: { demand } }) =>
+    addressesJoin(demand) && !keepsLimits ? [relationsNamedBy(demand)] : [],
+  );
   const required =
     needed.length + switches.length > 0 ? dialect.settingsToPin?.(view, largestJoin(joins, view)) : undefined;
   return {

@@ -4,9 +4,9 @@ import type { Warning } from '../results.js';
 import { listed } from '../words.js';
 import { gapWarnings } from './gaps.js';
 import type { Pinning } from './pinning.js';
+import { reachOf } from './reach.js';
 import { orderOf } from './requests.js';
 import { runsOf } from './runs.js';
-import { isTooLargeToSearch } from './search-size.js';
 import type { PinnedHint } from './select.js';
 import type { PinnedSettings } from './settings.js';
 import { objectionsTo, writeHint } from './writing.js';
@@ -58,12 +58,10 @@ function hintsUnread({ pair: { after: view, dialect }, all }: Pinning): Warning[
 }
 
 function tooLarge({ pair: { after: view, dialect } }: Pinning): Warning[] {
-  return runsOf(view, dialect)
-    .filter((run) => isTooLargeToSearch(run, view, dialect))
-    .map(({ relations, steps }) => ({
-      code: 'cannot-express',
-      message: `join hints on these ${relations.length} relations would need a search of all their orders, which can exhaust the server's memory`,
-      input: 'plan',
-      line: steps.at(-1)?.join.node.line,
-    }));
+  return reachOf(view, dialect).unsteered.map(({ relations, steps }) => ({
+    code: 'cannot-express',
+    message: `these ${relations.length} relations get no hints: the planner would have to search all join orders, which can exhaust the server's memory`,
+    input: 'plan',
+    line: steps.at(-1)?.join.node.line,
+  }));
 }

@@ -5,6 +5,9 @@ import { randomStatement } from './random-query.js';
 
 const NEW_COSTS = ['random_page_cost = 0.5', 'seq_page_cost = 6', 'cpu_operator_cost = 0.0002', "work_mem = '64kB'"];
 
+/** An operator that the hints forbid: marked from 18 on, and before that given a cost of 1e10. */
+const DISABLED = /Disabled: true|cost=\d{11}/;
+
 /** For each kind of change, the words by which a warning names it. */
 const NAMED_BY: Record<string, RegExp> = {
   'join-order': /join order/,
@@ -35,7 +38,9 @@ export async function roundTrips(url: string, count: number, seed: number) {
       const lost = changesTo(after);
       const isNamed = ({ kind }: { kind: string }) =>
         pinned.warnings.some(({ message }) => NAMED_BY[kind]?.test(message));
-      trips.push({ plan, pinned, after, moved: changesTo(before).length > 0, lost, warned: lost.some(isNamed) });
+      const harmed = DISABLED.test(after) && !DISABLED.test(before) && !DISABLED.test(plan);
+      const moved = changesTo(before).length > 0;
+      trips.push({ plan, pinned, after, moved, lost, warned: lost.some(isNamed), harmed });
     }
     return trips;
   } finally {

@@ -15,18 +15,27 @@ describe('a Leading that would force nested loops', () => {
 
   test.each([
     [15, 'Leading((t (v d)))'],
-    [16, 'Leading(v d t)'],
-    [undefined, 'Leading(v d t)'],
+    [16, 'Leading((v d))'],
+    [undefined, 'Leading((v d))'],
   ])('with an outer join on an inner side, version %s gets %s', (engineVersion, hint) => {
     const pinned = pin({ plan, engineVersion });
     expect(leading(pinned)).toEqual([hint]);
+    expect(pinned.hints).toContain('HashJoin(t v d)');
     expect(messages(pinned).includes('join order and sides')).toBe(engineVersion !== 15);
   });
 
-  test('a bushy tree with one gets its methods alone', () => {
-    const pinned = pin({ plan: postgres(join(join(t, r), join(v, d, { type: 'left' }))), engineVersion: 18 });
-    expect(leading(pinned)).toEqual([]);
+  test.each([
+    [18, ['Leading((t r))']],
+    [undefined, []],
+  ])('beside another join, version %s gets %j, since 15 would drop the method of that join', (engineVersion, hints) => {
+    const pinned = pin({ plan: postgres(join(join(t, r), join(v, d, { type: 'left' }))), engineVersion });
+    expect(leading(pinned)).toEqual(hints);
     expect(pinned.hints).toContain('HashJoin(t r v d)');
+  });
+
+  test('one for some of the joins comes with the methods of the others, even those that the bad plan has', () => {
+    const from = postgres(join(t, join(d, v, { type: 'right' })));
+    expect(pin({ plan, from, engineVersion: 18 }).hints).toEqual(['Leading((v d))', 'HashJoin(t v d)']);
   });
 
   test('none is written for part of a query level', () => {
@@ -117,7 +126,9 @@ test.each([
     `  SubPlan ${number}`,
     '    ->  Seq Scan on trips t  (cost=0.00..9.00 rows=9 width=8)',
   ].join('\n');
-  expect(messages(pin({ plan })).includes('EXISTS')).toBe(isWarned);
+  const pinned = pin({ plan });
+  expect(messages(pinned).includes('EXISTS')).toBe(isWarned);
+  expect(pinned.hints).toEqual(isWarned ? ['SeqScan(v)'] : ['SeqScan(v)', 'SeqScan(t)']);
 });
 
 test('Memoize hints go last, where a version without them loses nothing else', () => {

@@ -147,7 +147,7 @@ describe('emits nothing that it cannot bind for sure', () => {
       'Tid Scan on vans vans_1',
     );
     const result = pin({ plan });
-    expect(result.hints.filter((hint) => hint.includes('vans'))).toEqual([]);
+    expect(result.hints.filter((hint) => hint.includes('vans'))).toEqual(['NoIndexScan(vans)']);
     expect(texts(result)).toEqual([expect.stringContaining('the scan of')]);
   });
 

@@ -1,0 +1,53 @@
+import { relationNamed } from '../catalog/index.js';
+import { sole, unique } from '../collections.js';
+import type { Demand } from '../hints/demands.js';
+import type { BoundPlan } from '../load/bound-plan.js';
+import { gatherOf } from '../plan/decide.js';
+import type { Leaf } from '../plan/skeleton.js';
+import type { ScanMethod, ScanNode } from '../plan/types.js';
+import type { PinRequest } from './requests.js';
+
+/** One hint speaks for all the relations of a name. */
+export function scanRequests(relation: string, leaves: readonly Leaf[], view: BoundPlan): PinRequest[] {
+  const tables = leaves.filter(({ scans }) => scans.length > 0);
+  if (tables.length === 0) return [];
+  const scans = tables.flatMap((table) => table.scans);
+  const method = sole(unique(scans.map((scan) => scan.method)));
+  const namesIndexes = !tables.some(({ partitioned }) => partitioned);
+  const indexes = namesIndexes ? unique(tables.flatMap((table) => table.scans[0]?.indexes ?? [])) : [];
+  const demands: Demand[] = method
+    ? [{ kind: 'scan', relation, method, negated: false, indexes, regexp: false }]
+    : [...unusedMethod(relation, scans), ...(namesIndexes ? unusedIndexes(relation, tables, view) : [])];
+  const shared = tables.find((table) => table.scans.some((scan) => scan.parallel));
+  const gather = shared && gatherOf(shared);
+  const workers = (gather && view.facts(gather).workersPlanned) ?? 0;
+  return [
+    ...demands.map((demand) => ({ demand })),
+    { demand: { kind: 'parallel', relation, workers, hard: workers > 0 }, onlyAgainst: workers === 0 },
+  ];
+}
+
+/** Scans of one name that differ can only be kept from what none of them does. */
+function unusedMethod(relation: string, scans: readonly ScanNode[]): Demand[] {
+  const used = scans.map(({ method }) => (method === 'index-only' ? 'index' : method));
+  const method = (['index', 'seq', 'bitmap'] satisfies ScanMethod[]).find((one) => !used.includes(one));
+  return method ? [{ kind: 'scan', relation, method, negated: true, indexes: [], regexp: false }] : [];
+}
+
+function unusedIndexes(relation: string, tables: readonly Leaf[], view: BoundPlan): Demand[] {
+  const { catalog, binder, skeleton } = view;
+  const members = binder.planNames().resolved?.readings()[0]?.named.get(relation) ?? [];
+  const scanned = new Set(skeleton.leaves.map(({ name }) => name));
+  // The planner proves by a unique index that a join is needless, so without the index a removed join would return.
+  const isNoneRemoved =
+    members.filter(({ body }) => !body).length === tables.length &&
+    members.every(({ level }) => level.members.every(({ name, body }) => body || scanned.has(name)));
+  if (!catalog || !isNoneRemoved) return [];
+  const scans = tables.flatMap((table) => table.scans);
+  const used = scans.flatMap(({ indexes }) => indexes);
+  const indexes = unique(scans.flatMap(({ table }) => table ?? []))
+    .map((table) => relationNamed(catalog, table))
+    .flatMap((table) => (table?.kind === 'table' ? table.indexes.map(({ name }) => name) : []))
+    .filter((index) => !used.includes(index));
+  return indexes.length > 0 ? [{ kind: 'disable-index', relation, indexes }] : [];
+}

@@ -1,0 +1,114 @@
+import { describe, expect, test } from 'vitest';
+import { pin } from '../../src/index.js';
+import { explain, join, scan, union } from '../plan/sketch.js';
+
+const postgres = (sketch) => explain('postgres', sketch);
+const messages = ({ warnings }) => warnings.map(({ message }) => message).join('\n');
+const starting = (word: string, { hints }) => hints.filter((hint) => hint.startsWith(word));
+const lines = (...operators: string[]) =>
+  operators.map((line) => (/:|cost=/.test(line) ? line : `${line}  (cost=0.00..9.00 rows=9 width=8)`)).join('\n');
+
+const legs = (count: number) => Array.from({ length: count }, (_, index) => `leg${index}`);
+const onOneKey = (names: string[], tableOf = (name: string) => name) =>
+  names
+    .slice(1)
+    .reduce(
+      (outer, name) => join(outer, scan(tableOf(name)), { key: `${names[0]}.id = ${name}.id` }),
+      scan(tableOf(names[0])),
+    );
+const joined = (names: string[], tableOf = (name: string) => name) =>
+  names.map((name, at) => (at ? `JOIN ${tableOf(name)} ON ${name}.id = leg0.id` : tableOf(name))).join(' ');
+
+describe('a join too large for a full search', () => {
+  const names = legs(16);
+  const plan = postgres(onOneKey(names));
+
+  test('is pinned within the searches that its JOINs are split into', () => {
+    const pinned = pin({ plan, sql: `SELECT 1 FROM ${joined(names)}` });
+    expect(starting('Leading', pinned)).toEqual(['Leading((((((((leg0 leg1) leg2) leg3) leg4) leg5) leg6) leg7))']);
+    expect(starting('HashJoin', pinned)).toHaveLength(15);
+    expect(starting('Set', pinned).join()).not.toMatch(/geqo|collapse/);
+  });
+
+  test.each([
+    ['GEQO plans it', names.join()],
+    ['those searches cannot make its order', joined(names.toReversed())],
+  ])('is left alone, scans too, where %s', (_, from) => {
+    const pinned = pin({ plan, sql: `SELECT 1 FROM ${from}` });
+    expect(pinned.hints).toEqual([]);
+    expect(messages(pinned)).toContain('memory');
+  });
+
+  test('keeps GEQO on for the rest of the statement', () => {
+    const chain = legs(28).slice(16);
+    const small = chain
+      .slice(1)
+      .reduce((outer, name, at) => join(outer, scan(name), { key: `${chain[at]}.next = ${name}.id` }), scan(chain[0]));
+    expect(pin({ plan: postgres(small) }).hints).toContain('Set(geqo off)');
+    expect(pin({ plan: postgres(union([onOneKey(names), small])) }).hints).not.toContain('Set(geqo off)');
+  });
+});
+
+test.each([
+  [17, true],
+  [18, false],
+])('where a relation was removed from among self-joins, %i raises the collapse limits: %s', (engineVersion, raises) => {
+  const tableOf = (name: string) => `legs ${name}`;
+  const plan = postgres(onOneKey(legs(9), tableOf));
+  const { hints } = pin({ plan, sql: `SELECT 1 FROM ${joined(legs(10), tableOf)}`, engineVersion });
+  expect(hints.includes('Set(join_collapse_limit 10)')).toBe(raises);
+});
+
+test('the sides of a full join below another join are named as open', () => {
+  const left = join(scan('trips'), scan('vans'), { type: 'left' });
+  const warned = (sketch) => messages(pin({ plan: postgres(sketch).replace('Left Join', 'Full Join') }));
+  expect(warned(left)).toBe('');
+  expect(warned(join(left, scan('depots')))).toContain('sides of (trips vans)');
+});
+
+test('a semi join is said to be able to become an aggregation', () => {
+  const plan = postgres(join(scan('trips'), scan('vans'))).replace('Hash Join', 'Hash Semi Join');
+  expect(messages(pin({ plan }))).toContain('aggregation');
+});
+
+test.each([
+  [15, 90, true],
+  [15, 90_000, false],
+  [18, 90_000, true],
+])('on %i, a hashed UNION of %i rows gets sorts switched off: %s', (engineVersion, rows, isOff) => {
+  const plan = lines(
+    `HashAggregate  (cost=0.00..9.00 rows=${rows} width=8)`,
+    '  ->  Append',
+    '        ->  Seq Scan on trips',
+    '        ->  Seq Scan on vans',
+  );
+  expect(pin({ plan, engineVersion }).hints.includes('Set(enable_sort off)')).toBe(isOff);
+});
+
+test.each([
+  [18, ['DisableIndex(x vans_size)']],
+  [17, []],
+  [undefined, []],
+])('on %s, two scans of one alias that differ get %j', (engineVersion, disabled) => {
+  const pinned = pin({
+    plan: lines('Append', '  ->  Index Scan using trips_day on trips x', '  ->  Seq Scan on vans x_1'),
+    sql: 'SELECT id FROM trips x WHERE day = 1 UNION ALL SELECT id FROM vans x WHERE size > 1',
+    schema: `CREATE TABLE trips (id int, day int); CREATE INDEX trips_day ON trips (day);
+      CREATE TABLE vans (id int, size int); CREATE INDEX vans_size ON vans (size);`,
+    engineVersion,
+  });
+  expect(starting('DisableIndex', pinned)).toEqual(disabled);
+  expect(pinned.hints).toContain('NoBitmapScan(x)');
+  expect(messages(pinned)).toContain('the scan of x');
+});
+
+test('one worker stays one beside an Append, which could have two', () => {
+  const plan = lines(
+    'Gather',
+    '  Workers Planned: 1',
+    '  ->  Parallel Append',
+    '        ->  Parallel Seq Scan on trips',
+    '        ->  Parallel Seq Scan on vans',
+  );
+  expect(pin({ plan }).hints).toContain('Set(max_parallel_workers_per_gather 1)');
+});
