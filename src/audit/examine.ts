@@ -2,8 +2,9 @@
 import { present, sole } from '../collections.js';
 import { dialectFor } from '../dialects/index.js';
 import { instruction } from '../hints/edits.js';
-import { type HintedStatement, readScript } from '../hints/script.js';
-import { lint } from '../lint/index.js';
+import { positionsIn } from '../hints/report.js';
+import type { HintedStatement } from '../hints/script.js';
+import { lintVariants } from '../lint/index.js';
 import { planOf, readBare } from '../load/captures.js';
 import { bindPair } from '../load/index.js';
 import { tablesShared } from '../load/same-query.js';
@@ -17,6 +18,7 @@ import type { AnyHint } from '../results.js';
 import { verifyPair } from '../verify/index.js';
 import { endsInsideQuote, fingerprintOf } from './fingerprint.js';
 import type { LoggedCall } from './logs/format.js';
+import { readSentTogether, textWithHints } from './sent-together.js';
 import type { SkipReason } from './types.js';
 
 /** What planned a call. */
@@ -61,20 +63,23 @@ const INIT_PLAN_RESULTS = /\(returns [$\d,]+\)/g;
 
 export function statementsOf({ sql, plan }: LoggedCall, engine: EngineOptions): LoggedStatement[] | SkipReason {
   const dialect = dialectFor(engine.dialect, engine.engineVersion);
-  const script = readScript(sql, dialect);
+  const script = readSentTogether(sql, dialect);
   if (endsInsideQuote(sql.slice(script.at(-1)?.statement.tokens.at(-1)?.start), dialect.sql)) return 'cut';
   if (LOG_LINE.test(sql) && LOG_LINE.test(maskSql(sql, dialect.sql))) return 'cut';
   const queries = script.filter(isQuery);
   const described = (one: HintedStatement, timed: boolean): Omit<LoggedStatement, 'judge'> => ({
     id: fingerprintOf(one),
-    sql: (script.length === 1 ? sql : sql.slice(one.statement.start, one.statement.end)).trim(),
+    sql: (script.length === 1 ? sql : textWithHints(sql, one)).trim(),
     hinted: one.hints.length > 0,
     timed,
   });
   if (plan === undefined) {
+    const context = { dialect, schema: engine.schema, place: positionsIn(sql, 'sql') };
+    const linted = (hinted: HintedStatement): readonly AnyHint[] =>
+      lintVariants([{ sql, hinted, spanInFile: (span) => span, fixInFile: (fix) => fix }], context).hints;
     return queries.map((query) => {
       const own = described(query, queries.length === 1);
-      return { judge: () => ({ hints: own.hinted ? wordsOf(lint({ sql: own.sql, ...engine }).hints) : [] }), ...own };
+      return { judge: () => ({ hints: own.hinted ? wordsOf(linted(query)) : [] }), ...own };
     });
   }
   const planned = sole(script) ?? sole(queries) ?? plannedAmong(queries, planOf(readBare('plan', plan)));

@@ -41,8 +41,9 @@ export function readScript(sql: string, { sql: syntax, language }: Grammar): Hin
 /** The same statement as another version of the engine reads its hints. */
 export function reread(hinted: HintedStatement, sql: string, { language }: Grammar): HintedStatement {
   if (language === hinted.language) return hinted;
-  const outside = hinted.hints.filter(({ start }) => start >= hinted.statement.end);
-  return { ...hinted, language, hints: [...findHints(sql, hinted.statement, language), ...outside] };
+  const ahead = hinted.hints.filter(({ start }) => start < hinted.statement.start);
+  const behind = hinted.hints.filter(({ start }) => start >= hinted.statement.end);
+  return { ...hinted, language, hints: [...ahead, ...findHints(sql, hinted.statement, language), ...behind] };
 }
 
 function stranded({ text, start, end, keyword }: Hint): Hint {

@@ -17,6 +17,8 @@ export interface Statement extends Span {
   readonly named: ReadonlyMap<string, readonly Relation[]>;
   /** A template may add relations that the outline cannot see. */
   readonly templated: boolean;
+  /** Where the string starts in which the server got it, if that is known. Other statements may stand in between. */
+  readonly sentFrom?: number;
 }
 
 export interface Comment extends Span {

@@ -63,6 +63,38 @@ describe('grouping', () => {
   });
 });
 
+describe('a hint in a string of several statements', () => {
+  const later = `BEGIN; ${HINTED}; COMMIT`;
+  const leading = `${HINTED.replace('SELECT', 'BEGIN; SELECT')}; COMMIT`;
+  const second = `SELECT b.id FROM books b; ${HINTED}`;
+
+  test.each([
+    [later, 16, byIndex(), 'ignored'],
+    [second, 16, byIndex(), 'ignored'],
+    [later, 17, byIndex(), 'satisfied'],
+    [later, undefined, byIndex(), 'unverifiable'],
+    [leading, 16, byIndex(), 'satisfied'],
+    [leading, 16, bySeqScan(), 'ignored'],
+    [leading, undefined, bySeqScan(), 'ignored'],
+  ])('%s on version %s', async (sql, engineVersion, plan, verdict) => {
+    expect(gist(await audited(stderr([planned(sql, plan)]), { engineVersion }))).toEqual([`1: 1: ${verdict}`]);
+  });
+
+  test.each([16, undefined])('goes to the query that has its relations, on version %s', async (engineVersion) => {
+    const sql = HINTED.replace('SELECT', 'SELECT b.id FROM books b; SELECT');
+    const books = 'Seq Scan on books b  (cost=0.00..1.00 rows=1 width=4)';
+    const result = await audited(stderr([planned(sql, books, 0.5), planned(sql, byIndex())]), { engineVersion });
+    expect(gist(result)).toEqual(['1: 1: satisfied', '1: 1: ']);
+  });
+
+  test('fails without a plan too, and is told to be sent on its own', async () => {
+    const { queries } = await audited(stderr([`statement: ${later}`]), { engineVersion: 16, dialect: 'postgres' });
+    expect(queries[0].hints).toMatchObject([
+      { verdict: 'ignored', cause: { code: 'misplaced-hint', next: 'send the statement on its own' } },
+    ]);
+  });
+});
+
 describe('a change of plan', () => {
   const fast = (value) => planned(UNHINTED.replace('7', value), byIndex(value), 2);
   const slow = (value) => planned(UNHINTED.replace('7', value), bySeqScan(value), 310);

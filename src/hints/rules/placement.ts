@@ -29,8 +29,13 @@ export const nearStatementStart: Rule = eachComment((comment, { sql, statement, 
     MAY_PRECEDE.test(sql);
     return MAY_PRECEDE.lastIndex;
   };
-  const obstacle = obstacleFrom(statement.start);
+  const obstacle = obstacleFrom(statement.sentFrom ?? statement.start);
   if (obstacle >= comment.start) return undefined;
+  if (obstacle < statement.start) {
+    const message =
+      "the statement was sent in one string with earlier ones, and a hint is read only at the string's start";
+    return ignored('misplaced-hint', message, { next: 'send the statement on its own', force: 'likely' });
+  }
   const edits = [inserting(statement.start, `${comment.text} `), removing(sql, comment)];
   const fix = fixOf('move the comment to the start of the statement', edits, 'safe');
   const what = /^(?:--|\/\*)/.test(sql.slice(obstacle, obstacle + 2)) ? 'another comment' : `a ${sql[obstacle]}`;
