@@ -79,6 +79,7 @@ export const WARNINGS = {
   'manual-disagrees': "The verdict contradicts the vendor's manual.",
   'optimizer-fallback': 'GPORCA gave up and the Postgres planner made the plan.',
   'reordering-off': 'A join hint has switched join reordering off, and the join order changed.',
+  'partial-leading': 'A Leading hint omits some relations, and pg_hint_plan has joined those by nested loops.',
   'plan-looks-worse': 'The hints were obeyed, and the plan costs or takes much more.',
   'files-swapped': 'The plan given as "before" seems to be the hinted one.',
   'sql-mismatch': 'The SQL shares no table with the plan.',

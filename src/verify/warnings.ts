@@ -7,6 +7,7 @@ import { NEW_SESSION, settingsInForce } from '../hints/session.js';
 import { isOff } from '../hints/settings.js';
 import type { ExplainPair } from '../load/captures.js';
 import type { LoadedPair } from '../load/index.js';
+import type { PlanNode } from '../plan/types.js';
 import type { PlanView } from '../plan/view.js';
 import { nodesOf } from '../plan/walk.js';
 import type { Warning } from '../results.js';
@@ -38,6 +39,7 @@ export function warningsOf(review: Review): Warning[] {
     manualDisagrees,
     reorderingOff,
     planLooksWorse,
+    partialLeading,
     storedPlan,
   ].flatMap((check) => check(review));
 }
@@ -126,6 +128,24 @@ function reorderingOff({ judged, changes }: Review): Warning[] {
   if (!pinning || !changes.some(({ kind }) => kind === 'join-order')) return [];
   const message = `${pinning.text} also switches join reordering off, so the join order changed to the written one`;
   return [{ code: 'reordering-off', message }];
+}
+
+/** pg_hint_plan switches every method off for the joins that a Leading omits, and only a nested loop survives that. */
+function partialLeading({ pair: { after }, judged, changes }: Review): Warning[] {
+  const nodes = nodesOf(after.plan.root);
+  const isForcedLoop = (node?: PlanNode): boolean =>
+    node?.kind === 'join' && node.method === 'nested-loop' && after.facts(node).disabled === true;
+  const forced = changes.filter(
+    ({ kind, hint, operators }) =>
+      kind === 'join-method' && !hint && operators.after.some((at) => isForcedLoop(nodes[at])),
+  );
+  return judged.flatMap(({ judgedHint: { hint, objections } }) => {
+    if (hint.demand?.kind !== 'join-order' || objections.some(isFatal)) return [];
+    const named = hint.demand.relations.length;
+    const change = forced.find(({ relations }) => relations.length > named);
+    const message = `${hint.text} omits some relations, which can then be joined only by nested loops: name them all`;
+    return change ? [{ code: 'partial-leading', message, input: 'after', line: change.lines.after[0] }] : [];
+  });
 }
 
 /** A Rows hint changes the estimates that the cost is made of. */

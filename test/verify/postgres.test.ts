@@ -176,6 +176,22 @@ describe('join order', () =>
     ],
     ['a flat list, not met', ahead('Leading(o c i)', THREE), 'ignored:other-order', on(itemsFirst)],
     ['some of the tables', ahead('Leading(o i)', THREE), 'satisfied', on(itemsFirst)],
+    [
+      'some of the tables, with a nested loop forced on the rest',
+      ahead('Leading(o i)', THREE),
+      'redundant',
+      {
+        before: postgres(hash(hash(o, i), c)),
+        after: postgres(op('Nested Loop', 'Disabled: true', hash(o, i), c)),
+        warns: ['partial-leading'],
+      },
+    ],
+    [
+      'some of the tables, with a nested loop chosen for the rest',
+      ahead('Leading(o i)', THREE),
+      'redundant',
+      { before: postgres(hash(hash(o, i), c)), after: postgres(loop(hash(o, i), c)) },
+    ],
     ['pairs', ahead('Leading(((o i) c))', THREE), 'satisfied', on(itemsFirst)],
     ['pairs fix the sides', ahead('Leading((c (o i)))', THREE), 'ignored:sides-swapped', on(itemsFirst)],
     [

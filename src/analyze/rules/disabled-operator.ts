@@ -8,8 +8,7 @@ import type { FindingRule, Observation } from '../rule.js';
 const MARKED_IN_PASSING: ReadonlySet<PlanNode['kind']> = new Set(['exchange', 'set-operation']);
 const LOGGED_ORDER = /^Leading\(/;
 const ADVICE = 'Remove the hint or setting that rules it out, or make the alternative possible, as with an index.';
-const UNLESS_ORDERED =
-  'A Leading hint also marks the joins that it leaves out, which is harmless: give the SQL to rule that out.';
+const UNLESS_ORDERED = 'A Leading hint also disables the joins that it leaves out: name all the relations in it.';
 
 export const disabledOperator: FindingRule = {
   summary: 'The plan uses an operator that a hint or setting ruled out, because nothing else was possible.',
