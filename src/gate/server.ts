@@ -17,7 +17,11 @@ import { capturedPlans, type PlanSource, type Plans } from './plans.js';
 import type { FileQueries, GateQuery } from './queries.js';
 
 const DEFAULT_POOL_SIZE = 4;
-const CONFIG_KEYS = { setup: '"setup" in the config', parameters: '"parameters" in an override of the config' };
+/** Without quotes: these stand in messages beside a server's error, where whatever is quoted gets masked. */
+const CONFIG_KEYS = {
+  setup: 'the key setup in the config',
+  parameters: 'the key parameters in an override of the config',
+};
 
 export interface ServerPlans {
   readonly poolSize: number;

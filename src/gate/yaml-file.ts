@@ -90,7 +90,7 @@ function describe(issue: v.BaseIssue<unknown>, keys: YamlPath, schema: v.Generic
   }
   if (issue.input === undefined) return `${name} is missing`;
   if (issue.input === null) return `${name} has no value`;
-  if (issue.kind === 'validation') return `${name} ${issue.message}`;
+  if (issue.kind === 'validation' || issue.message.startsWith('must ')) return `${name} ${issue.message}`;
   const options = issue.expected?.match(/(?<=")[\w-]+(?=")/g);
   if (options) return `${name} cannot be ${issue.received}${choicesFor(String(issue.input), options)}`;
   const types = (issue.expected?.match(/\w+/g) ?? []).map((type) => TYPE_NAMES[type] ?? type);

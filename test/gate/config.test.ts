@@ -47,6 +47,8 @@ test.each([
   ['dialect: doris\nqueries:\n  - a\n  - !b/*.sql', 4, 'single quotes'],
   [`${CONFIG}dialect: doris`, 5, 'must be unique'],
   [`${CONFIG}maxCostGrowth: 0.5`, 5, 'must be at least 1'],
+  [`${CONFIG}overrides: [{ files: '**', parameters: { id: 7 } }]`, 5, 'a named case of values, as in'],
+  [`${CONFIG}overrides: [{ files: '**', parameters: [7] }]`, 5, 'a named case of values, as in'],
   [`${CONFIG}baselines: .`, 5, 'a folder of its own'],
   [`${CONFIG}connection:`, 5, '"connection" has no value'],
   ['dialect: doris\nqueries: elsewhere/*.sql', 2, 'matches no file'],

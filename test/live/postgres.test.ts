@@ -61,8 +61,18 @@ describe('PGlite', () => {
       'q.sql': `SET jit = off;\n${HINT} SELECT * FROM t`,
     });
     const { stdout } = await box.run(['check']);
-    expect(stdout).toContain('"setup" in the config');
+    expect(stdout).toContain('the key setup in the config');
     expect(stdout).not.toMatch(/--setup|--params/);
+  });
+
+  test("the mask on a server's error spares the advice beside it", async () => {
+    const box = cli({
+      'hintcheck.yaml': `dialect: postgres\nqueries: ['q.sql']\npoolSize: 1\nconnection: ${server.url}`,
+      'q.sql': `SET jit = off;\n${HINT} SELECT * FROM t WHERE id = 'hunter2'`,
+    });
+    const { stderr } = await box.run(['check']);
+    expect(stderr).toMatch(/rejects the statement.*the key setup in the config/);
+    expect(stderr).not.toContain('hunter2');
   });
 
   test('--save names the statement of --line as check does', async () => {

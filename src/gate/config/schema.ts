@@ -44,6 +44,7 @@ const encoding = v.pipe(v.string(), v.check(isEncoding, 'must be an encoding suc
 const atLeastOne = v.pipe(v.number(), v.minValue(1, 'must be at least 1'));
 const scalar = v.union([v.string(), v.number(), v.boolean(), v.null()]);
 const parameter = v.union([scalar, v.array(scalar)]);
+const NAMED_CASES = 'must be a named case of values, as in parameters: { typical: [7] } or { typical: { id: 7 } }';
 
 const rules = v.strictObject(
   Object.fromEntries(
@@ -71,7 +72,7 @@ const override = v.strictObject({
   expect: optional(texts, 'What the plan must show, in hint syntax. It is never sent.'),
   lintOnly: optional(v.boolean(), 'Asks no server and reads no plan for these queries.'),
   parameters: optional(
-    v.record(text, v.union([v.array(parameter), v.record(v.string(), parameter)])),
+    v.record(text, v.union([v.array(parameter), v.record(v.string(), parameter)], NAMED_CASES)),
     'Named cases of values for the placeholders, as a list or by name. Each case is a query of its own.',
   ),
 });
