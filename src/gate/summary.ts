@@ -7,12 +7,19 @@ const CHANGED_TO: Readonly<Partial<Record<CheckedHint['verdict'], Fate>>> = {
   unverifiable: 'nowUnverifiable',
 };
 
-/** None for a hint that is new, is still only linted, or fails or does nothing just as it did. */
+const REMAINS: Readonly<Partial<Record<CheckedHint['verdict'], Fate>>> = {
+  redundant: 'stillRedundant',
+  ignored: 'stillFailing',
+  invalid: 'stillFailing',
+  unverifiable: 'stillUnverifiable',
+};
+
+/** None for a hint that is new, or in which lint alone finds no fault. */
 export function fateOf({ verdict, was }: CheckedHint): Fate | undefined {
   if (was === undefined) return undefined;
   if (verdict === 'effective') return was === 'ignored' || was === 'invalid' ? 'nowEffective' : 'stillNeeded';
   if (verdict === 'satisfied') return 'stillHolding';
-  return verdict === was ? undefined : CHANGED_TO[verdict];
+  return (verdict === was ? REMAINS : CHANGED_TO)[verdict];
 }
 
 export function isAccepted({ waiver }: Issue): boolean {
@@ -37,6 +44,9 @@ export function summaryOf(queries: readonly CheckedQuery[]): CheckSummary {
     sinceBaseline: {
       stillNeeded: withFate('stillNeeded'),
       stillHolding: withFate('stillHolding'),
+      stillRedundant: withFate('stillRedundant'),
+      stillFailing: withFate('stillFailing'),
+      stillUnverifiable: withFate('stillUnverifiable'),
       nowEffective: withFate('nowEffective'),
       nowRedundant: withFate('nowRedundant'),
       nowIgnored: withFate('nowIgnored'),

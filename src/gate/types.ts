@@ -65,7 +65,16 @@ export interface CheckedQuery {
 
 /** What has become of a hint that has a verdict from a plan, both in its baseline and now. */
 export type Fate =
-  'stillNeeded' | 'stillHolding' | 'nowEffective' | 'nowRedundant' | 'nowIgnored' | 'nowInvalid' | 'nowUnverifiable';
+  | 'stillNeeded'
+  | 'stillHolding'
+  | 'stillRedundant'
+  | 'stillFailing'
+  | 'stillUnverifiable'
+  | 'nowEffective'
+  | 'nowRedundant'
+  | 'nowIgnored'
+  | 'nowInvalid'
+  | 'nowUnverifiable';
 
 export interface CheckSummary {
   readonly queries: number;

@@ -111,6 +111,12 @@ test('after an upgrade it says what has become of each hint', async () => {
   expect(stdout).not.toContain('hunter2');
 });
 
+test('after an upgrade it also counts a hint that was redundant already', async () => {
+  const idle = { 'sql/idle.sql': SQL, 'sql/idle.before.txt': INDEX, 'sql/idle.after.txt': INDEX };
+  await changed({ 'hintcheck.yaml': CONFIG.replace('15', '17') }, idle);
+  expect(cli('check').stdout).toMatch(/in all +1 still needed, 1 still redundant\n\n/);
+});
+
 test.each([
   ['check --changed -', '', 0, 'No query was selected'],
   ['check --changed -', 'README.md\r\nsql/q.after.txt\r\n', 1, '1 query failed'],

@@ -8,6 +8,9 @@ import type { Entry, Section } from '../types.js';
 const FATES: Readonly<Record<Fate, Pick<Entry, 'tone' | 'label'>>> = {
   stillNeeded: { tone: 'good', label: 'still needed' },
   stillHolding: { tone: 'good', label: 'still holding' },
+  stillRedundant: { tone: 'neutral', label: 'still redundant' },
+  stillFailing: { tone: 'bad', label: 'still failing' },
+  stillUnverifiable: { tone: 'unknown', label: 'still unverifiable' },
   nowEffective: { tone: 'neutral', label: 'now takes effect' },
   nowRedundant: { tone: 'neutral', label: 'now redundant' },
   nowIgnored: { tone: 'bad', label: 'now ignored' },
@@ -24,7 +27,7 @@ export function upgradeSection(
   const changed = queries.flatMap(({ file, hints }) =>
     hints.flatMap((hint) => {
       const fate = fateOf(hint);
-      if (!fate || FATES[fate].tone === 'good') return [];
+      if (!fate || fate.startsWith('still')) return [];
       const place = { file, line: hint.position?.line, column: hint.position?.column };
       return {
         ...FATES[fate],
