@@ -116,6 +116,19 @@ test('lint points at the hint, after wide characters and tabs too', () => {
   `);
 });
 
+test("a long operator's numbers go on the next line, in their columns", () => {
+  const labels = ['Hash join', 'Bitmap scan on invoice_lines l using invoice_lines_by_patient_idx'];
+  const tree = labels.map((label, depth) => ({ ...row(depth, depth + 1, label), actualRows: 9000, ownTimeMs: 50 }));
+  const report = analyzeReport(
+    { dialect: 'postgres', warnings: [], tree, findings: [] },
+    { sources: { plan: sources.before } },
+  );
+  const lines = render(report, { version, tree: true, width: 80 }).trimEnd().split('\n').slice(-3);
+  expect(lines[1]).toBe(`└ ${labels[1]}`);
+  expect(lines[2].indexOf('9,000 rows')).toBe(lines[0].indexOf('9,000 rows'));
+  expect(Math.max(...lines.map((line) => stringWidth(line)))).toBeLessThanOrEqual(80);
+});
+
 test("analyze draws each operator's own time", () => {
   const tree = [
     { ...row(0, 1, 'Hash join'), estimatedRows: 10, actualRows: 9000, ownTimeMs: 25 },

@@ -93,12 +93,17 @@ function measuredLines(tree: PlanTree, screen: Screen): string[] {
   const room = screen.width - widest(shown.map((operator) => GAP + numbers(operator).join(GAP)));
   const nameWidth = Math.min(widest(shown.map(name)), room);
   function draw(operator: DrawnOperator): string {
-    const line = [padded(name(operator), nameWidth), ...numbers(operator)].join(GAP);
-    if (operator.tags.length === 0) return line.trimEnd();
+    const branches = [...branchesOf(operator), operator.children.some(({ isPartition }) => !isPartition)];
+    const below = screen.paint.dim(branches.map(passing).join('').padEnd(nameWidth));
+    const fits = (text: string): boolean => stringWidth(text.trimEnd()) <= screen.width;
+    const withNumbers = (start: string): string => [start, ...numbers(operator)].join(GAP);
+    const beside = withNumbers(padded(name(operator), nameWidth));
+    // A long name would push its numbers off the screen, so they keep their columns on the next line.
+    const isSplit = !fits(beside) && fits(withNumbers(below));
+    const [head, line] = isSplit ? [`${name(operator)}\n`, withNumbers(below)] : ['', beside];
+    if (operator.tags.length === 0) return head + line.trimEnd();
     const tags = screen.tinted('warn', `▲ ${operator.tags.join(', ')}`);
-    if (stringWidth(line + GAP + tags) <= screen.width) return line + GAP + tags;
-    const below = [...branchesOf(operator), operator.children.some(({ isPartition }) => !isPartition)];
-    return `${line.trimEnd()}\n${screen.paint.dim(below.map(passing).join('').padEnd(nameWidth)) + GAP}${tags}`;
+    return head + (fits(line + GAP + tags) ? line : `${line.trimEnd()}\n${below}`) + GAP + tags;
   }
   return linesOfRuns(runs, draw, false, screen);
 }
