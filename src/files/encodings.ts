@@ -23,6 +23,10 @@ function encodingOf(bytes: Uint8Array, label = 'utf-8'): string {
   return getBOMEncoding(bytes) ?? (normalizeEncoding(label) as string);
 }
 
+export function isGzipped(bytes: Uint8Array): boolean {
+  return bytes[0] === 0x1f && bytes[1] === 0x8b;
+}
+
 export function isBinary(bytes: Buffer, label?: string): boolean {
   return !encodingOf(bytes, label).startsWith('utf-16') && bytes.includes(0);
 }

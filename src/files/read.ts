@@ -2,7 +2,7 @@ import { createReadStream, readFileSync, statSync } from 'node:fs';
 import { getSystemErrorMap } from 'node:util';
 import { HintcheckError } from '../errors.js';
 import { enforceLimit } from '../limits.js';
-import { decoderFor, isBinary } from './encodings.js';
+import { decoderFor, isBinary, isGzipped } from './encodings.js';
 
 export const STDIN = '-';
 
@@ -46,6 +46,7 @@ export async function readText(path: string, encoding?: string): Promise<string>
 }
 
 export async function textOf(bytes: Buffer, encoding?: string): Promise<string> {
+  if (isGzipped(bytes)) throw new HintcheckError('binary-input', 'is compressed: unpack it with gunzip first');
   if (isBinary(bytes, encoding))
     throw new HintcheckError('binary-input', 'is binary, or UTF-16 without a byte order mark');
   return (await decoderFor(bytes, encoding))(bytes);

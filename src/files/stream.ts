@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { pipeline } from 'node:stream';
 import { createGunzip, constants as zlib } from 'node:zlib';
 import { HintcheckError } from '../errors.js';
-import { type Decode, decoderFor } from './encodings.js';
+import { type Decode, decoderFor, isGzipped } from './encodings.js';
 import { fileError, STDIN } from './read.js';
 
 export interface StreamedFile {
@@ -17,7 +17,6 @@ export interface StreamedFile {
 /** Small enough that the text of a chunk dies young. */
 const CHUNK_BYTES = 96 * 1024;
 const PIECE_BYTES = 8 * 1024;
-const GZIP_MAGIC = Buffer.of(0x1f, 0x8b);
 
 /** Each file once, with a folder's files at any depth in its place, except the hidden ones. */
 export function filesAt(paths: readonly string[]): StreamedFile[] {
@@ -87,7 +86,7 @@ async function* unzipped(source: AsyncGenerator<Buffer>): AsyncGenerator<Buffer>
       yield first;
       yield* source;
     }
-    if (!GZIP_MAGIC.equals(first.subarray(0, GZIP_MAGIC.length))) return yield* whole();
+    if (!isGzipped(first)) return yield* whole();
     // An archive that is still being written gives what it holds so far.
     const gunzip = createGunzip({ chunkSize: CHUNK_BYTES, finishFlush: zlib.Z_SYNC_FLUSH });
     // An error destroys the stream, and so reaches its reader.

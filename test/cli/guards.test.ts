@@ -1,4 +1,5 @@
 import { linkSync, symlinkSync, truncateSync } from 'node:fs';
+import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { describeFailure } from '../../src/main/failures.js';
 import { sample, sandbox } from './sandbox.js';
@@ -6,6 +7,7 @@ import { sample, sandbox } from './sandbox.js';
 const files = {
   'empty.txt': ' \n',
   'image.png': Buffer.from([0x89, 0x50, 0, 0, 1]),
+  'plan.gz': gzipSync('Seq Scan on loans'),
   'prose.txt': 'Hello there.\n',
   'plain.sql': 'SELECT * FROM loans',
 };
@@ -16,6 +18,7 @@ test.each([
   ['analyze .', '.: is a folder'],
   ['verify before.txt empty.txt', 'empty.txt: is empty'],
   ['pin image.png', 'image.png: is binary'],
+  ['analyze plan.gz', 'plan.gz: is compressed'],
   ['diff prose.txt after.txt', 'prose.txt'],
   ['verify before.txt after.txt --sql plain.sql', 'plain.sql'],
   ['verify before.txt query.sql', 'SQL goes with --sql'],
