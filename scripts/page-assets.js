@@ -11,11 +11,14 @@ function bundled(path, define) {
   return outputFiles[0].text.trim();
 }
 
-/** The `PageAssets` of src/report/html/shell.tsx, as a constant for a bundler to define. */
+/**
+ * The `PageAssets` of src/report/html/shell.tsx, as a constant for a bundler to define. It is a string of JSON: esbuild
+ * puts a string where it is used, but an object in a chunk that every start loads.
+ */
 function assetsOf(scriptPath, stylePath, define) {
   const script = bundled(scriptPath, define);
   const hash = createHash('sha256').update(script).digest('base64');
-  return JSON.stringify({ script, hash, style: bundled(stylePath) });
+  return JSON.stringify(JSON.stringify({ script, hash, style: bundled(stylePath) }));
 }
 
 export function reportAssets() {

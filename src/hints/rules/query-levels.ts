@@ -4,7 +4,7 @@ import { memoizeWeakly, sole, unique } from '../../collections.js';
 import { type ResolvedStatement, resolve } from '../../levels/index.js';
 import { levelsWith, type Member, membersOf, type QueryLevels } from '../../levels/query-levels.js';
 import { POSTGRES_SYNTAX } from '../../sql/lexer.js';
-import type { Relation, Statement } from '../../sql/types.js';
+import type { Named, Relation, Statement } from '../../sql/types.js';
 import { listed } from '../../words.js';
 import { addressesJoin, relationsNamedBy } from '../demands.js';
 import { type Hint, ignored, invalid, type Objection } from '../hint.js';
@@ -32,10 +32,18 @@ export function namesUnknownView({ demand }: Hint, { ofUnknownViews }: RuleConte
   return relationsNamedBy(demand).some((name) => ofUnknownViews?.has(name));
 }
 
+/** A plan may have thousands of partitions, and every hint asks. */
+const namesAmong = memoizeWeakly((relations: readonly Named[]) => new Set(relations.map(({ name }) => name)));
+
+function isPrinted(name: string, { planRelations }: RuleContext): boolean {
+  return planRelations !== undefined && namesAmong(planRelations).has(name);
+}
+
 /** The members that the planner removed, as it does with needless outer joins and self-joins. Only a plan shows them. */
-export function removedAmong(members: readonly Member[], { planRelations, ofUnknownViews }: RuleContext): Member[] {
-  const printed = new Set(planRelations?.map(({ name }) => name));
-  return members.filter(({ name, body }) => planRelations && !body && !printed.has(name) && !ofUnknownViews?.has(name));
+export function removedAmong(members: readonly Member[], context: RuleContext): Member[] {
+  const { planRelations, ofUnknownViews } = context;
+  if (!planRelations) return [];
+  return members.filter(({ name, body }) => !body && !isPrinted(name, context) && !ofUnknownViews?.has(name));
 }
 
 /** No view can supply a name: a plan shows them all, or the catalog knows every table. */
@@ -83,10 +91,6 @@ function notATable(
   const message = inner.length > 0 ? `${problem}; name ${listed(inner)} instead` : problem;
   const force = addressesJoin(hint.demand) && !context.planRelations ? 'likely' : 'certain';
   return ignored('not-a-table', message, { force, fix: misses && renaming(hint, misses, context.language.quote) });
-}
-
-function isPrinted(name: string, { planRelations }: RuleContext): boolean {
-  return planRelations?.some((relation) => relation.name === name) ?? false;
 }
 
 export const scanHintsNameTables: Rule = eachHint((hint, context) => {
