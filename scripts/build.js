@@ -10,6 +10,7 @@ import { leanOclif } from './lean-oclif.js';
 import { licencesOf } from './licences.js';
 import { oneStartupChunk } from './one-startup-chunk.js';
 import { pageAssets } from './page-assets.js';
+import { requireBuiltins } from './require-builtins.js';
 
 // oclif calls `require`, which an ES module lacks.
 const REQUIRE_BANNER =
@@ -56,7 +57,7 @@ function bundleCli(outdir) {
     chunkNames: 'chunks/[name]-[hash]',
     minify: true,
     define: { ...pageAssets(), HINTCHECK_VERSION: JSON.stringify(version) },
-    plugins: [leanOclif, oneStartupChunk(CLI)],
+    plugins: [leanOclif, requireBuiltins, oneStartupChunk(CLI)],
   });
 }
 
