@@ -6,6 +6,8 @@ import type { Capture } from './types.js';
 
 /** mysql's batch mode and Doris's HTTP API write a whole profile on one line. */
 const ON_ONE_LINE = /Summary:\\n\s+-\s+(?:Query|Profile)\s+ID:/;
+/** A client's CSV export doubles every quote, also those of the statement and the topology. */
+const OPENS_CSV_FIELD = /(?:^|,)"(?:Query|Summary):?\s*$/;
 const ESCAPE = /\\(?:u(?<code>[\da-f]{4})|(?<letter>.))/gi;
 const LETTERS: Readonly<Record<string, string>> = { n: '\n', t: '\t', r: '' };
 
@@ -18,7 +20,11 @@ export function findProfiles(given: NumberedLines): { ahead: NumberedLines; prof
   const starts: number[] = [];
   for (let at = 0; at < source.lines.length; at++) if (profileOpenedAt(source.lines, at)) starts.push(at);
   if (starts.length === 0) return { ahead: given, profiles: [] };
-  const profiles = starts.map((start, index) => captureOfProfile(sliceOf(source, start, starts[index + 1])));
+  const profiles = starts.map((start, index) => {
+    const text = sliceOf(source, start, starts[index + 1]);
+    const isInCsv = source === given && [start - 1, start].some((at) => OPENS_CSV_FIELD.test(source.lines[at] ?? ''));
+    return captureOfProfile(isInCsv ? { ...text, lines: text.lines.map((line) => line.replaceAll('""', '"')) } : text);
+  });
   return { ahead: sliceOf(source, 0, starts[0]), profiles };
 }
 

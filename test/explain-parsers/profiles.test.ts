@@ -44,6 +44,11 @@ describe.each([
     expect(parsePlan(text).incomplete).toBeUndefined();
   });
 
+  test('is the same in a CSV export, which doubles its quotes', () => {
+    const csv = `"profile"\n"${profile.replaceAll('"', '""')}"\n`;
+    expect([shapeOf(csv), parsePlan(csv).settings]).toEqual([tree, parsePlan(profile).settings]);
+  });
+
   test('gives its statement, so that verify needs no flag', () => {
     expect(verdicts(profile)).toEqual(['satisfied', 'satisfied']);
   });

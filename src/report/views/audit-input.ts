@@ -13,7 +13,8 @@ const SKIP_MESSAGES: Readonly<Record<SkipReason, string>> = {
   'no-tabs':
     "whose plan's lines do not start with a tab, as after syslog, a container's prefix or a paste; use the server's own file",
   malformed: "not in the log's format",
-  'unreadable-plan': 'with a plan that hintcheck cannot read; auto_explain.log_format must be text, json or yaml',
+  'unreadable-plan':
+    "with a plan that is damaged, or in a form that hintcheck does not read, such as auto_explain's XML",
   'unknown-statement': 'with no statement, as from a BEGIN ATOMIC function, or with several that fit the plan',
   'wrong-encoding': 'with a statement that is not in the encoding; name another with --encoding',
   'no-time': 'without a time to compare with --since or --until; add %m to log_line_prefix',
