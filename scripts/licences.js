@@ -4,6 +4,9 @@ import { join } from 'node:path';
 const PACKAGE_FOLDER = /^.*node_modules\/(?:@[^/]+\/)?[^/]+/;
 const LICENCE_FILE = /^(?:licen[cs]e|copying|notice)/i;
 
+const INTRODUCTION = `hintcheck bundles these packages. The grammars from @vscode/tree-sitter-wasm are builds of the
+tree-sitter project's own, which their authors publish under the MIT licence.`;
+
 function notice(folder) {
   const { name, version, license } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
   const files = readdirSync(folder).filter((file) => LICENCE_FILE.test(file));
@@ -17,5 +20,5 @@ export function licencesOf(bundles, copied) {
   const inputs = outputs.flatMap((output) => Object.keys(output.inputs));
   const folders = new Set([...inputs, ...copied].flatMap((path) => PACKAGE_FOLDER.exec(path) ?? []));
   const notices = [...folders].sort().map(notice);
-  return `${['hintcheck bundles these packages.', ...notices].join(`\n\n${'-'.repeat(80)}\n\n`)}\n`;
+  return `${[INTRODUCTION, ...notices].join(`\n\n${'-'.repeat(80)}\n\n`)}\n`;
 }

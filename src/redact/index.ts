@@ -117,6 +117,9 @@ export function redactorOf(sources: SourceFiles, options: RedactOptions = {}): R
     if (SQL_FIELDS.has(key)) return masked(text, inSql(text));
     // A patch may start in the middle of a string, where no lexer can.
     if (key === 'patch') return text.replace(PATCH_LINE, withoutSecretWords);
+    // An engine takes prose in a hint comment for a hint that it does not know.
+    if (shown.sql && key === 'text' && keys.at(-2) === 'hints' && !/^\S+\s*\(|^\[/.test(text))
+      return masked(withoutSecretWords(text), literalsIn(text, names, isStandard));
     if (CODE_FIELDS.has(key)) return masked(text, key === 'text' ? literalsIn(text, names, isStandard) : inPlan(text));
     if (keys.some((part) => LITERAL_FREE_PARTS.has(part))) return text;
     return masked(

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { lint } from '../../src/lint/index.js';
 import { redact, redactAll } from '../../src/redact/index.js';
 import { ignored, result } from '../report/samples.js';
 
@@ -111,4 +112,10 @@ test('masks the comments of a statement in a profile or a log', () => {
   expect(redact("Sql Statement: SELECT /* a\nb' */ c # d\nWHERE e = '+f'")).toBe(
     "Sql Statement: SELECT /*??\n???*/ c #??\nWHERE e = '??'",
   );
+});
+
+test('prose in a hint comment is masked where it is reported as a hint', () => {
+  const sql = '/*+ SeqScan(l) ask Zebulon */ SELECT * FROM loans l';
+  const { result } = redactAll(lint({ sql, dialect: 'postgres' }), { sql: { name: 'q.sql', text: sql } });
+  expect(result.hints.map(({ text }) => text)).toEqual(['SeqScan(l)', '??? ???????']);
 });
