@@ -3,7 +3,7 @@ import { scopeOf } from '../hints/naming.js';
 import type { PlanNames } from '../hints/rules/rule.js';
 import type { ResolvedStatement } from '../levels/index.js';
 import { isAppendChild } from '../levels/pull-up.js';
-import { levelsWith } from '../levels/query-levels.js';
+import { levelsWith, type Member } from '../levels/query-levels.js';
 import { printedName } from '../plan/names.js';
 import { partsOf } from '../plan/parts.js';
 import type { Leaf, Part } from '../plan/skeleton.js';
@@ -99,11 +99,10 @@ export class Binder {
     return this.printsAliases ? this.#byAlias().subqueryNames() : new Map();
   }
 
-  /** The names of all that is joined on the one query level that has `names`. */
-  namesOnLevelOf(names: readonly string[]): string[] {
+  /** All that is joined on the one query level that has `names`. */
+  membersOnLevelOf(names: readonly string[]): readonly Member[] {
     const [levels] = this.#source.resolved?.readings() ?? [];
-    const members = sole(levels ? levelsWith(levels, names) : [])?.[0]?.[0]?.level.members ?? [];
-    return members.filter(({ isFromSublink }) => isFromSublink).length > 1 ? [] : members.map(({ name }) => name);
+    return sole(levels ? levelsWith(levels, names) : [])?.[0]?.[0]?.level.members ?? [];
   }
 
   planNames(): PlanNames {

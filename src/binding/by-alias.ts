@@ -95,7 +95,8 @@ export class AliasBinder {
   }
 
   #subqueriesCalled(name: string): Member[] {
-    const subqueries = this.#membersCalled(name).filter(({ body }) => body);
+    const members = this.#source.resolved?.readings().flatMap(({ named }) => named.get(name) ?? []) ?? [];
+    const subqueries = members.filter(({ body }) => body);
     return firstOfEach(subqueries, ({ source }) => source);
   }
 

@@ -2,7 +2,7 @@ import { concat, groupBy, lazy, sole } from '../collections.js';
 import { partsOf } from '../plan/parts.js';
 import { contains, meetingPoint, overlaps, type Part, type Skeleton } from '../plan/skeleton.js';
 import { listed } from '../words.js';
-import { type LevelTops, possibleLevels, sureLevels } from './plan-levels.js';
+import { type LevelTops, possibleLevels, subqueryAliasesOver, sureLevels } from './plan-levels.js';
 import {
   type Assumption,
   type Binding,
@@ -149,7 +149,7 @@ function ambiguous(names: readonly string[]): Unbound {
 }
 
 function namesOf(part: Part): { name: string; named: NamedPart }[] {
-  const subqueries = part.above.flatMap((node) => (node.kind === 'subquery' && node.alias ? [node.alias] : []));
+  const subqueries = subqueryAliasesOver(part);
   const own = part.kind === 'leaf' ? [{ name: part.name, named: { part, isSubquery: false } }] : [];
   return [...own, ...subqueries.map((name) => ({ name, named: { part, isSubquery: true } }))];
 }

@@ -42,3 +42,8 @@ function levelsBy(skeleton: Skeleton, sharesWithParent: (part: Part) => boolean)
   }
   return levels;
 }
+
+/** The aliases of the Subquery Scans between a part and its parent. */
+export function subqueryAliasesOver({ above }: Part): string[] {
+  return above.flatMap((node) => (node.kind === 'subquery' && node.alias ? [node.alias] : []));
+}

@@ -5,7 +5,7 @@ import { partsOf } from '../plan/parts.js';
 import { type Leaf, leavesUnder, meetingPoint, type Part, type Skeleton } from '../plan/skeleton.js';
 import { isInsertTarget } from '../sql/structure.js';
 import type { Relation } from '../sql/types.js';
-import { leavesOncePerRelation } from './plan-levels.js';
+import { leavesOncePerRelation, subqueryAliasesOver } from './plan-levels.js';
 
 /**
  * What a plan that prints aliases shows of views whose definitions are unknown.
@@ -32,9 +32,16 @@ export function unknownViewsIn(skeleton: Skeleton, resolved: ResolvedStatement):
   const [levels] = resolved.readings();
   const declared = (name: string): number => levels?.named.get(name)?.filter(({ body }) => !body).length ?? 0;
   const inside = [...printed].flatMap(([name, { length }]) => (length > declared(name) ? [name] : []));
+  const repeated: string[] = [];
+  // EXPLAIN numbers the alias of a view's subquery where the statement has it too.
+  for (const name of partsOf(skeleton).flatMap(subqueryAliasesOver)) {
+    const stem = name.replace(/_\d+$/, '');
+    const isRepeat = stem !== name && !resolved.named.has(name) && levels?.named.get(stem)?.every(({ body }) => !body);
+    if (isRepeat) repeated.push(stem);
+  }
   if (inside.length === 0) return NO_UNKNOWN_VIEWS;
 
-  const views = new Set(suspects.map(({ name }) => name));
+  const views = new Set([...suspects.map(({ name }) => name), ...repeated]);
   const names = new Set([...inside, ...views]);
   const mayBeInside = (leaf: Leaf): boolean => names.has(leaf.name) || !isRelation(leaf);
   const subtrees = new Set(partsOf(skeleton).filter((part) => leavesUnder(skeleton, part).every(mayBeInside)));

@@ -12,7 +12,7 @@ import { sameLevel } from '../hints/rules/conflicts.js';
 import { needsEquality } from '../hints/rules/feasibility.js';
 import { indexExists } from '../hints/rules/index-exists.js';
 import { notUnderGeqo, withinCollapseLimit } from '../hints/rules/join-searches.js';
-import { flatLeadingDropsOtherMethods, joinsFitOneTree } from '../hints/rules/one-tree.js';
+import { joinsFitOneTree, leadingDropsOtherMethods } from '../hints/rules/one-tree.js';
 import { noOuterJoinOnInnerSide, respectsOuterJoins, swapNeedsEquality } from '../hints/rules/outer-joins.js';
 import { nearStatementStart, notInView } from '../hints/rules/placement.js';
 import { plainPunctuation } from '../hints/rules/punctuation.js';
@@ -82,7 +82,7 @@ export function postgres(variant: Variant): Dialect {
       indexExists,
       shared.lastLeadingWins,
       shared.lastOfOtherKindsWins,
-      flatLeadingDropsOtherMethods,
+      leadingDropsOtherMethods,
       needsEquality(),
       joinsFitOneTree(sameLevel),
       respectsOuterJoins,

@@ -1,5 +1,6 @@
 import { type Binding, isUnbound } from '../binding/types.js';
-import { concat, unique } from '../collections.js';
+import { concat, groupBy, unique } from '../collections.js';
+import type { Member } from '../levels/query-levels.js';
 import { contains, type Join, type Leaf, leavesUnder, meetingPoint, type Part } from '../plan/skeleton.js';
 import type { JoinMethod } from '../plan/types.js';
 import { listed } from '../words.js';
@@ -167,7 +168,12 @@ export function leadingToJoin(
 ): Remedy | undefined {
   const { view } = context;
   if (!view.binder.printsAliases) return leadingFor(names);
-  for (const named of [unique([...names, ...view.binder.namesOnLevelOf(names)]), names]) {
+  const level = view.binder.membersOnLevelOf(names);
+  const others = level.map(({ name }) => name);
+  if (splitsSublink(names, level)) return undefined;
+  // The tables of a sublink join each other first, which a flat Leading cannot ask for.
+  const canNameAll = level.filter(({ isFromSublink }) => isFromSublink).length < 2;
+  for (const named of canNameAll ? [unique([...names, ...others]), names] : [names]) {
     if (named.length > MOST_OPERANDS) continue;
     const [[binding] = []] = view.binder.names(named, context.block);
     const parts = binding && !isUnbound(binding) ? binding.operands.flatMap((one) => meetingPoint(one) ?? []) : [];
@@ -175,6 +181,19 @@ export function leadingToJoin(
     if (order) return leadingFor(order.map((at) => named[at] as string));
   }
   return undefined;
+}
+
+/** The plan does not show this where the planner has made the sublink unique, and so its join an inner one. */
+function splitsSublink(names: readonly string[], level: readonly Member[]): boolean {
+  const isNamed = ({ name }: Member): boolean => names.includes(name);
+  const sublinks = groupBy(
+    level.filter(({ isFromSublink }) => isFromSublink),
+    ({ source }) => ('block' in source ? source.block : source),
+  );
+  return [...sublinks.values()].some((members) => {
+    const named = members.filter(isNamed).length;
+    return named > 0 && named < members.length && named < names.length;
+  });
 }
 
 export function leadingFor(relations: readonly string[], fixesSides = false): Remedy {

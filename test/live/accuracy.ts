@@ -81,6 +81,19 @@ export class HintPlanServer {
     return isUsed(probe, (await this.#explain(`/*+ ${probe} */ ${sql}`, 'text')).log);
   }
 
+  async #sample(query: RandomQuery, texts: string[]): Promise<Sample> {
+    const sql = `/*+ ${texts.join(' ')} */ ${query.sql}`;
+    const [before, after] = [await this.#explain(query.sql, 'text'), await this.#explain(sql, 'text')];
+    const truths = await this.#truthsOf(texts, sql, query);
+    const plain: JsonNode = (await this.#explain(query.sql, 'json')).rows[0][0].Plan;
+    const hints = texts.map((text, at) => ({
+      text,
+      truth: truths[at],
+      unhinted: truthIn(plain, text, query, texts),
+    }));
+    return { query, sql, before: before.rows.join('\n'), after: after.rows.join('\n'), log: after.log, hints };
+  }
+
   /** Statements with `count` hints in all. */
   async samples(seed: number, count: number) {
     const roll = dice(seed);
@@ -88,17 +101,12 @@ export class HintPlanServer {
     for (let made = 0; made < count; ) {
       const query = randomStatement(roll, this.version);
       const texts = randomHints(roll, query).slice(0, count - made);
-      const sql = `/*+ ${texts.join(' ')} */ ${query.sql}`;
-      const [before, after] = [await this.#explain(query.sql, 'text'), await this.#explain(sql, 'text')];
-      const truths = await this.#truthsOf(texts, sql, query);
-      const plain: JsonNode = (await this.#explain(query.sql, 'json')).rows[0][0].Plan;
-      const hints = texts.map((text, at) => ({
-        text,
-        truth: truths[at],
-        unhinted: truthIn(plain, text, query, texts),
-      }));
-      samples.push({ query, sql, before: before.rows.join('\n'), after: after.rows.join('\n'), log: after.log, hints });
-      made += hints.length;
+      const sample = await this.#sample(query, texts).catch((error) => {
+        // pg_hint_plan itself fails on a few statements, with an internal error.
+        if (error.code !== 'XX000') throw error;
+      });
+      if (sample) samples.push(sample);
+      made += sample?.hints.length ?? 0;
     }
     return samples;
   }

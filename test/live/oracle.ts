@@ -67,18 +67,27 @@ export function truthIn(plan: JsonNode, hint: string, query: RandomQuery, others
     // Another hint may switch the method on again for its own scan or join.
     return others.some((other) => NODE_TYPES[wordsOf(other)[0]] === type) ? 'unseen' : 'fails';
   }
-  return /Scan|Parallel/.test(word) ? ofScans(plan, hint, query) : ofJoins(plan, hint, query);
+  return /Scan|Parallel/.test(word) ? ofScans(plan, hint, query, others) : ofJoins(plan, hint, query);
 }
 
-function ofScans(plan: JsonNode, hint: string, { levels }: RandomQuery): Truth {
+function ofScans(plan: JsonNode, hint: string, { levels }: RandomQuery, others: string[]): Truth {
   const [word, name, ...indexes] = wordsOf(hint);
   const isPartition = (node: JsonNode) => node['Relation Name'] !== parentOf(node['Relation Name']);
   const isAppended = (node: JsonNode) =>
     isPartition(node) ||
     (node['Parent Relationship'] === 'Member' &&
       levels.flat().some((one) => one.isAppended && one.name === aliasOf(node)));
+  // A hint of the same kind on a partition's own name goes before the one on its alias.
+  const rivals = others
+    .filter((other) => other.includes('Scan(') === word.endsWith('Scan'))
+    .map((other) => wordsOf(other)[1]);
+  const hasOwnHint = (node: JsonNode) =>
+    isAppended(node) && node['Relation Name'] !== name && rivals.includes(node['Relation Name'] ?? '');
   const scans = nodesOf(plan).filter(
-    (node) => isScan(node) && (aliasOf(node) === name || (node['Relation Name'] === name && isAppended(node))),
+    (node) =>
+      isScan(node) &&
+      !hasOwnHint(node) &&
+      (aliasOf(node) === name || (node['Relation Name'] === name && isAppended(node))),
   );
   const type = NODE_TYPES[word.replace(/^No/, '')];
   const complies = (scan: JsonNode) => {

@@ -43,6 +43,12 @@ describe('an added Leading', () =>
       { ...on(renamed('Hash Left Join', hash(o, hash(i, c, 'i.id = c.id'), BY_ORDER))), next: 'outer or semi join' },
     ],
     [
+      'nor a sublink',
+      hinted('HashJoin(o i)', 'orders o WHERE id IN (SELECT i.id FROM items i JOIN customers c USING (id))'),
+      'ignored:join-not-formed',
+      { ...on(hash(o, op('HashAggregate', hash(i, c, 'i.id = c.id')), BY_ORDER)), next: 'outer or semi join' },
+    ],
+    [
       'cannot hash a lateral subquery',
       hinted('HashJoin(o s)', 'orders o, customers c, LATERAL (SELECT * FROM items i LIMIT 1) s'),
       'ignored:join-not-formed',
@@ -145,6 +151,12 @@ describe('indexes', () => {
 
 describe('true causes', () =>
   check('postgres', [
+    [
+      'a method on a join that a nested Leading drops',
+      hinted('HashJoin(o i) Leading((c i))'),
+      'ignored:incompatible-joins, ignored:other-order',
+      itemsFirst,
+    ],
     [
       'an equality on an expression',
       hinted('HashJoin(o c)'),

@@ -1,4 +1,4 @@
-import { groupBy } from '../../collections.js';
+import { groupBy, memoize } from '../../collections.js';
 import { isOneSearch } from '../../levels/join-searches.js';
 import { listed } from '../../words.js';
 import { joinKey, joinsNamedBy, relationsNamedBy } from '../demands.js';
@@ -65,17 +65,21 @@ function addJoins({ keys, joins }: WantedTree, hint: Hint): WantedJoin | undefin
   return undefined;
 }
 
-/** pg_hint_plan keeps, of the method hints no larger than a flat Leading, only those on that Leading's own joins. */
-export const flatLeadingDropsOtherMethods: Rule = betweenHints(function* (hints, context) {
-  const flatOrders = hints.filter(({ demand }) => demand?.kind === 'join-order' && !demand.fixesSides);
-  const leadings = groupBy(flatOrders, (hint) => sameLevel(hint, context));
+/**
+ * pg_hint_plan drops the method hints that are no larger than a Leading and are not on its own joins. A nested Leading
+ * spares those that share no name with it.
+ */
+export const leadingDropsOtherMethods: Rule = betweenHints(function* (hints, context) {
+  const orders = hints.filter(({ demand }) => demand?.kind === 'join-order');
+  const leadings = groupBy(orders, (hint) => sameLevel(hint, context));
+  const joinsOf = memoize(({ demand }: Hint) => new Set(joinsNamedBy(demand).map(joinKey)));
   for (const hint of leadings.size > 0 ? hints.filter(wantsItsJoin) : []) {
     const leading = leadings.get(sameLevel(hint, context))?.[0];
-    const names = relationsNamedBy(hint.demand);
-    const prefix = relationsNamedBy(leading?.demand).slice(0, names.length);
-    if (prefix.length < names.length || joinKey(names) === joinKey(prefix)) continue;
-    const step = `${leading?.text} joins ${listed(prefix)} at that step`;
-    const message = `${step}, and drops method hints on other joins of that size`;
+    if (leading?.demand?.kind !== 'join-order') continue;
+    const [names, { relations, fixesSides }] = [relationsNamedBy(hint.demand), leading.demand];
+    if (names.length > relations.length || joinsOf(leading).has(joinKey(names))) continue;
+    if (fixesSides && !names.some((name) => relations.includes(name))) continue;
+    const message = `${leading.text} does not make this join, and drops method hints on other joins of that size`;
     // A collapse limit or a full join can keep the method's join out of the search that the Leading applies to.
     const level = placesOf(hint, context)[0]?.[0]?.[0]?.level;
     const mayMiss = [hint, leading].some((one) => one && namesUnknownView(one, context));

@@ -41,7 +41,7 @@ export const namesInStatement: Rule = (hints, context) => {
     const next = resolved && PASS_SCHEMA;
     if (clearest.isSlip && !mayBeInView) return ignored(code, message, { fix, force: 'likely' });
     return ignored(code, `${message}; only a view or a partition can supply it`, {
-      fix,
+      fix: mayBeInView ? undefined : fix,
       force: 'possible',
       next,
     });
