@@ -32,7 +32,7 @@ export class AliasBinder {
       skeleton,
       joinsAcrossLevels,
       declarations: (name) => resolved && this.#membersCalled(name).length,
-      subqueries: (name) => this.#unprintedParts(name),
+      subqueries: (name, isGuessing) => this.#unprintedParts(name, isGuessing),
       whyMissing: (name) => this.#whyMissing(name),
     });
   }
@@ -94,15 +94,15 @@ export class AliasBinder {
     return levels?.named.get(name) ?? [];
   }
 
-  #subqueriesCalled(name: string): Member[] {
+  #subqueriesCalled(name: string, inAnyReading = false): Member[] {
     const members = this.#source.resolved?.readings().flatMap(({ named }) => named.get(name) ?? []) ?? [];
-    const subqueries = members.filter(({ body }) => body);
+    const subqueries = (inAnyReading ? members : this.#membersCalled(name)).filter(({ body }) => body);
     return firstOfEach(subqueries, ({ source }) => source);
   }
 
-  #unprintedParts(name: string): readonly Part[] | Unbound {
+  #unprintedParts(name: string, isGuessing: boolean): readonly Part[] | Unbound {
     const { joinsAcrossLevels } = this.#source;
-    const parts = this.#subqueriesCalled(name).flatMap((member) => this.#copiesOf(member));
+    const parts = this.#subqueriesCalled(name, isGuessing).flatMap((member) => this.#copiesOf(member));
     if (!parts.every((part) => part !== undefined)) {
       return undecided('ambiguous-binding', `the plan does not show where the subquery "${name}" is`);
     }

@@ -23,7 +23,16 @@ export function bindByLevel(
   const areTables = concat(concat(places)).every(({ body }) => !body);
   if (areTables && names.every((name) => levels.named.get(name)?.length === places.length)) return undefined;
   // The outline binder finds all the copies of a CTE's block at once.
-  return firstOfEach(places, (place) => blockOf(place)).flatMap((place) => bindPlace(place, outline()));
+  const written = firstOfEach(places, (place) => blockOf(place));
+  const whole = written.length > 1 ? written.filter((place) => !lostMember(place, outline())) : [];
+  return (whole.length > 0 ? whole : written).flatMap((place) => bindPlace(place, outline()));
+}
+
+/** The hint does not apply on a level from which the planner removed one of its relations. */
+function lostMember(place: readonly (readonly Member[])[], outline: OutlineBinder): boolean {
+  const isRemoved = ({ source }: Member): boolean =>
+    outline.bindIn(blockOf(place), [source]).every(([first]) => first && isUnbound(first) && first.failed);
+  return place.some((twins) => twins.every(isRemoved));
 }
 
 function levelOf(place: readonly (readonly Member[])[]): QueryLevel {

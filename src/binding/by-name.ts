@@ -22,7 +22,7 @@ interface NameSource {
   /** How many relations of the statement have this name; undefined without a statement. */
   declarations(name: string): number | undefined;
   /** The subqueries and views that the name may stand for, since a plan rarely prints theirs. */
-  subqueries(name: string): readonly Part[] | Unbound;
+  subqueries(name: string, isGuessing: boolean): readonly Part[] | Unbound;
   /** Why nothing in the plan goes by the name. */
   whyMissing(name: string): Unbound;
 }
@@ -62,7 +62,7 @@ export class NameBinder {
     const named: (readonly NamedPart[])[] = [];
     const obstacles: Unbound[] = [];
     for (const name of names) {
-      const found = this.#partsCalled(name);
+      const found = this.#partsCalled(name, assumption !== undefined);
       if ('cause' in found) obstacles.push(found);
       else named.push(found);
     }
@@ -89,9 +89,9 @@ export class NameBinder {
     return nowhere(failing('name-out-of-scope', message));
   }
 
-  #partsCalled(name: string): readonly NamedPart[] | Unbound {
+  #partsCalled(name: string, isGuessing: boolean): readonly NamedPart[] | Unbound {
     const printed = this.#printed.get(name)?.map(({ named }) => named) ?? [];
-    const subqueries = this.#source.subqueries(name);
+    const subqueries = this.#source.subqueries(name, isGuessing);
     if ('cause' in subqueries) return printed.some(({ isSubquery }) => isSubquery) ? printed : subqueries;
     const unprinted = subqueries.filter((part) => !printed.some((one) => one.part === part && one.isSubquery));
     const all = [...printed, ...unprinted.map((part) => ({ part, isSubquery: true }))];

@@ -176,6 +176,12 @@ describe('what a name means', () =>
       on(loop(loop(o, c), seq('items o_1'))),
     ],
     [
+      'a wrapper that works whether or not it is merged',
+      hinted('HashJoin(o c)', '(SELECT twice(id) FROM orders o) o, customers c'),
+      'satisfied',
+      on(hash(o, c)),
+    ],
+    [
       'a function that may be volatile',
       hinted('HashJoin(o c)', '(SELECT twice(id) FROM orders o) s, customers c'),
       'unverifiable:needs-schema',
