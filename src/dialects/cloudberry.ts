@@ -43,7 +43,7 @@ const plannerLacksSwitches = against(
   }),
 );
 
-const PLANNER_RULES: readonly Rule[] = [namesOnOneLevel, shared.lastScanWins, indexExists, shared.lastLeadingWins];
+const PLANNER_RULES: readonly Rule[] = [namesOnOneLevel, shared.lastScanWins, shared.lastLeadingWins];
 
 const OPTIMIZER_RULES: Readonly<Record<'gporca' | 'planner' | 'unknown', readonly Rule[]>> = {
   gporca: GPORCA_RULES,
@@ -110,6 +110,7 @@ export function cloudberry(variant: Variant): Dialect {
       scanHintsNameTables,
       joinHintsNameMembers,
       ...OPTIMIZER_RULES[optimizer ?? 'unknown'],
+      indexExists,
       shared.lastOfOtherKindsWins,
       needsEquality('shows HashJoin on a join without a condition'),
       joinsFitOneTree(sameLevel),

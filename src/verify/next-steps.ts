@@ -7,7 +7,7 @@ const REORDER =
 
 /** For the failures whose message does not already say what to write. */
 const NEXT_STEPS: Readonly<Partial<Record<CauseCode, string>>> = {
-  'other-scan': "compare the table's indexes with the columns that the query filters on, sorts by and reads",
+  'other-scan': 'check that such a scan is possible: all but a seq scan need an index or a condition that fits',
   'other-index': "check that the index exists, and that its first column is in one of the table's conditions",
   'other-method': 'check that the join has an equality between its sides, and that neither side is LATERAL',
   'no-equality': 'rewrite the condition as an equality between the two sides, or drop the hint',

@@ -54,6 +54,11 @@ describe('lint, given the schema', () => {
   });
 });
 
+test('a lost index needs no dialect', () => {
+  const { hints } = lint({ sql: query('IndexScan(l by_due)'), schema: [LOANS, 'DROP INDEX by_due'] });
+  expect(hints[0].cause.code).toBe('unknown-index');
+});
+
 test('DDL in the file holds for the statements after it', () => {
   const hinted = query('IndexScan(l by_due)');
   const { hints } = linted(`${LOANS} ${hinted} DROP INDEX by_due; ${hinted}`);

@@ -1,5 +1,5 @@
 import type { AnalyzeResult, Finding, Severity, TimeSpent } from '../../analyze/types.js';
-import { sole } from '../../collections.js';
+import { sole, sum } from '../../collections.js';
 import { analyzeProblems, type Grading } from '../../problems/index.js';
 import { placeIn } from '../../problems/places.js';
 import type { SourceFiles } from '../../source-file.js';
@@ -39,7 +39,8 @@ function timeWords({ totalMs, mostIn }: TimeSpent, drawing: Drawing): string {
     const row = sole(rows.filter((one) => one.label === label && one.lines[0] === line));
     return [percent(ms, totalMs), 'in', label, row && joinedText(row)].filter(Boolean).join(' ');
   });
-  return `The query took ${duration(totalMs)}${shares.length > 0 ? `: ${shares.join(', ')}` : ''}`;
+  const overlap = (sum(mostIn.map(({ ms }) => ms)) ?? 0) > totalMs ? ', which ran side by side' : '';
+  return `The query took ${duration(totalMs)}${shares.length > 0 ? `: ${shares.join(', ')}${overlap}` : ''}`;
 }
 
 function percent(ms: number, totalMs: number): string {
