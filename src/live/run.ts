@@ -4,7 +4,7 @@ import { asExecuted } from './as-executed.js';
 import { capture } from './capture.js';
 import { type Explainer, overridingRow } from './explainer.js';
 import { queryIn } from './query.js';
-import { withServer } from './server.js';
+import { type Server, withServer } from './server.js';
 import { analyzeCommand, measure } from './timing.js';
 import type { CaseResult, RunInput, RunResult } from './types.js';
 import { verifyCapture, WORST_FIRST } from './verify-capture.js';
@@ -25,9 +25,7 @@ export function run(input: RunInput): Promise<RunResult> {
     for (const parameters of input.cases?.length ? input.cases : [undefined])
       explainers.push(await asExecuted({ server, query, parameters, advice }));
     if (query.hints.length === 0 && !advice?.trim() && !explainers.some(({ stored }) => stored?.length))
-      throw new HintcheckError('no-hints', 'the statement has no hint to verify; plan advice goes in --advice', {
-        input: 'sql',
-      });
+      throw new HintcheckError('no-hints', whyNoHints(server), { input: 'sql' });
     const command = input.analyze ? analyzeCommand(query, server.dialect) : undefined;
 
     const planned: PlannedCase[] = [];
@@ -67,4 +65,12 @@ async function planCase(explainer: Explainer, command: string | undefined, input
 function rankOf({ hints }: CaseResult): number {
   const verdicts = new Set(hints.map(({ verdict }) => verdict));
   return WORST_FIRST.findIndex((verdict) => verdicts.has(verdict));
+}
+
+function whyNoHints({ dialect, switches }: Server): string {
+  const table = switches.hintTable
+    ? ', and no row of the hint table matches it'
+    : ', and this connection does not read the hint table';
+  const advice = dialect.server.advice && !switches.adviceOff ? '; plan advice goes in --advice' : '';
+  return `the statement has no hint to verify${dialect.server.hintTable ? table : ''}${advice}`;
 }

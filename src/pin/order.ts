@@ -45,14 +45,13 @@ export function orderablePartOf(
 
 function isWholeLevel({ relations, steps }: JoinRun, { binder, skeleton }: BoundPlan): boolean {
   const top = steps.at(-1)?.join;
-  if (top?.parent?.kind !== 'join' || top.above.some(endsQueryLevel)) return true;
   const [reading] = binder.planNames().resolved?.readings() ?? [];
   const levels = reading ? levelsWith(reading, relations) : [];
-  // A table that the planner has removed is no join's input.
+  if (levels.length === 0) return top?.parent?.kind !== 'join' || top.above.some(endsQueryLevel);
+  // A table that the planner has removed is no join's input. One with a namesake in the plan may not have been removed.
   const scanned = new Set(skeleton.leaves.map(({ name }) => name));
-  const inputsOf = ([members]: (typeof levels)[number]): number =>
-    members?.[0]?.level.members.filter(({ name, body }) => body || scanned.has(name)).length ?? 0;
-  return levels.length > 0 && levels.every((level) => inputsOf(level) === relations.length);
+  const members = levels.flatMap(([named]) => named?.[0]?.level.members ?? []);
+  return members.every(({ name, body }) => relations.includes(name) || !(body || scanned.has(name)));
 }
 
 function hasOuterJoinOnInnerSide({ steps }: JoinRun, { binder }: BoundPlan): boolean {

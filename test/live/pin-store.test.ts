@@ -69,6 +69,8 @@ describeOn('HINTCHECK_TEST_URL', 'pin --as hint-table', (admin) => {
     expect((await run({ url, setup, sql: PLAIN })).hints).toMatchObject([{ text: 'SeqScan(t)', verdict: 'effective' }]);
     await sql(url, deployment.undo);
     expect(await send(PLAIN)).not.toMatch(USED);
+    await expect(run({ url, setup, sql: PLAIN })).rejects.toThrow('no row of the hint table matches');
+    await expect(run({ url, sql: PLAIN })).rejects.toThrow('does not read the hint table');
   });
 
   test.each(['offline', 'live'] as const)('%s: the row reaches a prepared statement', async (way) => {

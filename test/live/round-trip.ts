@@ -5,9 +5,6 @@ import { randomStatement } from './random-query.js';
 
 const NEW_COSTS = ['random_page_cost = 0.5', 'seq_page_cost = 6', 'cpu_operator_cost = 0.0002', "work_mem = '64kB'"];
 
-/** An operator that the hints forbid: marked from 18 on, and before that given a cost of 1e10. */
-const DISABLED = /Disabled: true|cost=\d{11}/;
-
 /** For each kind of change, the words by which a warning names it. */
 const NAMED_BY: Record<string, RegExp> = {
   'join-order': /join order/,
@@ -27,10 +24,13 @@ export async function roundTrips(url: string, count: number, seed: number) {
   const changed = await openPlanner({ url, setup: [...setup, ...NEW_COSTS.map((cost) => `SET ${cost}`)] });
   const roll = dice(seed);
   const { engineVersion } = usual;
+  const major = Number.parseInt(engineVersion ?? '', 10);
+  // An operator that the hints forbid is marked from 18 on, and before that given a cost of 1e10.
+  const disabled = major >= 18 ? /Disabled: true/ : /cost=\d{11}/;
   const trips = [];
   try {
     while (trips.length < count) {
-      const { sql } = randomStatement(roll, Number.parseInt(engineVersion ?? '', 10));
+      const { sql } = randomStatement(roll, major);
       const { after: plan, schema } = await usual.capture(sql);
       const pinned = pin({ plan, sql, schema, engineVersion });
       const { before, after } = await changed.capture(pinned.sql ?? sql);
@@ -38,7 +38,7 @@ export async function roundTrips(url: string, count: number, seed: number) {
       const lost = changesTo(after);
       const isNamed = ({ kind }: { kind: string }) =>
         pinned.warnings.some(({ message }) => NAMED_BY[kind]?.test(message));
-      const harmed = DISABLED.test(after) && !DISABLED.test(before) && !DISABLED.test(plan);
+      const harmed = disabled.test(after) && !disabled.test(before) && !disabled.test(plan);
       const moved = changesTo(before).length > 0;
       trips.push({ plan, pinned, after, moved, lost, warned: lost.some(isNamed), harmed });
     }

@@ -112,3 +112,19 @@ test('one worker stays one beside an Append, which could have two', () => {
   );
   expect(pin({ plan }).hints).toContain('Set(max_parallel_workers_per_gather 1)');
 });
+
+test('a scan that may belong to either of two query levels keeps a Leading from leaving it out', () => {
+  const plan = lines(
+    'Hash Join',
+    '  ->  Hash Join',
+    '        ->  HashAggregate',
+    '              ->  Seq Scan on trips t',
+    '        ->  Hash',
+    '              ->  Seq Scan on vans v',
+    '  ->  Hash',
+    '        ->  Seq Scan on depots d',
+  );
+  const sql = `SELECT 1 FROM (SELECT DISTINCT t.van FROM trips t LEFT JOIN vans v ON v.id = t.van) s
+    JOIN vans v ON v.id = s.van JOIN depots d ON d.id = s.van`;
+  expect(pin({ plan, sql }).hints).not.toContain('Leading((s d))');
+});
