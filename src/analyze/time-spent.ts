@@ -8,7 +8,6 @@ const MOST_LISTED = 3;
 /** Less than this share of the time is not where it went. */
 const LEAST_SHARE = 0.1;
 
-const MOST_OF_IT = 0.8;
 const PART_OF_ITS_JOIN = /Hash$|^Materialize$/;
 
 const PHASE_LABELS: Readonly<Record<Phase['kind'], string>> = {
@@ -21,12 +20,8 @@ const PHASE_LABELS: Readonly<Record<Phase['kind'], string>> = {
 export function timeSpent({ totalTimeMs, phases = [] }: Plan, tree: readonly TreeRow[]): TimeSpent | undefined {
   const totalMs = totalTimeMs ?? tree[0]?.timeMs;
   if (totalMs === undefined) return undefined;
-  const operators = tree.map(({ label, ownTimeMs = 0, lines: [line = 0] }) => ({ label, ms: ownTimeMs, line }));
-  // Expressions are compiled on the clock of the operator that first needs one.
-  const jitMs = phases.find(({ kind }) => kind === 'jit')?.ms ?? 0;
-  const compiling = operators.findLast(({ ms }) => ms >= jitMs * MOST_OF_IT);
   const all = [
-    ...operators.map((one) => (one === compiling ? { ...one, ms: one.ms - jitMs } : one)),
+    ...tree.map(({ label, ownTimeMs = 0, lines: [line = 0] }) => ({ label, ms: ownTimeMs, line })),
     ...phases.map(({ kind, ms, line }) => ({ label: PHASE_LABELS[kind], ms, line })),
   ];
   const longest = all.filter(({ ms }) => ms > 0).sort((one, other) => other.ms - one.ms);

@@ -8,7 +8,7 @@ import { nodesOf } from './walk.js';
 export interface Timings {
   /** With its inputs. Where a plan prints own times, it adds up operators that run side by side. */
   totalMs(node: PlanNode): number | undefined;
-  /** Without its inputs, subplans, and the CTEs that it was the first to read. */
+  /** Without its inputs, subplans, the CTEs that it was the first to read, and JIT compilation. */
   ownMs(node: PlanNode): number | undefined;
 }
 
@@ -16,6 +16,8 @@ export interface Timings {
 const INIT_PLAN_RESULT = /\$\d+|InitPlan \w+/g;
 /** A clock that has less than this share of an InitPlan's time to spare did not run it. */
 const MOST_OF_IT = 0.9;
+/** Some of the compiling is done before any operator starts. */
+const MOST_OF_JIT = 0.8;
 
 export const timingsOf: (view: PlanView) => Timings = memoizeWeakly(measure);
 
@@ -40,10 +42,10 @@ function measure(view: PlanView): Timings {
     if (printed !== undefined || facts.ownTimeMs !== undefined) owns.set(node, Math.max(0, total - (below ?? 0)));
   }
 
+  const own = (node: PlanNode): number => owns.get(node) ?? 0;
   const readersOf = readersIn(nodes);
   for (const { plan, parent } of onDemand) {
     let unpaid = totals.get(plan) ?? 0;
-    const own = (node: PlanNode): number => owns.get(node) ?? 0;
     for (const reader of readersOf(plan, parent).toSorted((one, other) => own(other) - own(one))) {
       if (unpaid === 0 || (plan.kind === 'subplan' && own(reader) < unpaid * MOST_OF_IT)) break;
       const paid = Math.min(unpaid, own(reader));
@@ -51,6 +53,11 @@ function measure(view: PlanView): Timings {
       unpaid -= paid;
     }
   }
+
+  // Expressions are compiled on the clock of the operator that first needs one.
+  const jitMs = view.plan.phases?.find(({ kind }) => kind === 'jit')?.ms;
+  const compiling = jitMs && nodes.findLast((node) => own(node) >= jitMs * MOST_OF_JIT);
+  if (compiling) owns.set(compiling, Math.max(0, own(compiling) - jitMs));
   return { totalMs: (node) => totals.get(node), ownMs: (node) => owns.get(node) };
 }
 

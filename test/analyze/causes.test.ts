@@ -260,3 +260,32 @@ test('lookups that find far more rows than planned are the fault of their join, 
     { code: 'misestimate', message: expect.stringContaining('fetched 80,000 rows of t'), hint: 'Rows(v t #80000)' },
   ]);
 });
+
+describe('a slow nested loop', () => {
+  const trips = op(`Materialize  ${ran(300, 300, 0.02, 20_000)}`, `Seq Scan on trips t  ${ran(300, 300, 1)}`);
+
+  test('is blamed for its pairs, and not for the compiling on the clock of its input', () => {
+    const loop = op(
+      `Nested Loop  ${ran(300, 300, 1900)}`,
+      'Join Filter: (t.van = v.id)',
+      'Rows Removed by Join Filter: 5999700',
+      `Seq Scan on vans v  ${ran(20_000, 20_000, 910)}`,
+      trips,
+    );
+    const jit =
+      'JIT:\n  Timing: Generation 2.0 ms, Inlining 98.0 ms, Optimization 500.0 ms, Emission 300.0 ms, Total 900.0 ms';
+    expect(findings(`${loop}\n${jit}\nExecution Time: 1900.000 ms`)).toMatchObject([
+      { code: 'large-nested-loop', timeMs: 989 },
+      { code: 'slow-jit', timeMs: 900 },
+    ]);
+  });
+
+  test('of quick lookups should make fewer of them', () => {
+    const plan = op(
+      `Nested Loop  ${ran(600_000, 600_000, 1700)}`,
+      `Seq Scan on vans v  ${ran(200_000, 200_000, 30)}`,
+      op(`Index Scan using trips_van_idx on trips t  ${ran(3, 3, 0.007, 200_000)}`, 'Index Cond: (van = v.id)'),
+    );
+    expect(findings(plan)[0].advice).toMatch(/^Run it less often/);
+  });
+});

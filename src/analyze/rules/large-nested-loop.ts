@@ -1,10 +1,10 @@
 import { sum } from '../../collections.js';
 import { count } from '../../words.js';
-import { canHash, looksUp, sizedJoins } from '../joins.js';
+import { buildersOf, canHash, looksUp, sizedJoins } from '../joins.js';
 import { type FindingRule, severityOf } from '../rule.js';
 import { topOf } from '../survey.js';
 
-const thresholds = { pairs: 10_000_000, rowsOnEachSide: 100 };
+const thresholds = { pairs: 10_000_000, timedPairs: 1_000_000, rowsOnEachSide: 100 };
 
 export const largeNestedLoop: FindingRule = {
   summary: 'A nested loop or cross join pairs every row of one large input with every row of another.',
@@ -13,7 +13,9 @@ export const largeNestedLoop: FindingRule = {
     sizedJoins(survey).flatMap(({ join, outer, inner, outerRows, innerRows }) => {
       const { node } = join;
       const pairs = outerRows * innerRows;
-      if (node.method !== 'nested-loop' || pairs < thresholds.pairs) return [];
+      // A measured loop is ranked by its time, so a smaller one can be let in.
+      const leastPairs = survey.ownMs([node]) === undefined ? thresholds.pairs : thresholds.timedPairs;
+      if (node.method !== 'nested-loop' || pairs < leastPairs) return [];
       if (Math.min(outerRows, innerRows) < thresholds.rowsOnEachSide || looksUp(join, survey)) return [];
       const mayStopEarly = survey.contextOf(node).cutShort && survey.view.facts(node).actualRows === undefined;
       if (mayStopEarly) return [];
@@ -22,11 +24,13 @@ export const largeNestedLoop: FindingRule = {
       const operator = filters.length === 0 ? 'cross join' : 'nested loop';
       const [one, other] = [outer, inner].map(survey.nameOf);
       const sides = `${count(outerRows)} rows of ${one} with ${count(innerRows)} of ${other}`;
+      // What is stored is made only once, by this join or by any other.
+      const isStored = topOf(inner).operator === 'Materialize';
       return {
         severity: severityOf(pairs, thresholds.pairs),
         nodes: [node],
-        ms: sum([survey.ownMs([node]), survey.subtreeMs(topOf(inner))]),
-        explains: survey.operatorsOf(inner),
+        ms: isStored ? survey.ownMs(buildersOf(join)) : sum([survey.ownMs([node]), survey.subtreeMs(topOf(inner))]),
+        explains: isStored ? buildersOf(join) : survey.operatorsOf(inner),
         rows: pairs,
         message: `The ${operator} pairs ${sides}: ${count(pairs)} pairs.`,
         advice: isHashable

@@ -2,9 +2,8 @@ import type { Phase } from '../../plan/types.js';
 import { duration } from '../../words.js';
 import type { FindingRule } from '../rule.js';
 
-const thresholds = { ms: 10, percent: 20 };
-
-function phaseRule(kind: Phase['kind'], summary: string, what: string, advice: string): FindingRule {
+function phaseRule(kind: Phase['kind'], summary: string, what: string, advice: string, percent = 20): FindingRule {
+  const thresholds = { ms: 10, percent };
   return {
     summary,
     thresholds,
@@ -36,6 +35,8 @@ export const slowJit: FindingRule = phaseRule(
   'Compiling expressions takes a large part of the time.',
   'JIT compilation',
   'Run SET jit = off before the query, or raise jit_above_cost.',
+  // One setting saves all of it, so a smaller share is worth a word.
+  10,
 );
 
 export const slowTriggers: FindingRule = phaseRule(

@@ -6,7 +6,7 @@ import { count, counted, duration } from '../../words.js';
 import type { FindingRule, Observation } from '../rule.js';
 import type { Survey } from '../survey.js';
 
-const thresholds = { queryMs: 1000, percent: 20 };
+const thresholds = { queryMs: 1000, percent: 20, runs: 100 };
 
 const ADVICE: Readonly<Partial<Record<PlanNode['kind'], string>>> = {
   scan: 'Read less: filter on a partition key or an indexed column, or select fewer columns. If the rows are few for that time, look for bloat or a cold cache.',
@@ -17,6 +17,8 @@ const ADVICE: Readonly<Partial<Record<PlanNode['kind'], string>>> = {
   exchange: 'Move fewer rows or columns.',
   modify: "Check the table's indexes, constraints and triggers, each of which adds work for every row.",
 };
+const RUN_LESS_OFTEN =
+  'Run it less often: apply the filters and joins that discard rows before this one, or read it once by a hash join.';
 const OTHERWISE = 'Look at the functions and expressions that it computes, and give it fewer rows.';
 
 export const slowOperator: FindingRule = {
@@ -49,6 +51,6 @@ function observed(node: PlanNode, part: Part, ms: number, { view, rowsAt, nameOf
     nodes: [node],
     ms,
     message: `${subject} takes ${duration(ms)}.${yields}`,
-    advice: ADVICE[kind] ?? OTHERWISE,
+    advice: runs >= thresholds.runs ? RUN_LESS_OFTEN : (ADVICE[kind] ?? OTHERWISE),
   };
 }
