@@ -16,8 +16,11 @@ export const BUILDER_METHOD =
 /** A hint comment that has lost its plus. */
 const PLAIN_COMMENT_HINT = /\/\*\s*\w+\(/;
 
-/** Only what can hardly be anything else. */
-const MARKER = new RegExp(String.raw`/\*\+(?=\s*[\w$%#{]|\s+["'\x60]|\s*\\n)|(?<=\bjoin\s{0,9})${BRACKET_WORD}`, 'gi');
+/** Only what can hardly be anything else, such as the media type `application/*+json`. */
+const MARKER = new RegExp(
+  String.raw`/\*\+(?!(?:json|xml)\b)(?=\s*[\w$%#{]|\s+["'\x60]|\s*\\n)|(?<=\bjoin\s{0,9})${BRACKET_WORD}`,
+  'gi',
+);
 
 export const UNREAD = {
   code: 'hint-not-read',

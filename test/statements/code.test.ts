@@ -34,6 +34,7 @@ test.each([
   ['a.py', `def f():\n  run(H + r"${FROM} WHERE a = %s")\nH = '${HINT}'`],
   ['a.py', `def f(c):\n  parts = ["${HINT}"]\n  parts.append("${FROM}")\n  run("\\n".join(parts))`],
   ['a.py', `run(re.sub(r"\\s+", " ", "${HINT} ${FROM}"))`],
+  ['A.kt', `fun f() { log.info { run("${HINT} ${FROM}") } }`],
   ['a.py', `audit_log.execute("${HINT} ${FROM}")`],
   ['a.py', `run("{hint} ${FROM}".format(hint="${HINT}"))`],
   ['a.js', `const page = <b>{run(['${HINT}', '${FROM}'].join(' '))}</b>;`],
@@ -61,6 +62,12 @@ test.each([
   ['A.java', java(`// "${HINT} ${FROM}"\nlog.info("${HINT} ${FROM}" + p); throw new BadException("${HINT}");`)],
   ['A.java', java(`if (p.startsWith("${HINT}") || p == "${HINT}") assertEquals("${HINT} ${FROM}", p);`)],
   ['a.py', `def f():\n  """${HINT} ${FROM}"""\n  return join[0]`],
+  ['A.java', java(`log.atInfo().log("${HINT} ${FROM}"); String accepted = "application/*+json";`)],
+  ['A.kt', `fun f() { log.info { "${HINT} ${FROM}" } }`],
+  ['a.rb', `Rails.logger.debug { "${HINT} ${FROM}" }`],
+  ['A.cs', `class A { void F() { Console.WriteLine("${HINT}"); } }`],
+  ['a.php', `<?php error_log('${HINT} ${FROM}');`],
+  ['a.ts', `logger.verbose('${HINT} ${FROM}'); process.stderr.write('${HINT}');`],
   ['a.ts', `/*+ SeqScan(loans) */ const pattern = /a/*+ x */;`],
 ])('%s has no hint: %s', async (name, code) => {
   expect(await linted(name, code)).toEqual([]);

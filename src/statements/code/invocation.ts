@@ -6,7 +6,7 @@ import { concatenated, formatted, type HostCall, listOf, resultOf } from './call
 import type { Evaluation } from './evaluation.js';
 import { append, passedOn } from './expressions.js';
 import { spanOf } from './literals.js';
-import { isNoSql } from './messages.js';
+import { isNoSql, takesLazyMessage } from './messages.js';
 import { callPartsOf, childrenOf, variableOf } from './syntax.js';
 import { isHinted, type MaybeString } from './text.js';
 
@@ -23,10 +23,13 @@ export function invocation(node: Node, state: Evaluation): MaybeString {
   const named = (key: string): MaybeString =>
     values[args.findIndex(({ text }) => new RegExp(`^${key}\\s*=`).test(text))] ?? state.scope.get(key);
   const call: HostCall = { ...spanOf(node), name, callee, receiver: subject, args: values, named };
+  const known = state.hinted.length;
   for (const block of blocks) state.evaluate(block);
+  if (takesLazyMessage(call)) for (const value of state.hinted.slice(known)) value.fate ??= 'message';
 
   if (receiver && subject && EMPTIES.test(name)) return void state.set(variableOf(receiver), state.emptyBuilder());
-  const appended = APPENDS.test(name) ? appendedBy(call, node, [receiver, args[0]], state) : undefined;
+  const appended =
+    APPENDS.test(name) && !isNoSql(call, 0) ? appendedBy(call, node, [receiver, args[0]], state) : undefined;
   if (appended) return appended;
   noteBuilderHints(call, state.make);
   const result = isNoSql(call, 0) ? undefined : resultOf(call, state.make);
