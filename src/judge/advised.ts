@@ -6,7 +6,7 @@ import {
   scansOf,
   type TargetMiss,
 } from '../binding/by-target.js';
-import type { Binding } from '../binding/types.js';
+import type { Assumption, Binding } from '../binding/types.js';
 import { unique } from '../collections.js';
 import type { AdviceDemand, AdviceTarget } from '../hints/advice.js';
 import { isAdvice, printTarget } from '../hints/languages/advice-tags.js';
@@ -22,6 +22,15 @@ export type ResolvedOperand = readonly [ResolvedTarget, ...ResolvedTarget[]];
 const REPEATED: Cause = {
   code: 'repeated-name',
   message: 'it names one relation twice, which the server may not accept',
+};
+
+const NAMES_ARE_WHOLE: Assumption = {
+  isUsual: true,
+  cause: {
+    code: 'needs-sql',
+    message: 'a plan need not show that a name lacks its @subquery or /partition',
+    next: 'pass --sql, or keep the "Supplied Plan Advice" block below the plan',
+  },
 };
 
 export function namesOf(resolvedTargets: readonly ResolvedTarget[]): string {
@@ -62,21 +71,26 @@ export function onTargets(
   if (
     outcome.status === 'fails' &&
     demand.confirmed &&
-    resolvedTargets.some((resolved) => mayBeMistaken(resolved, context))
+    resolvedTargets.some((resolved) => mayBeMistaken(resolved, demand, context))
   ) {
     return unknown('ambiguous-binding', `the plan does not show which relations ${namesOf(resolvedTargets)} stand for`);
   }
   const isRepetitive = unique(resolvedTargets.map(({ target }) => printTarget(target))).length < resolvedTargets.length;
   const doubt = isRepetitive ? REPEATED : resolvedTargets.find((resolved) => resolved.doubt)?.doubt;
-  return doubt ? unlessConfirmed(demand, outcome, unknown(doubt.code, doubt.message)) : outcome;
+  if (doubt) return unlessConfirmed(demand, outcome, unknown(doubt.code, doubt.message));
+  const isVouchedFor = demand.confirmed || context.statement;
+  return outcome.status === 'holds' && !isVouchedFor ? { ...outcome, assumption: NAMES_ARE_WHOLE } : outcome;
 }
 
-/** The SQL does not vouch for the name, and it is also that of another table or of a subquery. */
+/** The SQL does not vouch for the name, and it may also be that of another table or of a subquery. */
 function mayBeMistaken(
   { target: { alias }, member, doubt }: ResolvedTarget,
+  { kind }: AdviceDemand,
   { view, statement, demands }: JudgeContext,
 ): boolean {
   if (member.occurrence === undefined) return true;
+  // Only scan advice cannot mean a subquery that the plan leaves out.
+  if (!statement && kind !== 'advised-scan') return true;
   if (statement?.named.has(alias)) return false;
   const namesLevel = demands.filter(isAdvice).some(({ operands }) => operands[0]?.[0]?.level === alias);
   const { byAlias } = adviceRelationsOf(view);

@@ -118,7 +118,14 @@ function randomAdvice({ pick, below, oneIn }: Dice, aliases: string[], other: st
 
 test("our verdicts agree with the server's feedback", async () => {
   const random = dice(SEED + 1);
-  const counts = { requests: 0, met: 0, abstained: 0, abstainedWithFeedback: 0, deniedWithoutSql: 0 };
+  const counts = {
+    requests: 0,
+    met: 0,
+    abstained: 0,
+    abstainedWithFeedback: 0,
+    deniedWithoutSql: 0,
+    passedWithoutSql: 0,
+  };
   const wrong = [];
   for (const { sql, aliases, settings, plan, other } of cases) {
     const advice = randomAdvice(random, aliases, other);
@@ -126,6 +133,9 @@ test("our verdicts agree with the server's feedback", async () => {
     const informed = verify({ before: treeOf(plan), after, sql, advice });
     counts.deniedWithoutSql += verify({ after }).hints.filter(
       ({ verdict, engineSays }) => engineSays === 'used' && verdict !== 'satisfied',
+    ).length;
+    counts.passedWithoutSql += verify({ before: treeOf(plan), after: treeOf(after), advice }).hints.filter(
+      ({ verdict }, index) => verdict === 'redundant' && informed.hints[index].engineSays === 'unused',
     ).length;
     const blind = verify({ after: treeOf(after), sql, advice });
     for (const [index, { text, verdict, summary }] of blind.hints.entries()) {
@@ -143,8 +153,7 @@ test("our verdicts agree with the server's feedback", async () => {
   expect(wrong).toEqual([]);
   expect(counts.met / counts.requests).toBeGreaterThan(0.25);
   expect(1 - counts.abstained / counts.requests).toBeGreaterThan(0.8);
-  // An unseen subquery may have the name of a table inside it.
-  expect(counts.deniedWithoutSql / counts.met).toBeLessThan(0.005);
+  expect([counts.deniedWithoutSql, counts.passedWithoutSql]).toEqual([0, 0]);
   expect(counts.abstainedWithFeedback).toBe(0);
 }, 300_000);
 

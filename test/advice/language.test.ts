@@ -68,8 +68,15 @@ describe('advice on two plans', () => {
     ['SEQ_SCAN(t/trip_1)', 'invalid syntax-error'],
   ])('%s: %s', (advice, want) => expect(judged(advice)).toEqual([want]));
 
+  test('without the SQL, only a change shows that a name is whole', () => {
+    expect(judged('SEQ_SCAN(t) INDEX_SCAN("D" depot_pkey)', { sql: undefined })).toEqual([
+      'unverifiable needs-sql',
+      'effective',
+    ]);
+  });
+
   test('a list is one request a name', () => {
-    const { hints } = verify({ after: AFTER, advice: 'seq_scan(t k "D")' });
+    const { hints } = verify({ after: AFTER, sql: SQL, advice: 'seq_scan(t k "D")' });
     expect(hints.map(({ text, verdict }) => `${text} ${verdict}`)).toEqual([
       'seq_scan(t) satisfied',
       'seq_scan(k) satisfied',
@@ -140,6 +147,7 @@ describe("the server's feedback", () => {
 });
 
 describe('a join on a foreign server', () => {
+  const sql = 'SELECT * FROM trip t JOIN truck ON t.ref = truck.id JOIN depot d ON t.id = d.id';
   const after = `Hash Join
   Hash Cond: (t.id = d.id)
   ->  Foreign Scan
@@ -153,7 +161,7 @@ describe('a join on a foreign server', () => {
     ['FOREIGN_JOIN((t d))', 'ignored join-not-formed'],
     ['JOIN_ORDER({t truck} d)', 'satisfied'],
     ['JOIN_ORDER(t truck d)', 'ignored join-not-formed'],
-  ])('%s: %s', (advice, want) => expect(judged(advice, { before: undefined, sql: undefined, after })).toEqual([want]));
+  ])('%s: %s', (advice, want) => expect(judged(advice, { before: undefined, sql, after })).toEqual([want]));
 
   test('is pinned', () => {
     expect(pin({ plan: after, as: 'advice' }).hints).toEqual(
