@@ -11,7 +11,10 @@ const OF_ABSENCE: readonly CauseCode[] = ['join-not-formed', 'other-order', 'nam
 export function despiteUnknownOperators(outcome: Outcome, { plan }: PlanView): Outcome {
   const restsOnAbsence = outcome.status === 'holds' ? outcome.byAbsence : OF_ABSENCE.includes(outcome.cause.code);
   const suspect = restsOnAbsence ? nodesOf(plan.root).find(mayScanOrJoin) : undefined;
-  if (!suspect) return outcome;
+  return suspect ? unknownOperator(suspect) : outcome;
+}
+
+export function unknownOperator(suspect: PlanNode): Outcome {
   const message = `hintcheck does not know the operator ${suspect.operator}, which may be what the hint is about`;
   return unknown('unknown-operator', message, [suspect]);
 }

@@ -13,7 +13,7 @@ export function withoutRefuted(judged: readonly JudgedHint[]): JudgedHint[] {
   const onlyHint = sole(active);
   return hints.map((hint) => {
     const stands = (objection: Objection): boolean =>
-      objection.force === 'risk' || !(isLoggedAsRead(hint) || refuted.has(objection.cause.message));
+      objection.force === 'risk' || !(isRefutedByLog(objection, hint) || refuted.has(objection.cause.message));
     const isLogWrong = hint === onlyHint && hint.logged?.status === 'unused' && tookEffect(hint);
     return { ...hint, objections: hint.objections.filter(stands), logged: isLogWrong ? undefined : hint.logged };
   });
@@ -38,6 +38,11 @@ function mayAct(judged: JudgedHint): boolean {
 /** An engine that reports a hint as used has read it, whatever we make of the SQL. */
 function isLoggedAsRead({ logged, after }: JudgedHint): boolean {
   return logged?.status === 'used' && after !== undefined;
+}
+
+/** A setting is logged as used once it is set, even if nothing reads it. */
+function isRefutedByLog({ cause }: Objection, judged: JudgedHint): boolean {
+  return isLoggedAsRead(judged) && !(judged.hint.demand?.kind === 'setting' && cause.code === 'optimizer-ignores');
 }
 
 /**

@@ -113,3 +113,10 @@ describe('errors', () =>
       { after: 'ERROR:  permission denied for table orders\n' },
     ],
   ]));
+
+describe('an unknown operator where an exchange would be', () =>
+  check(
+    'hologres',
+    ['Broadcast(c)', 'NoBroadcast(c)'].map((hint) => [hint, marked(hint), 'unverifiable:unknown-operator']),
+    on(hash(o, op('Replicate Shards', c))),
+  ));

@@ -15,6 +15,7 @@ import {
   type Outcome,
   unknown,
 } from '../outcome.js';
+import { unknownOperator } from '../unknown-operators.js';
 
 type MovementDemand = DemandOf<'movement'>;
 
@@ -55,9 +56,10 @@ function moves(demand: MovementDemand, name: string, part: Part | undefined, con
   const exchanges = exchangesAbove(part);
   const shows = listed(exchanges.map((exchange) => MOVEMENT_WORDS[exchange.movement] ?? '')) || 'not moved';
   const shown = { shows, nodes: [...exchanges, node] };
-  if (exchanges.some((exchange) => exchange.movement === demand.movement) !== demand.negated) {
-    return holds(shows, shown.nodes);
-  }
+  const isMovedSo = exchanges.some((exchange) => exchange.movement === demand.movement);
+  const suspect = exchanges.length === 0 && part.above.find(({ kind }) => kind === 'unknown');
+  if (suspect) return unknownOperator(suspect);
+  if (isMovedSo !== demand.negated) return holds(shows, shown.nodes);
   if (demand.negated) return fails('other-movement', `${name} is still ${shows}`, shown);
   if (demand.movement !== 'broadcast' || node.method !== 'hash' || part !== inputs[0]) {
     return fails('other-movement', `${name} is ${shows} on its way to the join`, shown);

@@ -7,7 +7,7 @@ import { workersOnSegments } from './segment-workers.js';
 
 /** "hard" zeroes the cost of the scan, but not that of the Gather. */
 const FREE_WORKERS =
-  'add Set(parallel_setup_cost 0) Set(parallel_tuple_cost 0); if that brings none, look for a CTE, a correlated subquery or a function that is not PARALLEL SAFE';
+  'add Set(parallel_setup_cost 0) Set(parallel_tuple_cost 0); if that brings none, look for a CTE, a correlated subquery, a function that is not PARALLEL SAFE, or a number above max_worker_processes';
 
 export const parallel: HintKind<DemandOf<'parallel'>> = {
   decides: ['parallel'],
