@@ -3,6 +3,7 @@ import { PASS_SCHEMA } from '../hints/naming.js';
 import type { ResolvedStatement } from '../levels/index.js';
 import type { Member } from '../levels/query-levels.js';
 import type { Part, Skeleton } from '../plan/skeleton.js';
+import { isInsertTarget } from '../sql/structure.js';
 import { listed } from '../words.js';
 import { bindByLevel } from './by-level.js';
 import { NameBinder } from './by-name.js';
@@ -118,6 +119,9 @@ export class AliasBinder {
     }
     if (!resolved.named.has(name)) {
       return failing('unknown-name', `no join in the plan has a relation called "${name}"`);
+    }
+    if (resolved.named.get(name)?.every(isInsertTarget)) {
+      return failing('relation-removed', `"${name}" is the target of the INSERT, which writes it and does not read it`);
     }
     return this.unknownViews().names.has(name)
       ? mergedView(name)

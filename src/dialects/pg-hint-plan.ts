@@ -3,7 +3,7 @@ import type { HintPlanGrammar } from '../hints/languages/hint-plan.js';
 import type { Meaning } from '../hints/languages/hint-plan-arguments.js';
 import type { Naming } from '../hints/naming.js';
 import { conflicts, sameLevel, sameTarget } from '../hints/rules/conflicts.js';
-import { namesUnknownView } from '../hints/rules/query-levels.js';
+import { mayNameNothing } from '../hints/rules/query-levels.js';
 import type { Rule } from '../hints/rules/rule.js';
 import { isOff, type SettingMark, type SettingType } from '../hints/settings.js';
 import { DEFAULT_COLLAPSE_LIMIT, DEFAULT_GEQO_THRESHOLD } from '../levels/join-searches.js';
@@ -78,7 +78,7 @@ export const lastLeadingWins: Rule = conflicts({
   kinds: ['join-order'],
   winner: 'last',
   arena: sameLevel,
-  mayNotApply: namesUnknownView,
+  mayNotApply: mayNameNothing,
 });
 /** Values are checked only afterwards, so a Set with a bad one still displaces an earlier Set. */
 export const lastSettingWins: Rule = conflicts({ kinds: ['setting'], winner: 'last', arena: sameTarget });

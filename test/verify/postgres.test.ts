@@ -357,3 +357,19 @@ describe('warnings', () =>
     ['a penalty is no cost', scan('SeqScan(o)'), 'effective', from(costed(byKey, 1, 8), costed(o, 1, 1e10))],
     ['nor is a Rows edit', ahead('Rows(o c #900)'), 'effective', from(estimated(2), costed(hash(o, c), 900, 90000))],
   ]));
+
+describe('names that the plan does not read', () =>
+  check('postgres', [
+    [
+      'a last Leading may name nothing, and so displace nothing',
+      undefined,
+      'unverifiable:overridden, unverifiable:unknown-name',
+      { hints: ['Leading((o c)) Leading((c x))'], before: postgres(hash(c, o)), after: postgres(hash(o, c)) },
+    ],
+    [
+      "an INSERT's target was never removed",
+      `/*+ SeqScan(archive) */ INSERT INTO archive SELECT * ${ONE}`,
+      'ignored:relation-removed',
+      { after: postgres(op('Insert on archive', o)), says: 'target of the INSERT' },
+    ],
+  ]));

@@ -39,6 +39,13 @@ function isPrinted(name: string, { planRelations }: RuleContext): boolean {
   return planRelations !== undefined && namesAmong(planRelations).has(name);
 }
 
+/** Without the SQL, a name that the plan does not print may be a subquery's, or nothing's. */
+export function mayNameNothing(hint: Hint, context: RuleContext): boolean {
+  const { statement, planRelations } = context;
+  const isUnprinted = (name: string): boolean => planRelations?.every((one) => one.name !== name) ?? false;
+  return statement ? namesUnknownView(hint, context) : relationsNamedBy(hint.demand).some(isUnprinted);
+}
+
 /** The members that the planner removed, as it does with needless outer joins and self-joins. Only a plan shows them. */
 export function removedAmong(members: readonly Member[], context: RuleContext): Member[] {
   const { planRelations, ofUnknownViews } = context;
