@@ -45,6 +45,7 @@ export function tuneReport(result: TuneResult, grading: Grading): Report {
 
 function headlineOf(result: TuneResult): string {
   const { speedup, hints, beforeCutOff } = result;
+  if (result.executions === 0) return 'Stopped before the first run ended: the statement is unchanged';
   if (speedup <= 1) return `Nothing faster was found: the statement takes ${beforeText(result)}, and is unchanged`;
   const how = hints.length > 0 ? `with ${counted(hints.length, 'hint')}` : 'without its hints';
   return `${beforeCutOff ? 'At least ' : ''}${times(speedup)} faster ${how}: ${timingText(result)}`;
