@@ -2,10 +2,11 @@ import type { Span } from '../sql/lexer.js';
 import type { FileContents } from './types.js';
 
 const BRACKET_WORD = /\[\s*(?:broadcast|shuffle|bucket|colocate|unreorder|skew)\b/.source;
+const HINT_TABLE = /\\?"?hint_plan\\?"?\.\\?"?hints\b/.source;
 
 /** Whatever may be a hint, even a misspelt one. Text without it need not be parsed. */
 export const HINT_SIGN = new RegExp(
-  String.raw`/\*\s*\+|--\s?\+\s*\w+\(|\bjoin\s*\[|${BRACKET_WORD}|\[_[A-Z_]{4,14}_\]`,
+  String.raw`/\*\s*\+|--\s?\+\s*\w+\(|\bjoin\s*\[|${BRACKET_WORD}|\[_[A-Z_]{4,14}_\]|\b(?:into|update|copy)\s+${HINT_TABLE}`,
   'i',
 );
 
@@ -18,9 +19,12 @@ const PLAIN_COMMENT_HINT = /\/\*\s*\w+\(/;
 
 /** Only what can hardly be anything else, such as the media type `application/*+json`. */
 const MARKER = new RegExp(
-  String.raw`/\*\+(?!(?:json|xml)\b)(?=\s*[\w$%#{]|\s+["'\x60]|\s*\\n)|(?<=\bjoin\s{0,9})${BRACKET_WORD}`,
+  String.raw`/\*\+(?!(?:json|xml)\b)(?=\s*[\w$%#{]|\s+["'\x60]|\s*\\n)|(?<=\bselect ?)/\*\+|(?<=\bjoin\s{0,9})${BRACKET_WORD}`,
   'gi',
 );
+
+/** The hint table as pg_dump writes it, with at least one row. */
+const COPIED_ROWS = new RegExp(String.raw`^copy\s+${HINT_TABLE}[^;\n]*;\r?\n(?!\\\.)`, 'gim');
 
 export const UNREAD = {
   code: 'hint-not-read',
@@ -33,7 +37,15 @@ export function mayHoldHints(text: string, path: string): boolean {
 }
 
 export function markersIn(text: string, offset = 0): Span[] {
-  return Array.from(text.matchAll(MARKER), ({ 0: marker, index }) => ({
+  return spansOf(MARKER, text, offset);
+}
+
+export function copiedHintRowsIn(script: string): Span[] {
+  return spansOf(COPIED_ROWS, script, 0);
+}
+
+function spansOf(pattern: RegExp, text: string, offset: number): Span[] {
+  return Array.from(text.matchAll(pattern), ({ 0: marker, index }) => ({
     start: offset + index,
     end: offset + index + marker.length,
   }));

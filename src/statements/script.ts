@@ -4,6 +4,7 @@ import { isQuery } from '../load/statement.js';
 import { tokenize } from '../sql/lexer.js';
 import type { Comment, Statement } from '../sql/types.js';
 import { excerptOf } from './assembly.js';
+import { copiedHintRowsIn } from './markers.js';
 import { markersInStrings, nameIn, nestedIn } from './nested.js';
 import { withLostHints } from './routines/index.js';
 import { variantsOfPart } from './strings.js';
@@ -35,7 +36,8 @@ function contentsOfScript(sql: string, dialect: Dialect): FileContents {
         : macroOf(variant, dialect);
     return [{ ...found, variants: unplanned ?? [variant], plannable: unplanned ? undefined : variant }, ...nested];
   });
-  return { statements, markers: variants.flatMap((variant) => markersInStrings(variant, dialect)) };
+  const markers = [...variants.flatMap((variant) => markersInStrings(variant, dialect)), ...copiedHintRowsIn(sql)];
+  return { statements, markers };
 }
 
 function opensAtomicBody({ tokens }: Statement): boolean {

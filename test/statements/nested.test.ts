@@ -39,6 +39,8 @@ test.each([`${H} UPDATE loans l SET a = 1;`, `UPDATE loans l SET a = 1 ${H};`])(
 test.each([
   [plpgsql(`RAISE NOTICE 'select ${H}';`), []],
   [`CREATE FUNCTION f() RETURNS int LANGUAGE plpython3u AS $$ plpy.execute("${H} SELECT 1") $$`, ['hint-not-read']],
+  ['COPY hint_plan.hints (id, hints) FROM stdin;\n1\tSeqScan(l)\n\\.\n', ['hint-not-read']],
+  ['COPY hint_plan.hints (id, hints) FROM stdin;\n\\.\n', []],
   [`SELECT dblink('db', '${H} SELECT * FROM loans l')`, ['hint-not-read']],
   [`COMMENT ON TABLE loans IS 'Read with ${H}'`, []],
 ])('%s', async (text, expected) => {

@@ -26,6 +26,13 @@ test('lint searches a folder, but for what git ignores', () => {
   expect(cli('lint jobs --strict').status).toBe(1);
 });
 
+test('a migration with nothing but a row of the hint table is found, in SQL and in code', async () => {
+  const row = "INSERT INTO hint_plan.hints VALUES (1, 'SELECT * FROM loans l;', '', 'SeqScna(l)')";
+  repository({ 'db/1.sql': row, 'db/2.py': `op.execute("${row}")`, 'Job.scala': 'run("SELECT /*+" + hint)' });
+  const { hints, warnings } = JSON.parse(cli('lint . --dialect postgres --format json').stdout);
+  expect([...hints, ...warnings].map(({ file }) => file)).toEqual(['db/1.sql', 'db/2.py', 'Job.scala']);
+});
+
 test('init finds hints in code, and leaves out what git ignores', async () => {
   repository({ '.gitignore': 'venv/', 'app/loans.py': DEAD, 'app/venv/lib.py': DEAD, 'web/plain.ts': 'run()' });
   expect((await init()).config).toEqual({ dialect: 'postgres', queries: ['app/**/*.py', '!app/venv/**'] });
