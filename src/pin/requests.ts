@@ -27,10 +27,11 @@ export function requestsFor(view: BoundPlan, dialect: Dialect): PinRequest[] {
   const isOpen = (parts: readonly Part[]): boolean => !parts.some(({ node }) => leftAlone.has(node));
   const runs = runsOf(view, dialect).filter(({ steps }) => isOpen(steps.map(({ join }) => join)));
   const scans = [...groupBy(view.skeleton.leaves, view.nameOf)].filter(([, leaves]) => isOpen(leaves));
+  const hasWorkers = view.decisions().some(({ kind, choices }) => kind === 'parallel' && choices[0] !== 'unknown');
   return [
     ...runs.flatMap((run) => [...orderRequests(run, searchEnds, view, dialect), ...joinRequests(run, view)]),
     ...bracketRequests(view, dialect),
-    ...scans.flatMap(([name, leaves]) => scanRequests(name, leaves, view)),
+    ...scans.flatMap(([name, leaves]) => scanRequests(name, leaves, view, hasWorkers)),
   ];
 }
 

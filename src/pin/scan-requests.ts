@@ -7,8 +7,13 @@ import type { Leaf } from '../plan/skeleton.js';
 import type { ScanMethod, ScanNode } from '../plan/types.js';
 import type { PinRequest } from './requests.js';
 
-/** One hint speaks for all the relations of a name. */
-export function scanRequests(relation: string, leaves: readonly Leaf[], view: BoundPlan): PinRequest[] {
+/** One hint speaks for all the relations of a name. In a plan that `hasWorkers`, no setting keeps them from a scan. */
+export function scanRequests(
+  relation: string,
+  leaves: readonly Leaf[],
+  view: BoundPlan,
+  hasWorkers: boolean,
+): PinRequest[] {
   const tables = leaves.filter(({ scans }) => scans.length > 0);
   if (tables.length === 0) return [];
   const scans = tables.flatMap((table) => table.scans);
@@ -23,7 +28,7 @@ export function scanRequests(relation: string, leaves: readonly Leaf[], view: Bo
   const workers = (gather && view.facts(gather).workersPlanned) ?? 0;
   return [
     ...demands.map((demand) => ({ demand })),
-    { demand: { kind: 'parallel', relation, workers, hard: workers > 0 }, onlyAgainst: workers === 0 },
+    { demand: { kind: 'parallel', relation, workers, hard: workers > 0 }, onlyAgainst: !hasWorkers },
   ];
 }
 

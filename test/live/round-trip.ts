@@ -27,6 +27,8 @@ export async function roundTrips(url: string, count: number, seed: number) {
   const major = Number.parseInt(engineVersion ?? '', 10);
   // An operator that the hints forbid is marked from 18 on, and before that given a cost of 1e10.
   const disabled = major >= 18 ? /Disabled: true/ : /cost=\d{11}/;
+  // A plan that costs 1e9 by itself can reach that without it.
+  const mayBeDisabled = major >= 18 ? disabled : /cost=\S*\d{10}/;
   const trips = [];
   try {
     while (trips.length < count) {
@@ -38,7 +40,7 @@ export async function roundTrips(url: string, count: number, seed: number) {
       const lost = changesTo(after);
       const isNamed = ({ kind }: { kind: string }) =>
         pinned.warnings.some(({ message }) => NAMED_BY[kind]?.test(message));
-      const harmed = disabled.test(after) && !disabled.test(before) && !disabled.test(plan);
+      const harmed = disabled.test(after) && !mayBeDisabled.test(before) && !mayBeDisabled.test(plan);
       const moved = changesTo(before).length > 0;
       trips.push({ plan, pinned, after, moved, lost, warned: lost.some(isNamed), harmed });
     }

@@ -128,3 +128,15 @@ test('a scan that may belong to either of two query levels keeps a Leading from 
     JOIN vans v ON v.id = s.van JOIN depots d ON d.id = s.van`;
   expect(pin({ plan, sql }).hints).not.toContain('Leading((s d))');
 });
+
+test('in a plan with workers, a scan without them is kept so', () => {
+  const plan = lines(
+    'Hash Join',
+    '  ->  Gather',
+    '        Workers Planned: 2',
+    '        ->  Parallel Seq Scan on trips',
+    '  ->  Hash',
+    '        ->  Seq Scan on vans',
+  );
+  expect(starting('Parallel', pin({ plan }))).toEqual(['Parallel(trips 2 hard)', 'Parallel(vans 0)']);
+});
