@@ -8,9 +8,9 @@ export function oneStartupChunk(main) {
   return {
     name: 'one-startup-chunk',
     setup(bundler) {
-      bundler.onResolve({ filter: /^\.|^@exodus/ }, ({ path, kind, importer, resolveDir }) =>
+      bundler.onResolve({ filter: /^\./ }, ({ path, kind, importer, resolveDir }) =>
         kind === 'dynamic-import' && !importer.includes('node_modules')
-          ? { path: path.startsWith('.') ? resolve(resolveDir, path) : path, namespace: 'on-demand' }
+          ? { path: resolve(resolveDir, path), namespace: 'on-demand' }
           : undefined,
       );
       bundler.onLoad({ filter: /./, namespace: 'on-demand' }, ({ path }) => ({

@@ -5,8 +5,11 @@
 export const requireBuiltins = {
   name: 'require-builtins',
   setup(bundler) {
-    bundler.onResolve({ filter: /^node:/ }, ({ path, kind }) =>
-      kind === 'import-statement' ? { path, namespace: 'builtin', sideEffects: false } : undefined,
+    // A module for each importer, or esbuild would give those that several share a chunk of their own.
+    bundler.onResolve({ filter: /^node:/ }, ({ path, kind, importer }) =>
+      kind === 'import-statement'
+        ? { path, suffix: `?${importer}`, namespace: 'builtin', sideEffects: false }
+        : undefined,
     );
     bundler.onLoad({ filter: /./, namespace: 'builtin' }, ({ path }) => ({
       contents: `module.exports = require('${path}');`,

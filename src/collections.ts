@@ -10,6 +10,13 @@ export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K,
   return groups;
 }
 
+/** Where each item stands in a list without repeats. */
+export function indexesOf<T>(items: readonly T[]): Map<T, number> {
+  const indexes = new Map<T, number>();
+  for (const item of items) indexes.set(item, indexes.size);
+  return indexes;
+}
+
 /** How many items at the start of a sorted list pass `test`. */
 export function partitionPoint<T>(items: readonly T[], test: (item: T) => boolean): number {
   let [low, high] = [0, items.length];
@@ -59,9 +66,8 @@ export function memoize<K, V>(compute: (key: K) => V): (key: K) => V {
 export function memoizeWeakly<K extends object, V extends object>(compute: (key: K) => V): (key: K) => V {
   const known = new WeakMap<K, V>();
   return (key) => {
-    const value = known.get(key) ?? compute(key);
-    known.set(key, value);
-    return value;
+    if (!known.has(key)) known.set(key, compute(key));
+    return known.get(key) as V;
   };
 }
 

@@ -1,4 +1,3 @@
-import { encoded } from '../files/encodings.js';
 import { save } from '../files/write.js';
 import { exitCodeOf } from '../problems/index.js';
 import { renderReport } from '../report/index.js';
@@ -45,6 +44,7 @@ async function writeProduct(
   const remarks = { ...rest, outline: { ...outline, sections } };
   process.stderr.write(await renderReport(remarks, 'terminal', { ...options, ...appearanceOn(process.stderr) }));
   const text = !product || product.endsWith('\n') ? (product ?? '') : `${product}\n`;
+  const { encoded } = await import('../files/encodings.js');
   if (path) return save(path, await encoded(text, options.encoding));
   // A pipe gets every character, or a literal would change and a patch would not apply.
   process.stdout.write(process.stdout.isTTY ? `\n${printable(text)}` : await encoded(text, options.encoding));

@@ -1,8 +1,8 @@
+import { isUtf8 } from 'node:buffer';
 import { createReadStream, readFileSync, statSync } from 'node:fs';
 import { getSystemErrorMap } from 'node:util';
 import { HintcheckError } from '../errors.js';
 import { enforceLimit } from '../limits.js';
-import { decoderFor, isBinary, isGzipped } from './encodings.js';
 
 export const STDIN = '-';
 
@@ -46,6 +46,9 @@ export async function readText(path: string, encoding?: string): Promise<string>
 }
 
 export async function textOf(bytes: Buffer, encoding?: string): Promise<string> {
+  // Most files need none of the other encodings, whose tables would slow every start.
+  if (encoding === undefined && isUtf8(bytes) && !bytes.includes(0)) return new TextDecoder().decode(bytes);
+  const { decoderFor, isBinary, isGzipped } = await import('./encodings.js');
   if (isGzipped(bytes)) throw new HintcheckError('binary-input', 'is compressed: unpack it with gunzip first');
   if (isBinary(bytes, encoding))
     throw new HintcheckError('binary-input', 'is binary, or UTF-16 without a byte order mark');

@@ -1,11 +1,13 @@
-import type { NamedScan } from './scans.js';
 // What the catalog and the plans show of a table's indexes.
 
 import { relationNamed } from '../catalog/index.js';
 import type { Catalog, CatalogIndex, CatalogTable } from '../catalog/types.js';
+import { memoize, memoizeWeakly } from '../collections.js';
+import type { Skeleton } from '../plan/skeleton.js';
 import type { ScanNode } from '../plan/types.js';
 import { joinGraphOf } from './join-graph.js';
 import type { JudgeContext } from './outcome.js';
+import type { NamedScan } from './scans.js';
 
 /** The scan's table, then the tables that it is a partition of. */
 function lineOf({ table }: ScanNode, catalog: Catalog | undefined): CatalogTable[] {
@@ -36,6 +38,15 @@ export function parentIndexesOf(index: string, scan: ScanNode, catalog: Catalog 
   return copied.length > 0 || (own && parents.length > 0) ? copied : undefined;
 }
 
+/** The indexes in which a plan looks up the relation of a name. Each of its partitions asks. */
+const indexesLookedUp = memoizeWeakly(({ leaves }: Skeleton) =>
+  memoize((name: string) => {
+    const scans = leaves.find((leaf) => leaf.name === name)?.scans ?? [];
+    const lookUps = scans.filter(({ details }) => details.some((line) => /^\s*(?:Index|Recheck) Cond/.test(line)));
+    return new Set(lookUps.flatMap(({ indexes }) => indexes));
+  }),
+);
+
 /** Whether one of the named indexes, or of all where none is named, has a key that a condition tests. Undefined if unknown. */
 export function hasIndexForConditions(
   named: readonly string[],
@@ -43,12 +54,9 @@ export function hasIndexForConditions(
   { view, unhinted }: JudgeContext,
 ): boolean | undefined {
   const isNamed = (index: string): boolean => named.length === 0 || named.includes(index);
-  const scans = [view, unhinted].flatMap(
-    (plan) => plan?.skeleton.leaves.find(({ name }) => name === leaf.name)?.scans ?? [],
-  );
-  const looksUp = (node: ScanNode): boolean =>
-    node.indexes.some(isNamed) && node.details.some((line) => /^\s*(?:Index|Recheck) Cond/.test(line));
-  if (scans.some(looksUp)) return true;
+  const lookedUp = [view, unhinted].map((plan) => plan && indexesLookedUp(plan.skeleton)(leaf.name));
+  if (lookedUp.some((indexes) => (named.length === 0 ? indexes?.size : named.some((name) => indexes?.has(name)))))
+    return true;
 
   const line = lineOf(scan, view.catalog);
   if (!line.at(-1)?.hasAllIndexes) return undefined;

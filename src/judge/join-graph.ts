@@ -1,4 +1,4 @@
-import { concat, memoize, memoizeWeakly } from '../collections.js';
+import { concat, groupBy, memoize, memoizeWeakly } from '../collections.js';
 import { mayEndQueryLevel } from '../plan/levels.js';
 import { printedName } from '../plan/names.js';
 import { partsOf } from '../plan/parts.js';
@@ -46,7 +46,10 @@ function buildGraph(view: PlanView): JoinGraph {
   const equated = predicates.filter(({ isEquality }) => isEquality).map(({ columns }) => columns);
   const ownerOf = new Map(concat(equated).map((column) => [idOf(column), column.owner]));
   const classes = new Set(equivalenceClasses(equated.map((columns) => columns.map(idOf))).values());
-  const columns = predicates.flatMap((predicate) => predicate.columns);
+  const columnsOf = groupBy(concat(predicates.map(({ columns }) => columns)), ({ owner }) => owner);
+  /** A column of a subquery may be that of any table in it. */
+  const columnsAround = (part: Part | undefined): PlanColumn[] =>
+    part ? [...(columnsOf.get(part) ?? []), ...columnsAround(part.parent)] : [];
   return {
     equalities: Array.from(classes, (ids) => Array.from(ids, (id) => ownerOf.get(id) as Part)),
     otherLinks: predicates.flatMap((one) => (one.isEquality ? [] : [one.columns.map(({ owner }) => owner)])),
@@ -57,7 +60,7 @@ function buildGraph(view: PlanView): JoinGraph {
     lateralInputsOf: memoize((part) =>
       part.above.some(mayEndQueryLevel) ? ownersIn(under(part)).filter((owner) => !contains(part, owner)) : [],
     ),
-    columnsTestedOn: (leaf) => new Set(columns.flatMap(({ owner, name }) => (contains(owner, leaf) ? name : []))),
+    columnsTestedOn: memoize((leaf) => new Set(columnsAround(leaf).map(({ name }) => name))),
   };
 }
 

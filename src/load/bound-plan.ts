@@ -1,6 +1,6 @@
 import { Binder } from '../binding/binder.js';
 import type { Catalog } from '../catalog/types.js';
-import { groupBy, lazy, memoize, sole } from '../collections.js';
+import { groupBy, indexesOf, lazy, memoize, sole } from '../collections.js';
 import type { Dialect } from '../dialects/index.js';
 import { conditionsOf, factsOf, traitsOf } from '../explain-parsers/index.js';
 import { resolve } from '../levels/index.js';
@@ -30,7 +30,7 @@ export function bindPlans(
     const skeleton = skeletonOf(plan, { declared: resolved?.named, catalog });
     const facts = memoize((node: PlanNode) => factsOf(plan, node));
     const conditions = memoize((node: PlanNode) => conditionsOf(plan, node));
-    const ids = lazy(() => new Map(nodesOf(plan.root).map((node, id) => [node, id])));
+    const ids = lazy(() => indexesOf(nodesOf(plan.root)));
     const idOf = (node: PlanNode): number => ids().get(node) ?? -1;
     const binder = new Binder({
       skeleton,

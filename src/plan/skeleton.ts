@@ -80,7 +80,7 @@ export function skeletonOf(plan: Plan, known: KnownNames = {}): Skeleton {
     if (node.kind === 'scan') return leaf(node, above, nameOf(node, above.some(isSetOperation)), [node]);
     const inputNodes = inputsOf(node);
     if (inputNodes.length === 0) return leaf(node, above, nameOf(node, false), []);
-    const partitions = partitionsUnder(node, nameOf);
+    const partitions = isSetOperation(node) && partitionsUnder(node, nameOf);
     if (partitions && !areBranches(partitions, known.declared))
       return leaf(node, above, partitions.name, partitions.scans);
 

@@ -1,6 +1,7 @@
 import type { Binding } from '../../binding/types.js';
 import { unique } from '../../collections.js';
 import type { JoinOrderDemand } from '../../hints/demands.js';
+import { isInFurtherBranch } from '../../plan/partitions.js';
 import type { Join, Part } from '../../plan/skeleton.js';
 import { listed } from '../../words.js';
 import { canJoin } from '../joinable.js';
@@ -66,6 +67,8 @@ function impossibleStep(
   { view }: JudgeContext,
 ): string | undefined {
   if (!view.binder.printsAliases || steps.length > MOST_STEPS_CHECKED) return undefined;
+  // The first branch of a partition-wise join answers for all.
+  if (operands.flat().some(isInFurtherBranch)) return undefined;
   const step = steps.find(
     ({ from, middle, to }) => !canJoin(operands.slice(from, middle).flat(), operands.slice(middle, to).flat(), view),
   );
