@@ -8,7 +8,7 @@ export const requireBuiltins = {
     // A module for each importer, or esbuild would give those that several share a chunk of their own.
     bundler.onResolve({ filter: /^node:/ }, ({ path, kind, importer }) =>
       kind === 'import-statement'
-        ? { path, suffix: `?${importer}`, namespace: 'builtin', sideEffects: false }
+        ? { path, suffix: `?${encodeURIComponent(importer)}`, namespace: 'builtin', sideEffects: false }
         : undefined,
     );
     bundler.onLoad({ filter: /./, namespace: 'builtin' }, ({ path }) => ({

@@ -1,4 +1,4 @@
-import { groupBy, lazy, memoize, sole, unique } from '../collections.js';
+import { concat, groupBy, lazy, memoize, sole, unique } from '../collections.js';
 import { scopeOf } from '../hints/naming.js';
 import type { PlanNames } from '../hints/rules/rule.js';
 import type { ResolvedStatement } from '../levels/index.js';
@@ -11,6 +11,7 @@ import type { ScanNode } from '../plan/types.js';
 import type { Block, Named, Relation } from '../sql/types.js';
 import { AliasBinder } from './by-alias.js';
 import { type Operand, OutlineBinder, type OutlineSource } from './by-outline.js';
+import { subqueryAliasesOver } from './plan-levels.js';
 import { bindingOf, nowhere, type Places, undecided } from './types.js';
 
 interface BinderSource extends Omit<OutlineSource, 'resolved' | 'byAlias'> {
@@ -39,10 +40,11 @@ export class Binder {
   readonly #leavesByName = lazy(() => groupBy(this.#source.skeleton.leaves, ({ name }) => name));
   readonly #appendChildrenByTable = lazy(() =>
     groupBy(
-      this.#source.skeleton.leaves.flatMap((leaf) => this.#appendChildrenOf(leaf).map((scan) => ({ scan, leaf }))),
+      concat(this.#source.skeleton.leaves.map((leaf) => this.#appendChildrenOf(leaf).map((scan) => ({ scan, leaf })))),
       ({ scan }) => scan.table,
     ),
   );
+  readonly planNames: () => PlanNames = lazy(() => this.#planNames());
   /** The plan calls relations what hints call them. */
   readonly printsAliases: boolean;
 
@@ -105,7 +107,7 @@ export class Binder {
     return sole(levels ? levelsWith(levels, names) : [])?.[0]?.[0]?.level.members ?? [];
   }
 
-  planNames(): PlanNames {
+  #planNames(): PlanNames {
     const { resolved } = this.#source;
     if (!this.printsAliases) return { resolved };
     // A name that part of a plan lacks may be in the rest.
@@ -115,18 +117,14 @@ export class Binder {
 
   /** What hints can name in a plan that prints aliases: its relations, subqueries and single partitions. */
   #planRelations(): Named[] {
-    return partsOf(this.#source.skeleton).flatMap((part) => {
-      const subqueries = part.above.flatMap((node) =>
-        node.kind === 'subquery' && node.alias ? [{ name: node.alias }] : [],
-      );
-      if (part.kind !== 'leaf') return subqueries;
-      const partitions = this.#appendChildrenOf(part).map(({ table = '' }) => ({ name: table }));
-      return [
-        ...subqueries,
-        { name: part.name, table: part.partitioned ? undefined : part.scans[0]?.table },
-        ...partitions,
-      ];
-    });
+    const relations: Named[] = [];
+    for (const part of partsOf(this.#source.skeleton)) {
+      for (const name of subqueryAliasesOver(part)) relations.push({ name });
+      if (part.kind !== 'leaf') continue;
+      relations.push({ name: part.name, table: part.partitioned ? undefined : part.scans[0]?.table });
+      for (const { table = '' } of this.#appendChildrenOf(part)) relations.push({ name: table });
+    }
+    return relations;
   }
 
   /** The scans that a hint reaches by their table's name, although they go by another: those under an Append. */

@@ -29,6 +29,7 @@ interface NameSource {
 
 /** A part that goes by a name. A subquery's own operators do not fence it off from the query that names it. */
 interface NamedPart {
+  readonly name: string;
   readonly part: Part;
   readonly isSubquery: boolean;
 }
@@ -36,13 +37,13 @@ interface NamedPart {
 /** Ties names to a plan that prints them, as PostgreSQL's does. A name applies wherever it occurs. */
 export class NameBinder {
   readonly #source: NameSource;
-  readonly #printed: Map<string, { readonly named: NamedPart }[]>;
+  readonly #printed: ReadonlyMap<string, readonly NamedPart[]>;
   readonly #sure: () => LevelTops;
   readonly #possible: () => LevelTops;
 
   constructor(source: NameSource) {
     this.#source = source;
-    this.#printed = groupBy(partsOf(source.skeleton).flatMap(namesOf), ({ name }) => name);
+    this.#printed = groupBy(namedParts(source.skeleton), ({ name }) => name);
     this.#sure = lazy(() => sureLevels(source.skeleton, source.joinsAcrossLevels));
     this.#possible = lazy(() => possibleLevels(source.skeleton));
   }
@@ -90,11 +91,11 @@ export class NameBinder {
   }
 
   #partsCalled(name: string, isGuessing: boolean): readonly NamedPart[] | Unbound {
-    const printed = this.#printed.get(name)?.map(({ named }) => named) ?? [];
+    const printed = this.#printed.get(name) ?? [];
     const subqueries = this.#source.subqueries(name, isGuessing);
     if ('cause' in subqueries) return printed.some(({ isSubquery }) => isSubquery) ? printed : subqueries;
     const unprinted = subqueries.filter((part) => !printed.some((one) => one.part === part && one.isSubquery));
-    const all = [...printed, ...unprinted.map((part) => ({ part, isSubquery: true }))];
+    const all = [...printed, ...unprinted.map((part) => ({ name, part, isSubquery: true }))];
     return all.length > 0 ? all : this.#source.whyMissing(name);
   }
 
@@ -148,10 +149,13 @@ function ambiguous(names: readonly string[]): Unbound {
   return undecided('ambiguous-binding', `the plan does not show whether ${listed(names)} stand on one query level`);
 }
 
-function namesOf(part: Part): { name: string; named: NamedPart }[] {
-  const subqueries = subqueryAliasesOver(part);
-  const own = part.kind === 'leaf' ? [{ name: part.name, named: { part, isSubquery: false } }] : [];
-  return [...own, ...subqueries.map((name) => ({ name, named: { part, isSubquery: true } }))];
+function namedParts(skeleton: Skeleton): NamedPart[] {
+  const named: NamedPart[] = [];
+  for (const part of partsOf(skeleton)) {
+    if (part.kind === 'leaf') named.push({ name: part.name, part, isSubquery: false });
+    for (const name of subqueryAliasesOver(part)) named.push({ name, part, isSubquery: true });
+  }
+  return named;
 }
 
 function bindingTo(named: readonly NamedPart[]): Binding {
