@@ -182,3 +182,8 @@ test('a long chain is read, and deep nesting is refused', async () => {
   expect(await linted('a.ts', `run('${HINT} ${FROM}'${" + ' '".repeat(3000)})`)).toEqual(DEAD);
   await expect(linted('a.ts', `run(${'('.repeat(3000)}'${HINT}'${')'.repeat(3000)})`)).rejects.toThrow('500 levels');
 });
+
+test('a hint that a syntax error turns into a comment is reported', async () => {
+  const code = `class A { String s = """\n  SELECT 1""" ; void f( { broken "${HINT} ${FROM}" }`;
+  expect(await linted('A.java', code)).toEqual(['hint-not-read']);
+});

@@ -35,7 +35,7 @@ function readCode(root: Node, code: string, language: HostLanguage): FileSql {
   const inMessages = values.filter(({ fate }) => fate === 'message').flatMap(({ parts }) => expansionsOf(parts).flat());
   const isInMessage = ({ start }: Span): boolean =>
     inMessages.some((piece) => piece.verbatim && piece.start <= start && start < piece.end);
-  const markers = markersIn(code).filter((marker) => !commentAt(marker.start) && !isInMessage(marker));
+  const markers = markersIn(code).filter((marker) => !isSureComment(commentAt(marker.start)) && !isInMessage(marker));
   const comments = Array.from(code.matchAll(/hintcheck-ignore/g), ({ index }) => commentAt(index)).flatMap(
     (node): Comment | [] => (node ? { ...spanOf(node), text: node.text } : []),
   );
@@ -55,6 +55,12 @@ function readCode(root: Node, code: string, language: HostLanguage): FileSql {
 
 function enclosing(node: Node | null, type: RegExp): Node | undefined {
   return [node, node?.parent].find((one) => one && type.test(one.type)) ?? undefined;
+}
+
+/** Next to a syntax error, the parser may have taken the inside of a string for a comment. */
+function isSureComment(comment: Node | undefined): boolean {
+  const around = [comment?.parent, comment?.previousSibling, comment?.nextSibling];
+  return comment !== undefined && !around.some((node) => node?.isError && /["'`]/.test(node.text));
 }
 
 /** A string that went into a longer statement is read only there, unless it is also sent as it is. */
