@@ -9,7 +9,7 @@ import {
 import type { Assumption, Binding } from '../binding/types.js';
 import { unique } from '../collections.js';
 import type { AdviceDemand, AdviceTarget } from '../hints/advice.js';
-import { isAdvice, printTarget } from '../hints/languages/advice-tags.js';
+import { isAdvice, printAdvice, printTarget } from '../hints/languages/advice-tags.js';
 import type { Cause } from '../hints/types.js';
 import { type Join, leavesUnder, type Part } from '../plan/skeleton.js';
 import { listed } from '../words.js';
@@ -22,15 +22,6 @@ export type ResolvedOperand = readonly [ResolvedTarget, ...ResolvedTarget[]];
 const REPEATED: Cause = {
   code: 'repeated-name',
   message: 'it names one relation twice, which the server may not accept',
-};
-
-const NAMES_ARE_WHOLE: Assumption = {
-  isUsual: true,
-  cause: {
-    code: 'needs-sql',
-    message: 'a plan need not show that a name lacks its @subquery or /partition',
-    next: 'pass --sql, or keep the "Supplied Plan Advice" block below the plan',
-  },
 };
 
 export function namesOf(resolvedTargets: readonly ResolvedTarget[]): string {
@@ -79,7 +70,12 @@ export function onTargets(
   const doubt = isRepetitive ? REPEATED : resolvedTargets.find((resolved) => resolved.doubt)?.doubt;
   if (doubt) return unlessConfirmed(demand, outcome, unknown(doubt.code, doubt.message));
   const isVouchedFor = demand.confirmed || context.statement;
-  return outcome.status === 'holds' && !isVouchedFor ? { ...outcome, assumption: NAMES_ARE_WHOLE } : outcome;
+  return outcome.status === 'holds' && !isVouchedFor ? { ...outcome, assumption: namesAreWhole(demand) } : outcome;
+}
+
+function namesAreWhole(demand: AdviceDemand): Assumption {
+  const message = `a name in ${printAdvice(demand)} may lack its @subquery or /partition, which a plan need not show`;
+  return { cause: { code: 'needs-sql', message, next: 'pass --sql, or keep the "Supplied Plan Advice" block' } };
 }
 
 /** The SQL does not vouch for the name, and it may also be that of another table or of a subquery. */

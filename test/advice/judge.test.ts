@@ -135,7 +135,7 @@ test("our verdicts agree with the server's feedback", async () => {
       ({ verdict, engineSays }) => engineSays === 'used' && verdict !== 'satisfied',
     ).length;
     counts.passedWithoutSql += verify({ before: treeOf(plan), after: treeOf(after), advice }).hints.filter(
-      ({ verdict }, index) => verdict === 'redundant' && informed.hints[index].engineSays === 'unused',
+      ({ verdict }, index) => /effective|redundant/.test(verdict) && informed.hints[index].engineSays === 'unused',
     ).length;
     const blind = verify({ after: treeOf(after), sql, advice });
     for (const [index, { text, verdict, summary }] of blind.hints.entries()) {

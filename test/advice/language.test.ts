@@ -69,9 +69,11 @@ describe('advice on two plans', () => {
   ])('%s: %s', (advice, want) => expect(judged(advice)).toEqual([want]));
 
   test('without the SQL, only a change shows that a name is whole', () => {
-    expect(judged('SEQ_SCAN(t) INDEX_SCAN("D" depot_pkey)', { sql: undefined })).toEqual([
-      'unverifiable needs-sql',
-      'effective',
+    const [kept, changed] = ['SEQ_SCAN(t)', 'INDEX_SCAN("D" depot_pkey)'];
+    expect([kept, changed, `${kept} ${changed}`].map((advice) => judged(advice, { sql: undefined }))).toEqual([
+      ['unverifiable needs-sql'],
+      ['effective'],
+      ['unverifiable needs-sql', 'unverifiable needs-sql'],
     ]);
   });
 
