@@ -109,6 +109,10 @@ function without(leaves: string[], others: string[]) {
   return others.reduce((left, other) => (left.includes(other) ? left.toSpliced(left.indexOf(other), 1) : left), leaves);
 }
 
+function areAmong(operands: string[][], scans: string[]) {
+  return operands.every((leaves) => leaves.some((leaf) => scans.includes(leaf)));
+}
+
 /** A join is known by the scans under it. The hint must hold on every level that has its names. */
 function ofJoins(plan: JsonNode, hint: string, { levels }: RandomQuery): Truth {
   const [word, ...words] = wordsOf(hint);
@@ -119,14 +123,17 @@ function ofJoins(plan: JsonNode, hint: string, { levels }: RandomQuery): Truth {
     levels.flat().flatMap(({ table, leaves }) => (table ? leaves : [])),
     scanned,
   );
+  // The scan that goes by a removed table's name may be that of a namesake in a CTE or subplan.
+  const lostOne = (operands: string[][]) =>
+    operands.some((leaves) => without(leaves, removed).length === 0) &&
+    !trees.some((tree) => areAmong(operands, leavesUnder(tree)));
   const places = levels
     .map((level) => names.map((name) => level.flatMap((member) => (member.name === name ? member.leaves : []))))
-    .filter((operands) => operands.every((leaves) => leaves.some((leaf) => scanned.includes(leaf))));
+    .filter((operands) => areAmong(operands, scanned) && !lostOne(operands));
   const covers = (node: JsonNode, operands: string[][]) => {
     const under = leavesUnder(node);
     const isComplete = without(without(operands.flat(), under), removed).length === 0;
-    const hasEach = operands.every((leaves) => leaves.some((leaf) => under.includes(leaf)));
-    return isComplete && hasEach && without(under, operands.flat()).length === 0;
+    return isComplete && areAmong(operands, under) && without(under, operands.flat()).length === 0;
   };
   const joinsOf = (operands: string[][]) => nodesOf(plan).filter((node) => isJoin(node) && covers(node, operands));
   // Where a removed table has a namesake, two joins can fit.
