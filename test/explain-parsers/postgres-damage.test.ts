@@ -46,6 +46,20 @@ describe('a plan that is cut short', () => {
     expect(read(text).incomplete).toBeUndefined();
   });
 
+  test('is whole where a later partition pays the penalty of a subplan that the first prints', () => {
+    const costs = (total: number, rows = 1) => `  (cost=0.00..${total}.00 rows=${rows} width=4)`;
+    const lines = [
+      `Append${costs(2e10 + 2, 2)}`,
+      `  ->  Seq Scan on visit_early visit_1${costs(1e10 + 1)}`,
+      '        Filter: (id > (SubPlan 1))',
+      '        SubPlan 1',
+      '          ->  Seq Scan on book  (cost=10000000000.00..10000000001.00 rows=1 width=4)',
+      `  ->  Seq Scan on visit_late visit_2${costs(1e10 + 1)}`,
+      '        Filter: (id > (SubPlan 1))',
+    ];
+    expect(read(lines.join('\n')).incomplete).toBeUndefined();
+  });
+
   test('carries what the framing showed', () => {
     const cutShort = { line: 3, reason: 'fewer lines than the row count' };
     expect(readPlan({ ...planText('Result'), cutShort }).plan.incomplete).toEqual(cutShort);
