@@ -1,9 +1,11 @@
-import { firstOfEach, lazy, sole } from '../collections.js';
+import { firstOfEach, lazy, sole, unique } from '../collections.js';
 import { PASS_SCHEMA } from '../hints/naming.js';
 import type { ResolvedStatement } from '../levels/index.js';
 import type { Member } from '../levels/query-levels.js';
+import { mayEndQueryLevel } from '../plan/levels.js';
 import type { Part, Skeleton } from '../plan/skeleton.js';
 import { isInsertTarget } from '../sql/structure.js';
+import type { Query } from '../sql/types.js';
 import { listed } from '../words.js';
 import { bindByLevel } from './by-level.js';
 import { NameBinder } from './by-name.js';
@@ -64,7 +66,7 @@ export class AliasBinder {
     const inside = names.filter((name) => unknown.has(name));
     const crossesBorder = inside.length < names.length && candidates.length > 0;
     const assumption = assumed(inside, 'inside a view, which the hint reaches only if the planner merged it');
-    return this.#byName.bind(names, { ...assumption, isUsual: true }, crossesBorder);
+    return this.#byName.bind(names, { ...assumption, isOfMerge: true }, crossesBorder);
   }
 
   /** A subquery inside an unknown view has a name that neither the SQL nor the plan need show. */
@@ -109,7 +111,25 @@ export class AliasBinder {
     }
     const { views, candidates, bordered } = this.unknownViews();
     if (!joinsAcrossLevels && this.#mayBeInnerSubquery(name)) return bordered;
-    return joinsAcrossLevels || !views.has(name) ? parts : [...parts, ...candidates];
+    if (joinsAcrossLevels) return parts;
+    const wider = isGuessing && this.#readsUnknownView(name) ? parts.flatMap((part) => this.#widened(part)) : [];
+    return unique([...parts, ...wider, ...(views.has(name) ? candidates : [])]);
+  }
+
+  #readsUnknownView(name: string): boolean {
+    const bodies = this.#subqueriesCalled(name, true).map(({ body }) => body);
+    const isInside = (query: Query | undefined): boolean =>
+      query !== undefined && (bodies.includes(query) || isInside(query.outer));
+    const { views } = this.unknownViews();
+    return this.#source.resolved?.relations.some((one) => views.has(one.name) && isInside(one.block.query)) ?? false;
+  }
+
+  /** A subquery is found by its own tables, but also holds those of its views, which may be joined on top. */
+  #widened(part: Part): Part[] {
+    const { parent } = part;
+    if (parent?.kind !== 'join' || part.above.some(mayEndQueryLevel)) return [];
+    const beside = parent.inputs.filter((input) => input !== part);
+    return beside.every((input) => this.unknownViews().inner.has(input)) ? [parent, ...this.#widened(parent)] : [];
   }
 
   #whyMissing(name: string): Unbound {

@@ -20,6 +20,15 @@ export function bindByLevel(
   const levels = fitting.find((reading) => levelsWith(reading, names).some((place) => place.every(sole))) ?? fitting[0];
   if (!levels) return undefined;
   const places = levelsWith(levels, names);
+  // Where a pull-up is in doubt, a name may stand for a subquery or for a table inside it.
+  const sources = new Set(concat(concat(places)).map(({ source }) => source));
+  const rivals = fitting
+    .flatMap((reading) => levelsWith(reading, names))
+    .filter((place) => place.every(sole) && concat(place).some(({ source }) => !sources.has(source)));
+  if (places.length === 1 && rivals.length === 1) {
+    const [likelier, other] = [...places, ...rivals].map((place) => sole(bindPlace(place, outline())));
+    if (likelier && other) return [[...likelier, ...other]];
+  }
   const areTables = concat(concat(places)).every(({ body }) => !body);
   if (areTables && names.every((name) => levels.named.get(name)?.length === places.length)) return undefined;
   // The outline binder finds all the copies of a CTE's block at once.

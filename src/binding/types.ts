@@ -16,6 +16,8 @@ export interface Assumption {
   readonly cause: Cause;
   /** It is so rarely wrong that any change as the hint asks settles it, whatever other hints there are. */
   readonly isUsual?: boolean;
+  /** It is that a view was merged, which any plan of the statement can show. */
+  readonly isOfMerge?: boolean;
   /** Where the hint fails even so: the likelier cause, that the guess is wrong. */
   readonly otherwise?: Cause;
 }

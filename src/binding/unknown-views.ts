@@ -17,13 +17,21 @@ export interface UnknownViews {
   readonly names: ReadonlySet<string>;
   /** Of those, the statement's own. */
   readonly views: ReadonlySet<string>;
+  /** The parts whose relations may all lie inside such views. */
+  readonly inner: ReadonlySet<Part>;
   /** The parts that a view can be if the planner did not merge it. None where the plan shows that it did. */
   readonly candidates: readonly Part[];
   /** The inputs of joins that lie inside views, and at whose top a query may end. */
   readonly bordered: readonly Part[];
 }
 
-export const NO_UNKNOWN_VIEWS: UnknownViews = { names: new Set(), views: new Set(), candidates: [], bordered: [] };
+export const NO_UNKNOWN_VIEWS: UnknownViews = {
+  names: new Set(),
+  views: new Set(),
+  inner: new Set(),
+  candidates: [],
+  bordered: [],
+};
 
 export function unknownViewsIn(skeleton: Skeleton, resolved: ResolvedStatement): UnknownViews {
   const printed = groupBy(leavesOncePerRelation(skeleton).filter(isRelation), ({ name }) => name);
@@ -49,11 +57,24 @@ export function unknownViewsIn(skeleton: Skeleton, resolved: ResolvedStatement):
   const joined = [...subtrees].filter(({ parent }) => parent?.kind === 'join');
   const bordered = joined.filter(hasBorder);
   // Where a name occurs both inside and outside a view, or there are several views, any of the subtrees may be one.
-  if (suspects.length > 1 || inside.some((name) => declared(name) > 0))
-    return { names, views, bordered, candidates: joined };
+  const scanned = new Set(skeleton.leaves.flatMap(({ scans }) => scans.map(({ table }) => table)));
+  // A table that the plan reads under another alias was removed, as from a self-join, and is no view.
+  const mayBeViews = suspects.filter(({ table, schema }) => schema !== undefined || !scanned.has(table));
+  if (mayBeViews.length > 1 || inside.some((name) => declared(name) > 0))
+    return { names, views, inner: subtrees, bordered, candidates: joined };
   const largest = joined.filter((part) => isLargest(part) && leavesUnder(skeleton, part).some(isRelation));
   const isScattered = largest.some((part, at) => at > 0 && meetingPoint([part, largest[at - 1] as Part]));
-  return { names, views, bordered, candidates: isScattered ? [] : largest };
+  const hasLateral = resolved.statement.tokens.some(({ key }) => key === 'lateral');
+  const isMerged = isScattered || (!hasLateral && largest.some((part) => isLookedUp(part, skeleton, names)));
+  return { names, views, inner: subtrees, bordered, candidates: isMerged ? [] : largest };
+}
+
+/** No join condition is handed into a view that is planned apart, so an index lookup by one shows that it was merged. */
+function isLookedUp(part: Part, skeleton: Skeleton, inside: ReadonlySet<string>): boolean {
+  if (part.parent?.kind !== 'join' || part.kind !== 'leaf') return false;
+  const details = part.scans.flatMap((scan) => scan.details).filter((line) => /^\s*(?:Index|Recheck) Cond/.test(line));
+  const words = new Set(details.flatMap((line) => line.match(/\w+(?=\.)/g) ?? []));
+  return leavesUnder(skeleton, part.parent.inputs[0]).some(({ name }) => words.has(name) && !inside.has(name));
 }
 
 function hasBorder({ kind, above }: Part): boolean {

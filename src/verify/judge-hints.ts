@@ -1,8 +1,9 @@
+import { isUnbound } from '../binding/types.js';
 import { changesByOperator } from '../diff/changes.js';
 import type { Change } from '../diff/types.js';
 import type { AdviceDemand } from '../hints/advice.js';
-import type { Demand } from '../hints/demands.js';
-import { isFatal } from '../hints/hint.js';
+import { type Demand, relationsNamedBy } from '../hints/demands.js';
+import { type Hint, isFatal } from '../hints/hint.js';
 import { isAdvice } from '../hints/languages/advice-tags.js';
 import { despiteCut } from '../judge/cut-short.js';
 import { withDisabledMark } from '../judge/disabled-marks.js';
@@ -49,7 +50,7 @@ export function judgeHints(
       const outcome = despiteUnknownOperators(kind.judge(demand, context), view);
       return despiteCut(kind.disables ? withDisabledMark(outcome, view) : outcome, demand, context);
     };
-    const outcomes = { after: judge(after), before: before && judge(before) };
+    const outcomes = { after: withMergeShown(judge(after), read.hint, before), before: before && judge(before) };
     if (isForLogToDecide(read, outcomes.after)) return { ...read, ...byLog(pair, changes), changes };
     const kinds = decidedBy(demand);
     const own = (['after', 'before'] as const).flatMap((side) => changesAt[side](outcomes[side]?.nodes ?? []));
@@ -59,6 +60,14 @@ export function judgeHints(
       : withSteering(outcomes, demand, asked);
     return { changed: before && asked.length > 0, changes: asked, ...read, ...settled };
   });
+}
+
+/** Hints have no say in which views are merged, so what the unhinted plan shows of that holds for the hinted one. */
+function withMergeShown(outcome: Outcome, { demand, block }: Hint, unhinted: BoundPlan | undefined): Outcome {
+  if (!unhinted || outcome.status !== 'holds' || !outcome.assumption?.isOfMerge) return outcome;
+  const bindings = unhinted.binder.names(relationsNamedBy(demand), block).flatMap((place) => [...place]);
+  const isShown = bindings.length > 0 && bindings.every((one) => !isUnbound(one) && !one.assumption);
+  return isShown ? { ...outcome, assumption: undefined } : outcome;
 }
 
 function isForLogToDecide({ hint: { demand }, logged }: ReadHint, outcome: Outcome): boolean {
