@@ -26,7 +26,9 @@ export function joinableOrder(
     const joined = order.map((at) => operands[at] as Part);
     const wanted = order.length === count - 1 ? method : undefined;
     for (const [at, next] of operands.slice(0, order.length < count ? count : undefined).entries()) {
-      if (order.includes(at) || (order.length > 0 && !canJoin(joined, [next], view, wanted))) continue;
+      if (order.includes(at)) continue;
+      if (order.length > 0 && !(canJoin(joined, [next], view, wanted) && hasLateralInputs([...joined, next], view)))
+        continue;
       const whole = extend([...order, at]);
       if (whole) return whole;
     }
@@ -34,6 +36,11 @@ export function joinableOrder(
     return undefined;
   }
   return extend([]);
+}
+
+/** The conditions inside a LATERAL subquery link it only to the relations that they mention. */
+function hasLateralInputs(parts: readonly Part[], view: PlanView): boolean {
+  return parts.flatMap(joinGraphOf(view).lateralInputsOf).every((input) => touches(parts, [input]));
 }
 
 /** A condition links the two sides, since the planner weighs no other join, and joining them keeps the query's meaning. */

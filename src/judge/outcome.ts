@@ -45,6 +45,8 @@ export interface Unmet extends Shown {
   readonly status: 'fails' | 'unknown';
   readonly cause: Cause;
   readonly remedy?: Remedy;
+  /** Too unsure to be a fix by itself, but worth adding to one that puts the hint right. */
+  readonly aid?: Remedy;
   /** As far as the input shows, no other plan of the statement can meet the demand either. */
   readonly isHopeless?: boolean;
 }
@@ -137,6 +139,7 @@ function assuming(assumption: Assumption | undefined, outcome: Outcome): Outcome
   return {
     ...outcome,
     remedy: undefined,
+    aid: undefined,
     cause: { ...((outcome.status === 'fails' && assumption.otherwise) || outcome.cause), next: assumption.cause.next },
   };
 }

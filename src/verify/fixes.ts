@@ -1,6 +1,7 @@
-import { present, sole } from '../collections.js';
+import { groupBy, present, sole } from '../collections.js';
 import type { Dialect } from '../dialects/index.js';
 import type { CauseCode } from '../hints/causes.js';
+import type { Demand } from '../hints/demands.js';
 import { applyEdits, breaksComment, fixOf, inserting, rewrite } from '../hints/edits.js';
 import { readLooseHints } from '../hints/find.js';
 import type { Hint } from '../hints/hint.js';
@@ -61,14 +62,21 @@ function completed(
     const obstacle = hopeless ?? revise(hint, [fixed], (code) => code === 'overridden');
     if (obstacle) return { next: `${fix?.text} is not enough: ${obstacle.message}` };
     if (changesSearch) needed = kind.companion?.(fixed.demand, context);
-    else if (outcome.status === 'fails') needed = outcome.remedy;
+    else if (outcome.status === 'fails') needed = outcome.remedy ?? outcome.aid;
   }
   if (needed?.how === 'replace') return { fix: replacement(needed, hint, dialect) };
-  const text = needed && dialect.language.print(needed.demand);
+  const text = needed && printed(needed.demand, dialect);
   const added = text === undefined || breaksComment(text) ? [] : readLooseHints(text, dialect.language);
   if (added.length === 0 || revise(hint, [...added, fixed ?? hint], (code) => code !== cause?.code)) return { fix };
   const edits = [inserting(hint.start, `${text} `), ...(fix?.edits ?? [])];
   return { fix: fixOf(`${fix?.text ?? 'add'} ${text}`, edits, 'suggested') };
+}
+
+/** A hint sets one parameter. */
+function printed(demand: Demand, { language }: Dialect): string | undefined {
+  if (demand.kind !== 'setting') return language.print(demand);
+  const texts = demand.assignments.map((one) => language.print({ ...demand, assignments: [one] }));
+  return texts.includes(undefined) ? undefined : texts.join(' ');
 }
 
 /** The hint after a fix that edits nothing else. */
@@ -86,13 +94,17 @@ function reviser(written: readonly Hint[], { rules }: Dialect, context: RuleCont
   let standing = new Map(written.map((hint) => [hint, [hint] as readonly Hint[]]));
   const causesIn = (hints: typeof standing): Cause[] =>
     [...applyRules(rules, [...hints.values()].flat(), context).values()].flat().map(({ cause }) => cause);
+  const byMessage = (causes: Cause[]): Map<string, Cause[]> => groupBy(causes, ({ message }) => message);
   return (hint, revised, counts) => {
-    const known = new Set(causesIn(standing).map(({ message }) => message));
+    const known = byMessage(causesIn(standing));
     const next = new Map(standing).set(
       hint,
       revised.map((one) => (one === hint ? one : { ...one, block: hint.block })),
     );
-    const fault = causesIn(next).find(({ code, message }) => counts(code) && !known.has(message));
+    // Two hints that a third overrides get the same message, so faults are counted.
+    const fault = [...byMessage(causesIn(next))]
+      .flatMap(([message, causes]) => causes.slice(known.get(message)?.length ?? 0))
+      .find(({ code }) => counts(code));
     if (!fault) standing = next;
     return fault;
   };

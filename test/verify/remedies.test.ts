@@ -58,6 +58,15 @@ describe('an added Leading', () =>
       },
     ],
     [
+      'nor join one ahead of what it refers to',
+      hinted('HashJoin(c s)', 'orders o, customers c, LATERAL (SELECT * FROM items i LIMIT 1) s'),
+      'ignored:join-not-formed',
+      {
+        ...on(op('Nested Loop', hash(o, c, BY_CUSTOMER), op('Limit', seq('items i', 'Filter: (id = o.customer_id)')))),
+        next: 'join alone',
+      },
+    ],
+    [
       'is not offered beside another',
       hinted('HashJoin(c o) Leading((o i))'),
       'ignored:incompatible-joins, satisfied',
@@ -87,10 +96,32 @@ describe('a fix that cannot work', () =>
       { ...itemsFirst, next: 'SeqScan(o) is not enough' },
     ],
     [
+      'even if that hint overrides another too',
+      hinted('SeqScan(O) TidScan(o) IndexScan(o)'),
+      'ignored:name-case, ignored:overridden, ignored:other-scan',
+      { ...itemsFirst, next: 'SeqScan(o) is not enough' },
+    ],
+    [
       'an order without a condition',
       hinted('Leading(C i o)'),
       'ignored:name-case',
       { ...itemsFirst, next: 'is not enough' },
+    ],
+  ]));
+
+describe('a Parallel hint whose name is put right', () =>
+  check('postgres', [
+    [
+      'gets free workers',
+      hinted('Parallel(O 2 hard)', 'orders o'),
+      'ignored:name-case',
+      { ...on(o), fix: 'Parallel(o 2 hard) Set(parallel_setup_cost 0) Set(parallel_tuple_cost 0)' },
+    ],
+    [
+      'keeps a cost that a hint sets',
+      hinted('Parallel(O 2 hard) Set(parallel_setup_cost 5)', 'orders o'),
+      'ignored:name-case, unverifiable:not-in-plans',
+      { ...on(o), fix: 'Parallel(o 2 hard)' },
     ],
   ]));
 

@@ -1,11 +1,12 @@
-import type { DemandOf } from '../../hints/demands.js';
+import { assignmentsOf, type DemandOf } from '../../hints/demands.js';
 import { gatherOf } from '../../plan/decide.js';
 import { counted } from '../../words.js';
-import { fails, type HintKind, holds, likely, unknown } from '../outcome.js';
+import { fails, type HintKind, holds, type JudgeContext, likely, type Remedy, unknown } from '../outcome.js';
 import { onScans } from '../scans.js';
 import { workersOnSegments } from './segment-workers.js';
 
 /** "hard" zeroes the cost of the scan, but not that of the Gather. */
+const GATHER_COSTS = ['parallel_setup_cost', 'parallel_tuple_cost'];
 const FREE_WORKERS =
   'add Set(parallel_setup_cost 0) Set(parallel_tuple_cost 0); if that brings none, look for a CTE, a correlated subquery, a function that is not PARALLEL SAFE, or a number above max_worker_processes';
 
@@ -44,6 +45,14 @@ export const parallel: HintKind<DemandOf<'parallel'>> = {
         ? 'a statement that writes runs without them'
         : 'they cost more than they save, or cannot run here';
       const failure = fails('other-parallelism', `${scanned}: ${reason}`, { shows, nodes, isHopeless: writes });
-      return writes ? failure : likely({ ...failure, cause: { ...failure.cause, next: FREE_WORKERS } });
+      return writes
+        ? failure
+        : likely({ ...failure, aid: freeWorkers(context), cause: { ...failure.cause, next: FREE_WORKERS } });
     }),
 };
+
+/** Costs that a hint already sets are left alone. */
+function freeWorkers({ demands }: JudgeContext): Remedy | undefined {
+  if (demands.flatMap(assignmentsOf).some(({ name }) => GATHER_COSTS.includes(name))) return undefined;
+  return { how: 'add', demand: { kind: 'setting', assignments: GATHER_COSTS.map((name) => ({ name, value: '0' })) } };
+}
