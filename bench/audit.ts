@@ -32,20 +32,27 @@ function row(name: string, log: string, rounds: number, peer: boolean): (string 
   return [name, statSync(log).size / 1e6, ...figures];
 }
 
-export function auditLogs(): void {
+function printAudits(rowsFor: (log: string, peer: boolean) => (string | number)[][]): void {
   if (!existsSync(MAKER)) return void console.log(`\nWithout ${MAKER}, audit is not timed.`);
   const peer = !spawnSync('pgbadger', ['--version']).error;
-  const text = execFileSync(process.execPath, [MAKER, SEED, String(MEGABYTES)], { maxBuffer: 2 ** 28, stdio: 'pipe' });
-  const different = saved('different.log', allDifferent(String(text), DISTINCT_QUERIES));
-  const rows = [
-    row('18 queries', saved('server.log', String(text)), 3, peer),
-    row('10,000 hinted queries, all different', different, 1, peer),
-  ];
-  const large = saved('large.log', '');
-  for (let copy = 0; copy < 1000 / MEGABYTES; copy++) appendFileSync(large, text);
-  rows.push(row('18 queries', large, 1, false));
-  rmSync(large);
-  printTable('audit', ['log', 'MB', 'seconds', 'peak MB', 'pgBadger, seconds', 'times as fast'], rows);
+  const log = execFileSync(process.execPath, [MAKER, SEED, String(MEGABYTES)], { maxBuffer: 2 ** 28, stdio: 'pipe' });
+  const head = ['log', 'MB', 'seconds', 'peak MB', 'pgBadger, seconds', 'times as fast'];
+  printTable('audit', head, rowsFor(String(log), peer));
+}
+
+export function auditLogs(): void {
+  printAudits((log, peer) => [row('18 queries', saved('server.log', log), 3, peer)]);
+}
+
+export function auditAtItsLimits(): void {
+  printAudits((log, peer) => {
+    const different = saved('different.log', allDifferent(log, DISTINCT_QUERIES));
+    const large = saved('large.log', '');
+    for (let copy = 0; copy < 1000 / MEGABYTES; copy++) appendFileSync(large, log);
+    const rows = [row('10,000 hinted queries, all different', different, 1, peer), row('18 queries', large, 1, false)];
+    rmSync(large);
+    return rows;
+  });
 }
 
 export function profiles(): void {

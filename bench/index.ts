@@ -1,5 +1,5 @@
 import { cpus } from 'node:os';
-import { auditLogs, profiles } from './audit.js';
+import { auditAtItsLimits, auditLogs, profiles } from './audit.js';
 import { growthInCli, growthInLibrary, growthInMemory, startUp } from './commands.js';
 import { gate } from './gate.js';
 import { clients, parsers } from './parsers.js';
@@ -14,9 +14,11 @@ const SECTIONS: Readonly<Record<string, () => unknown>> = {
   framings: clients,
   'start-up': startUp,
   memory,
-  gate,
+  gate: () => gate(1000, 9),
+  'gate-large': () => gate(10_000, 3),
   sources,
   audit: auditLogs,
+  'audit-limits': auditAtItsLimits,
   profiles,
   report,
   'growth-library': growthInLibrary,
