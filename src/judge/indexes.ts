@@ -2,9 +2,13 @@
 
 import { relationNamed } from '../catalog/index.js';
 import type { Catalog, CatalogIndex, CatalogTable } from '../catalog/types.js';
-import { memoize, memoizeWeakly } from '../collections.js';
+import { memoize, memoizeWeakly, sole } from '../collections.js';
+import type { BoundPlan } from '../load/bound-plan.js';
 import type { Skeleton } from '../plan/skeleton.js';
-import type { ScanNode } from '../plan/types.js';
+import type { Plan, ScanNode } from '../plan/types.js';
+import { nodesOf } from '../plan/walk.js';
+import type { Token } from '../sql/lexer.js';
+import type { Statement } from '../sql/types.js';
 import { joinGraphOf } from './join-graph.js';
 import type { JudgeContext } from './outcome.js';
 import type { NamedScan } from './scans.js';
@@ -59,20 +63,47 @@ export function hasIndexForConditions(
     return true;
 
   const line = lineOf(scan, view.catalog);
-  if (!line.at(-1)?.hasAllIndexes) return undefined;
   const tested = joinGraphOf(view).columnsTestedOn(leaf);
+  if (!line.at(-1)?.hasAllIndexes) return tested.size === 0 && isReadWhole(scan, view) ? false : undefined;
   const fits = ({ keys, partial }: CatalogIndex): boolean =>
     partial === true || keys.some((key) => !/^\w+$/.test(key) || tested.has(key.toLowerCase()));
   return line.some(({ indexes }) => indexes.some((index) => isNamed(index.name) && fits(index)));
 }
 
-/** False where the catalog has no index that holds all the columns which the plan's conditions test. */
-export function mayHaveCoveringIndex({ scan, leaf }: NamedScan, { view }: JudgeContext): boolean {
+const usersOfOrder = memoizeWeakly(({ root }: Plan) =>
+  nodesOf(root).filter(({ kind, details }) => kind === 'sort' || details.some((line) => line.includes('Key: '))),
+);
+
+/** The scan has no condition, and the plan no use for the order of an index. */
+function isReadWhole(scan: ScanNode, view: BoundPlan): boolean {
+  const isPlain = scan.method === 'seq' && view.conditions(scan).filters.length === 0;
+  return isPlain && view.binder.printsAliases && usersOfOrder(view.plan).length === 0;
+}
+
+/** False where the catalog has no index that holds all the columns which the query is known to read. */
+export function mayHaveCoveringIndex({ scan, leaf }: NamedScan, { view, statement }: JudgeContext): boolean {
   const line = lineOf(scan, view.catalog);
   if (!line.at(-1)?.hasAllIndexes) return true;
-  const known = new Set(line.flatMap((table) => table.columns ?? []));
+  // A word in a plan's condition need not be a column.
+  const known = new Set([
+    ...line.flatMap(({ columns = [], indexes }) => [...columns, ...indexes.flatMap(({ keys }) => keys)]),
+    ...columnsAfter(leaf.name, statement?.tokens ?? []),
+  ]);
   const tested = [...joinGraphOf(view).columnsTestedOn(leaf)].filter((column) => known.has(column));
-  const covers = ({ keys, columns = keys }: CatalogIndex): boolean =>
-    tested.every((column) => columns.includes(column));
+  const read = [...tested, ...(statement ? columnsReturned(leaf.name, statement) : [])];
+  const covers = ({ keys, columns = keys }: CatalogIndex): boolean => read.every((column) => columns.includes(column));
   return line.some(({ indexes }) => indexes.some(covers));
+}
+
+/** Only the outermost select list counts, because the planner drops what a subquery selects in vain. */
+function columnsReturned(alias: string, { named, query, tokens }: Statement): string[] {
+  const block = sole(named.get(alias) ?? [])?.block;
+  const list = block?.query === query && block.keyword.key === 'select' ? block.clauses[0] : undefined;
+  return list ? columnsAfter(alias, tokens.slice(list.from, list.to)) : [];
+}
+
+function columnsAfter(alias: string, tokens: readonly Token[]): string[] {
+  const isColumn = ({ type }: Token, at: number): boolean =>
+    type === 'word' && tokens[at - 1]?.key === '.' && tokens[at - 2]?.key === alias;
+  return tokens.filter(isColumn).map(({ key }) => key);
 }

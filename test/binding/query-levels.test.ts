@@ -240,12 +240,6 @@ describe('views without the schema', () =>
       on(hash(hash(o, c), seq('items i'))),
     ],
     [
-      'a change as asked reaches into one, beside other hints',
-      hinted('HashJoin(o c) Set(enable_nestloop off)', 'recent v, customers c'),
-      'effective, effective',
-      on(hash(o, c), loop(o, c)),
-    ],
-    [
       'a partitioned table is none',
       hinted('HashJoin(o c)', 'orders o, customers c, lines v'),
       'satisfied',

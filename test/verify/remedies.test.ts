@@ -166,6 +166,24 @@ describe('indexes', () => {
       { ...filtered('note'), schema, next: 'not enough' },
     ],
     [
+      'which must hold the selected columns too',
+      '/*+ IndexOnlyScan(O) */ SELECT o.note FROM orders o',
+      'ignored:name-case',
+      { ...filtered('id'), schema, next: 'not enough' },
+    ],
+    [
+      'no index helps a scan without a condition, whatever the schema',
+      hinted('BitmapScan(O)', from),
+      'ignored:name-case',
+      { ...on(o), next: 'no condition tests a key' },
+    ],
+    [
+      'unless its order may',
+      hinted('IndexScan(O)', 'orders o ORDER BY id'),
+      'ignored:name-case',
+      { ...on(op('Sort', 'Sort Key: id', o)), fix: 'IndexScan(o)' },
+    ],
+    [
       'but with one it does',
       hinted('BitmapScan(O)', from),
       'ignored:name-case',
