@@ -127,7 +127,11 @@ describe('against a baseline', () => {
       },
       ['error redundant'],
     ],
-    ['the query got slow', { 'sql/q.after.txt': NO_STATISTICS.replace('900000', '15') }, []],
+    [
+      'the query got slow, which only warns',
+      { 'sql/q.after.txt': NO_STATISTICS.replace('900000', '15') },
+      ['warning slow-operator'],
+    ],
   ];
   test.each(cases)('%s', async (_, changes, expected, start) => {
     await changed(changes, start);

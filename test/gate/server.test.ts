@@ -45,7 +45,7 @@ test('each parameter case has its own plan and baseline', async () => {
   connected({ 'sql/q.sql': 'SELECT id FROM loans l WHERE due < $1' }, cases);
   await check({ update: true });
   expect(baselines()).toEqual({
-    'sql/q.sql@few.yaml': expect.stringContaining('using loans_due_idx'),
+    'sql/q.sql@few.yaml': expect.stringContaining('indexes: [loans_due_idx]'),
     'sql/q.sql@most.yaml': expect.stringContaining('l: {method: seq}'),
   });
   expect(JSON.stringify(baselines())).not.toMatch(/2024-|2025-/);

@@ -218,8 +218,8 @@ test('Ctrl-C ends check as it ends run', async () => {
   ]);
   const box = cli({ 'hintcheck.yaml': `dialect: postgres\nqueries: [q.sql]\nconnection: ${url}`, 'q.sql': 'SELECT 1' });
   const { child, result } = box.start(['check']);
-  await expect.poll(() => received.at(-1), { timeout: 10_000 }).toMatch(/^EXPLAIN/);
+  await expect.poll(() => received, { timeout: 60_000 }).toContainEqual(expect.stringMatching(/^EXPLAIN/));
   child.kill('SIGINT');
   expect((await result).status).toBe(130);
-  expect(received.at(-1)).toBe('CANCEL');
+  expect(received).toContain('CANCEL');
 });

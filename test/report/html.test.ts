@@ -70,7 +70,7 @@ inChromium('the HTML report', (open) => {
   test('works by keyboard', async () => {
     const { page } = await open(MANY_TABLES);
     const press = pressing(page);
-    await press('Tab', 'ArrowDown', 'ArrowDown');
+    await press('Tab', 'ArrowDown', 'ArrowDown', 'ArrowDown');
     expect(await page.locator('.entry.selected .subject').textContent()).toContain('Leading');
     await press('/', 'r', 'f');
     expect(await selectedName(page)).toEqual(['Seq scan on refunds rf']);

@@ -23,7 +23,7 @@ test.each([
   ['INSERT', 'EXPLAIN (COSTS off) INSERT INTO t (a) SELECT * FROM u', ['t t, derived ', 'u u']],
   ['UPDATE', 'UPDATE t x SET a = (SELECT 1 FROM v) FROM u', ['t x, u u', 'v v']],
   ['DELETE', 'DELETE FROM t USING u, v WHERE true', ['t t, u u, v v']],
-  ['templates', 'SELECT * FROM {{ ref("t") }} a, t_${shard} b, t$1 c', ['template a, template b, t$1 c']],
+  ['templates', 'SELECT * FROM {{ ref("t") }} a, t_${shard} b, t$1 c', ['t a, template b, t$1 c']],
 ])('finds the relations of each block: %s', (_, sql, blocks) => {
   const [statement] = outlineStatements(sql, POSTGRES_SYNTAX);
   expect(statement?.blocks.map(({ relations }) => relations.map(named).join(', '))).toEqual(blocks);
