@@ -45,7 +45,7 @@ function bundleLibrary(outdir) {
     splitting: true,
     chunkNames: 'library/[name]-[hash]',
     banner: {},
-    plugins: [importBuiltins],
+    plugins: [importBuiltins, oneStartupChunk('src/core.ts')],
   });
 }
 
