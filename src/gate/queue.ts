@@ -29,13 +29,11 @@ export async function workThrough(queue: Queue, run: GateRun, deliver: (group: C
   const { files, groupSize, dealt, stopped } = queue;
   const deal = (): number => Atomics.add(dealt, 0, groupSize);
   for (let start = deal(); start < files.length; start = deal()) {
-    const checked: CheckedFile[] = [];
-    for (const file of files.slice(start, start + groupSize)) {
-      // Files are read without waiting, so nothing else would let a signal or a thread's message in.
-      await setImmediate();
-      if (Atomics.load(stopped, 0)) throw interruption();
-      checked.push(await checkFile(file, run));
-    }
+    // Files are read without waiting, so nothing else would let a signal or a thread's message in.
+    await setImmediate();
+    if (Atomics.load(stopped, 0)) throw interruption();
+    // Side by side they take each step together, which keeps that step's code in the processor's cache.
+    const checked = await Promise.all(files.slice(start, start + groupSize).map((file) => checkFile(file, run)));
     deliver({ start, checked });
   }
 }
