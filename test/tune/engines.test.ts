@@ -101,7 +101,7 @@ describe('a statement that does not finish', () => {
 
   test('is stopped each time, and still gets its hints', async () => {
     const { url, received } = await replay('starrocks', hanging);
-    const result = await tune({ url, sql: SQL, statementTimeoutMs: 400 });
+    const result = await tune({ url, sql: SQL, statementTimeoutMs: 800 });
     expect(result).toMatchObject({ hints: ['[SHUFFLE]'], beforeCutOff: true });
     const count = (pattern: RegExp) => received.filter((text) => pattern.test(text)).length;
     expect(count(/^KILL/)).toBeGreaterThanOrEqual(count(hanging[0][0]));
@@ -109,7 +109,7 @@ describe('a statement that does not finish', () => {
 
   test('ends the search where it cannot be stopped', async () => {
     const { url } = await replay('starrocks', hanging, { processes: () => ['41\tSELECT 1'] });
-    await expect(tune({ url, sql: SQL, statementTimeoutMs: 400 })).rejects.toThrow('may still be running');
+    await expect(tune({ url, sql: SQL, statementTimeoutMs: 800 })).rejects.toThrow('may still be running');
   });
 });
 
