@@ -14,8 +14,6 @@ export interface Binding {
 /** A guess on which a binding rests, such as that the planner merged a view. */
 export interface Assumption {
   readonly cause: Cause;
-  /** It is so rarely wrong that any change as the hint asks settles it, whatever other hints there are. */
-  readonly isUsual?: boolean;
   /** It is that a view was merged, which any plan of the statement can show. */
   readonly isOfMerge?: boolean;
   /** Where the hint fails even so: the likelier cause, that the guess is wrong. */

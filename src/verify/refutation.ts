@@ -22,7 +22,7 @@ export function withoutRefuted(judged: readonly JudgedHint[]): JudgedHint[] {
 /** A guess on which the plan has what the hint asks is one more doubt that the engine found the hint's names. */
 function withAssumption(hint: JudgedHint): JudgedHint {
   const assumption = hint.after?.status === 'holds' ? hint.after.assumption : undefined;
-  if (!assumption || (assumption.isUsual && tookEffect(hint))) return hint;
+  if (!assumption) return hint;
   const doubt: Objection = { force: 'possible', verdict: 'ignored', cause: assumption.cause };
   return { ...hint, objections: [...hint.objections, doubt] };
 }
