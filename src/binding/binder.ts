@@ -141,11 +141,18 @@ export class Binder {
     const { joinsAcrossLevels } = this.#source.naming;
     return leaf.scans.filter(({ table }) => {
       const written = declared.filter((relation) => relation.table === table);
-      if (written.length === 0) return leaf.partitioned;
+      if (written.length === 0) return leaf.partitioned && !this.#isInViewOfSameAlias(leaf, declared);
       return (
         !joinsAcrossLevels && (leaf.parent?.kind === 'fork' || leaf.scans.length > 1) && written.every(isAppendChild)
       );
     });
+  }
+
+  /** A lone scan is no partition of the statement's table where the plan reads that table itself, under the same alias. */
+  #isInViewOfSameAlias({ name, scans, parent }: Leaf, declared: readonly Relation[]): boolean {
+    if (scans.length > 1 || parent?.kind === 'fork' || declared.length === 0) return false;
+    const namesakes = this.#leavesByName().get(name) ?? [];
+    return declared.every(({ table }) => namesakes.some((leaf) => sole(leaf.scans)?.table === table));
   }
 
   /** Without the SQL, a plan that prints only tables can be bound only by those, and only where each occurs once. */

@@ -34,6 +34,16 @@ describe('a join hint that reaches into a view of which nothing is known', () =>
   ]);
 });
 
+describe('a table in a view, under an alias that the statement has too', () =>
+  check('postgres', [
+    [
+      'is no partition, and so does not answer to its own name',
+      '/*+ SeqScan(orders) */ SELECT * FROM recent r JOIN offers o USING (id)',
+      'ignored:unknown-name',
+      on(hash(o, seq('offers o_1'))),
+    ],
+  ]));
+
 describe('no false alarm where a name can stand for more than it seems to', () =>
   check('postgres', [
     [
