@@ -1,9 +1,9 @@
-import { concat, groupBy, memoize, memoizeWeakly } from '../collections.js';
+import { concat, firstOfEach, groupBy, memoize, memoizeWeakly } from '../collections.js';
 import { mayEndQueryLevel } from '../plan/levels.js';
 import { printedName } from '../plan/names.js';
 import { partsOf } from '../plan/parts.js';
 import { contains, type Leaf, type Part } from '../plan/skeleton.js';
-import type { PlanNode } from '../plan/types.js';
+import type { PlanNode, ScanNode } from '../plan/types.js';
 import type { PlanView } from '../plan/view.js';
 import { equivalenceClasses, predicatesOf } from '../sql/conditions.js';
 import { POSTGRES_SYNTAX, tokenize } from '../sql/lexer.js';
@@ -79,13 +79,18 @@ function predicateReader({ skeleton, conditions }: PlanView, parts: readonly Par
       }),
     }));
   return memoize((part) =>
-    operatorsOf(part).flatMap((node) => {
+    operatorsOf(part, oneOfEachMethod).flatMap((node) => {
       const { keys, filters } = conditions(node);
       return [...keys, ...filters].flatMap((text) => read(text, part));
     }),
   );
 }
 
-function operatorsOf(part: Part): PlanNode[] {
-  return [...part.above, ...(part.kind === 'leaf' && part.scans.length > 0 ? part.scans : [part.node])];
+/** A table's partitions all test the same conditions, and there may be thousands of them. */
+function oneOfEachMethod(scans: readonly ScanNode[]): readonly ScanNode[] {
+  return firstOfEach(scans, ({ method }) => method);
+}
+
+function operatorsOf(part: Part, pick = (scans: readonly ScanNode[]) => scans): PlanNode[] {
+  return [...part.above, ...(part.kind === 'leaf' && part.scans.length > 0 ? pick(part.scans) : [part.node])];
 }
