@@ -13,6 +13,8 @@ const SEED = Number(process.env.HINTCHECK_TEST_SEED ?? 1);
 
 describeOn('HINTCHECK_TEST_URL', 'pg_hint_plan', (url) => {
   const setup = ["LOAD 'pg_hint_plan'", 'SET search_path = depot'];
+  // Otherwise a hint also counts by what it does to the generic plan.
+  const customPlans = [...setup, 'SET plan_cache_mode = force_custom_plan'];
   const flags = ['--url', url, ...setup.flatMap((statement) => ['--setup', statement])];
   const ask = (sql: string, more: Partial<RunInput> = {}) => run({ url, setup, sql, ...more });
   beforeAll(async () => {
@@ -54,7 +56,10 @@ describeOn('HINTCHECK_TEST_URL', 'pg_hint_plan', (url) => {
   });
 
   test('each case of parameters has its own verdicts, and the worst leads', async () => {
-    const result = await ask('/*+ SeqScan(p) */ SELECT * FROM parcels p WHERE id < $1', { cases: [[90000], [5]] });
+    const result = await ask('/*+ SeqScan(p) */ SELECT * FROM parcels p WHERE id < $1', {
+      setup: customPlans,
+      cases: [[90000], [5]],
+    });
     expect(result.cases?.map(({ hints }) => hints[0].verdict)).toEqual(['redundant', 'effective']);
     expect(result.hints[0].verdict).toBe('effective');
   });
@@ -80,7 +85,8 @@ describeOn('HINTCHECK_TEST_URL', 'pg_hint_plan', (url) => {
 
     test('--prune keeps a setting, and a hint that one case needs', async () => {
       const hinted = '/*+ SeqScan(p) Set(enable_mergejoin off) */ SELECT * FROM parcels p WHERE id < $1';
-      const prunedFor = async (...cases: number[][]) => (await ask(hinted, { prune: true, cases })).pruned;
+      const prunedFor = async (...cases: number[][]) =>
+        (await ask(hinted, { prune: true, cases, setup: customPlans })).pruned;
       expect(await prunedFor([90000])).toMatchObject({
         removed: ['SeqScan(p)'],
         unseen: ['Set(enable_mergejoin off)'],
